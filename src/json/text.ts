@@ -1,0 +1,60 @@
+import { findNodeAtLocation, type JSONPath, type Node, parseTree } from "jsonc-parser";
+import { isObject, type Json, type JsonObject, setOwn } from "./value.js";
+
+const MAY_ROUND = /\d{16}/;
+
+/** `JSON.parse`, except that an integer past 2^53 keeps its digits, as a bigint. */
+export function parseExact(text: string): Json {
+  const value = JSON.parse(text);
+  return MAY_ROUND.test(text) ? exactValue(parseTree(text) as Node, text) : value;
+}
+
+export function tryParseExact(text: string): Json | undefined {
+  try {
+    return parseExact(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** The value of a node that jsonc-parser read from `text`. */
+export function exactValue(node: Node, text: string): Json {
+  if (node.type === "array") return (node.children ?? []).map((item) => exactValue(item, text));
+  if (node.type === "object") {
+    const object: JsonObject = {};
+    for (const { children: [key, value] = [] } of node.children ?? []) {
+      if (key && value) setOwn(object, key.value, exactValue(value, text));
+    }
+    return object;
+  }
+  if (node.type !== "number" || Number.isSafeInteger(node.value)) return node.value;
+  const digits = nodeText(node, text);
+  return /^-?\d+$/.test(digits) ? BigInt(digits) : node.value;
+}
+
+export function nodeText(node: Node, text: string): string {
+  return text.slice(node.offset, node.offset + node.length);
+}
+
+/** The text of one member exactly as it was written, so that `10.0` stays `10.0`. */
+export function memberText(text: string, path: JSONPath): string | undefined {
+  const root = parseTree(text);
+  const node = root && findNodeAtLocation(root, path);
+  return node && nodeText(node, text);
+}
+
+/** Valid JSON text on one line, with every token as it was. */
+export function compactText(text: string): string {
+  return /\s/.test(text) ? text.replace(/("[^"\\]*(?:\\.[^"\\]*)*")|\s+/g, "$1") : text;
+}
+
+/** `JSON.stringify`, except that a bigint is written as its digits. */
+export function stringifyExact(value: Json): string {
+  if (typeof value === "bigint") return String(value);
+  if (Array.isArray(value)) return `[${value.map(stringifyExact).join(",")}]`;
+  if (!isObject(value)) return JSON.stringify(value);
+  const members = Object.entries(value).map(
+    ([key, each]) => `${JSON.stringify(key)}:${stringifyExact(each)}`,
+  );
+  return `{${members.join(",")}}`;
+}

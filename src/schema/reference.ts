@@ -1,0 +1,58 @@
+import { isObject, type Json, mapValues } from "../json/value.js";
+import type { SchemaIssue } from "./issues.js";
+import { Shapes } from "./shapes.js";
+import type { Schema } from "./types.js";
+import { compileValidator, type Validator } from "./validator.js";
+import { walkSchema } from "./walk.js";
+
+/** An advertised schema, ready to judge exact values. The schema must be free of `schemaFaults`. */
+export class Reference {
+  readonly shapes: Shapes;
+  readonly hasFormats: boolean;
+  #plain: Validator | undefined;
+  #withFormats: Validator | undefined;
+
+  constructor(readonly schema: Schema) {
+    this.shapes = new Shapes(schema);
+    let hasFormats = false;
+    walkSchema(schema, (node) => {
+      hasFormats ||= node.format !== undefined;
+    });
+    this.hasFormats = hasFormats;
+  }
+
+  /** The verdict with `format` left aside. */
+  isValid(value: Json): boolean {
+    return this.#validator(false).accepts(withDoubles(value));
+  }
+
+  /** The verdict with `format` asserted too. */
+  isFormatValid(value: Json): boolean {
+    return this.#validator(this.hasFormats).accepts(withDoubles(value));
+  }
+
+  issues(value: Json, { formats = false } = {}): SchemaIssue[] {
+    return this.#validator(formats && this.hasFormats).issues(withDoubles(value));
+  }
+
+  #validator(formats: boolean): Validator {
+    if (formats) this.#withFormats ??= compileValidator(this.schema, { formats });
+    else this.#plain ??= compileValidator(this.schema);
+    return (formats ? this.#withFormats : this.#plain) as Validator;
+  }
+}
+
+function withDoubles(value: Json): Json {
+  return holdsBigint(value) ? toDoubles(value) : value;
+}
+
+function holdsBigint(value: Json): boolean {
+  if (typeof value !== "object") return typeof value === "bigint";
+  return value !== null && Object.values(value).some(holdsBigint);
+}
+
+function toDoubles(value: Json): Json {
+  if (Array.isArray(value)) return value.map(toDoubles);
+  if (isObject(value)) return mapValues(value, toDoubles);
+  return typeof value === "bigint" ? Number(value) : value;
+}
