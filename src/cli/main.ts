@@ -1,0 +1,47 @@
+#!/usr/bin/env node
+// A command's file holds its flags, and imports its work only when it runs, so that start-up stays short.
+import { Command, CommanderError } from "commander";
+import { InputError, messageOf } from "../run/errors.js";
+import { EXIT_CODES } from "../run/verdict.js";
+import { VERSION } from "../run/version.js";
+import { addAudit } from "./commands/audit.js";
+import { addCompare } from "./commands/compare.js";
+import { addDemo } from "./commands/demo.js";
+import { addDiff } from "./commands/diff.js";
+import { addExplain } from "./commands/explain.js";
+import { addInit } from "./commands/init.js";
+import { addLint } from "./commands/lint.js";
+import { addRecord } from "./commands/record.js";
+import { addReplay } from "./commands/replay.js";
+import { addReport } from "./commands/report.js";
+import { tell } from "./stderr.js";
+
+const program = new Command("argproof")
+  .description("See what an MCP tool's handler really receives, and which layer changed it.")
+  .version(VERSION)
+  .exitOverride();
+
+const commands = [
+  addAudit,
+  addLint,
+  addCompare,
+  addInit,
+  addRecord,
+  addReplay,
+  addReport,
+  addDiff,
+  addExplain,
+  addDemo,
+];
+for (const add of commands) add(program);
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof InputError) tell(`argproof: ${error.message}`);
+  else if (!(error instanceof CommanderError)) {
+    tell(`argproof: unexpected failure: ${messageOf(error)}\nSet ARGPROOF_DEBUG=1 to see where.`);
+    if (process.env.ARGPROOF_DEBUG) console.error(error);
+  }
+  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : EXIT_CODES.badInput;
+}

@@ -1,0 +1,83 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+import type { AuditOptions } from "../audit/options.js";
+import type { FailOn } from "../run/verdict.js";
+import type { Language } from "../wording/types.js";
+
+export const FORMATS = ["terminal", "json", "html", "markdown", "junit", "sarif"] as const;
+
+export interface ReportFlags {
+  format: (typeof FORMATS)[number];
+  out?: string[];
+  failOn: FailOn;
+  lang: Language;
+  verbose?: boolean;
+}
+
+/** The flags that differ in shape from the API's options. */
+export type SourceFlags = Omit<AuditOptions, "env"> & { header?: string[]; env?: string[] };
+
+export const repeated = (value: string, earlier: string[] = []) => [...earlier, value];
+
+export const commaList = (value: string, earlier: string[] = []) => [
+  ...earlier,
+  ...value
+    .split(",")
+    .map((name) => name.trim())
+    .filter(Boolean),
+];
+
+function seconds(value: string): number {
+  const [, amount, unit] = /^(\d+(?:\.\d+)?)(ms|s)?$/.exec(value) ?? [];
+  const result = Number(amount) / (unit === "ms" ? 1000 : 1);
+  if (!(result > 0 && result <= 86_400))
+    throw new InvalidArgumentError("Give seconds, such as 10 or 0.5, up to a day.");
+  return result;
+}
+
+/** Adds the ways to name a server. Its command is the last argument of the action. */
+export function withSource(command: Command): Command {
+  return command
+    .argument("[command...]", "the server's command, after --")
+    .optionsGroup("Source:")
+    .option("--url <url>", "a Streamable HTTP server; with a command, the URL that it serves")
+    .option("--header <name: value>", "an HTTP header (repeatable)", repeated)
+    .option("--config <file>", "a host's MCP config")
+    .option("--server <name>", "the server's name in that config")
+    .option("--contract <file>", "a contract (default: ./argproof.yaml)")
+    .option("--env <name>", "a variable that the contract may expand (repeatable)", repeated)
+    .option("--tool <glob>", "only these tools (repeatable)", repeated)
+    .option("--protocol <version>", "speak this protocol version, in place of finding one")
+    .option("--timeout <seconds>", "how long to wait for an answer (default: 10)", seconds);
+}
+
+/** Adds the options of a command that sends samples. */
+export function withCalls(command: Command): Command {
+  return command
+    .optionsGroup("Calls:")
+    .option("--samples <file>", "send these samples in place of generated ones")
+    .option(
+      "--live <glob>",
+      "run these tools' real handlers on given samples and cases (repeatable)",
+      repeated,
+    )
+    .option("--live-generated <glob>", "run them on generated samples too (repeatable)", repeated)
+    .option("--through <layers>", "also send each sample through these validators and hosts", commaList)
+    .option("--install", "install an absent host into the cache")
+    .option("--sandbox-read <path>", "a path that a sandboxed server may read (repeatable)", repeated)
+    .option("--plan", "print the calls, and send none");
+}
+
+export function withLanguage(command: Command): Command {
+  return command.addOption(
+    new Option("--lang <language>", "the report's language").choices(["en", "ko"]).default("en"),
+  );
+}
+
+export function withReport(command: Command): Command {
+  const failOn = new Option("--fail-on <severity>", "the least severity that gives exit 1");
+  return withLanguage(command.optionsGroup("Report:"))
+    .addOption(new Option("--format <format>", "what goes to stdout").choices(FORMATS).default("terminal"))
+    .option("--out <file>", "also write the report here, in the extension's format (repeatable)", repeated)
+    .addOption(failOn.choices(["error", "warning", "note", "never"]).default("error"))
+    .option("--verbose", "list every finding in the terminal, not one example of each cause");
+}

@@ -1,0 +1,21 @@
+import { printableLines } from "../run/printable.js";
+
+const CLEAR_LINE = "\r\x1b[K";
+
+export function tell(message: string): void {
+  process.stderr.write(`${process.stderr.isTTY ? CLEAR_LINE : ""}${printableLines(message)}\n`);
+}
+
+/** Says nothing on a short run. A terminal gets one line that updates; a log, a line now and then. */
+export function progressLine(): (done: number, total: number) => void {
+  let due = performance.now() + 1500;
+  let shown = false;
+  return (done, total) => {
+    if (done === total && shown) process.stderr.write(CLEAR_LINE);
+    if (done === total || performance.now() < due) return;
+    const line = `${done} of ${total} samples`;
+    shown = process.stderr.isTTY;
+    process.stderr.write(shown ? CLEAR_LINE + line : `${line}\n`);
+    due = performance.now() + (shown ? 100 : 5000);
+  };
+}

@@ -1,0 +1,23 @@
+import { type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import { InputError } from "../run/errors.js";
+import { placeIn } from "./read.js";
+
+/** The tree of a JSON file as people keep it, with comments and trailing commas. */
+export function parseJsonTree(path: string, text: string): Node {
+  const errors: ParseError[] = [];
+  let tree: Node | undefined;
+  try {
+    tree = parseTree(text, errors, { allowTrailingComma: true });
+  } catch {
+    throw new InputError(`${path} is nested too deeply to read.`);
+  }
+  const [error] = errors;
+  if (tree === undefined && text.trim() === "") throw new InputError(`${path} is empty.`);
+  if (tree !== undefined && error === undefined) return tree;
+  const cause = error
+    ? printParseErrorCode(error.error)
+        .replace(/\B[A-Z]/g, " $&")
+        .toLowerCase()
+    : "no value";
+  throw new InputError(`${placeIn(path, text, error?.offset ?? 0)}: not valid JSON (${cause}).`);
+}

@@ -1,0 +1,1 @@
+export type { FieldPolicy, Policy } from "./policy/types.js";

@@ -1,0 +1,64 @@
+import type { Json, JsonObject } from "../json/value.js";
+
+export const HANDSHAKE_PROTOCOL = "2025-11-25";
+export const STATELESS_PROTOCOL = "2026-07-28";
+
+/** How to reach a server: a command over stdio, a URL, or a command that serves the URL. */
+export interface ServerSpec {
+  command?: string[];
+  cwd?: string;
+  /** Laid over argproof's own environment. */
+  env?: Record<string, string>;
+  url?: string;
+  headers?: Record<string, string>;
+}
+
+/** A process, exactly as it is to be started. */
+export interface Launch {
+  command: string[];
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+  /** Open descriptors that the process gets as 3, 4 and so on. */
+  descriptors?: number[];
+}
+
+/** One entry of a `tools/list` result. */
+export interface ListedTool {
+  name: string;
+  description?: string;
+  inputSchema: Json;
+  execution?: { taskSupport?: string };
+  _meta?: JsonObject;
+}
+
+export type RequestId = string | number;
+
+export interface Message {
+  /** Absent on a notification. */
+  id?: RequestId;
+  method: string;
+  /** The whole JSON-RPC message, exactly as it is to be sent. */
+  text: string;
+  /** The protocol version in use; absent on `initialize`. */
+  protocol?: string;
+  /** On `tools/call`, for the headers that HTTP mirrors from it. */
+  call?: { tool: ListedTool; argumentsText?: string };
+}
+
+export type Reply =
+  | { type: "result"; result: JsonObject }
+  | { type: "error"; code: number; message: string }
+  /** The server ended, or the connection broke, before an answer came. */
+  | { type: "closed"; detail: string }
+  | { type: "timeout" }
+  /** HTTP 401 or 403. The detail says what is needed. */
+  | { type: "denied"; detail: string }
+  /** The transport turned it away, which is no verdict on the arguments. */
+  | { type: "undelivered"; detail: string };
+
+/** Carries messages to one server. It never throws, and never sends one again that may have run. */
+export interface Connection {
+  request(message: Message & { id: RequestId }): Promise<Reply>;
+  notify(message: Message): Promise<void>;
+  close(): Promise<void>;
+}

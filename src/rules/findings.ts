@@ -1,0 +1,40 @@
+import { DIRECT, type Finding, SERVER_LAYER, SEVERITIES, type Severity } from "../run/types.js";
+import type { Hit, Rule } from "./rule.js";
+
+const rank = (severity: Severity) => SEVERITIES.indexOf(severity);
+
+/** Joins one rule's hits on one tool into a finding for each path and layer. */
+export function findingsFrom(
+  rule: Pick<Rule, "id" | "severity">,
+  tool: string | undefined,
+  hits: Iterable<Hit>,
+): Finding[] {
+  const groups = new Map<string, Hit[]>();
+  for (const hit of hits) {
+    const key = `${hit.layer ?? SERVER_LAYER} ${hit.schemaPath} ${hit.path}`;
+    const group = groups.get(key);
+    if (group) group.push(hit);
+    else groups.set(key, [hit]);
+  }
+  return [...groups.values()].map((group) => {
+    group.sort((a, b) => rank(a.severity ?? rule.severity) - rank(b.severity ?? rule.severity));
+    const { path, schemaPath, trace, severity = rule.severity, layer, variant, facts } = group[0] as Hit;
+    return {
+      rule: rule.id,
+      severity,
+      tool,
+      path,
+      schemaPath,
+      layer: layer === SERVER_LAYER ? undefined : layer,
+      samples: [...new Set(group.flatMap((hit) => hit.trace?.sample ?? []))],
+      via: trace?.via === DIRECT ? undefined : trace?.via,
+      variant,
+      facts,
+    };
+  });
+}
+
+/** Worst first; otherwise the order stays. */
+export function bySeverity(findings: Finding[]): Finding[] {
+  return findings.toSorted((a, b) => rank(a.severity) - rank(b.severity));
+}

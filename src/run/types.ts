@@ -1,0 +1,221 @@
+// The run: everything one command saw, as one JSON document. schemas/run.schema.json publishes it.
+import type { ChangeKind } from "../json/changes.js";
+import type { Json } from "../json/value.js";
+import type { Policy } from "../policy/types.js";
+
+export const FORMAT_VERSION = 1;
+
+export interface Run {
+  formatVersion: typeof FORMAT_VERSION;
+  kind: "audit" | "lint" | "compare" | "recording";
+  /** The version of argproof that made the run. */
+  argproof: string;
+  /** When it was made, in ISO 8601. */
+  date: string;
+  source: Source;
+  layers: Layer[];
+  tools: Tool[];
+  traces: Trace[];
+  findings: Finding[];
+  /** What limits the run as a whole. */
+  notices?: Notice[];
+  /** The provider profiles that the schemas were held against. */
+  profiles?: string[];
+  contract?: ContractSummary;
+  acceptance?: AcceptanceRow[];
+}
+
+export interface Source {
+  /** The command, origin or file, for people. */
+  label: string;
+  /** The command-line arguments that name this source again. A replay line ends with them. */
+  args: string[];
+  /** What the server calls itself. */
+  name?: string;
+  version?: string;
+}
+
+export const SERVER_LAYER = "server";
+export const DIRECT = "direct";
+
+export interface Layer {
+  /** "server", or the layer's name as the user typed it. */
+  id: string;
+  kind: "server" | "validator" | "host";
+  /** Package name to exact version, or to "unknown". */
+  versions: Record<string, string>;
+  protocol: string;
+  options: Record<string, Json> | "unknown";
+  /** Hosts only: tool name to the schema that the model was shown. */
+  shownSchemas?: Record<string, Json>;
+}
+
+export type Mode = "live" | "dry-run" | "sandbox" | "skipped";
+
+/** What a tool is written with. It picks the wording of a fix. */
+export interface Stack {
+  framework?: "sdk1" | "sdk2" | "fastmcp" | "low-level" | "argproof" | "python-fastmcp" | "python-low-level";
+  /** "zod3", "zod4", "valibot", "arktype", "json-schema", "pydantic", or another Standard Schema vendor. */
+  validator?: string;
+}
+
+export interface Tool {
+  name: string;
+  description?: string;
+  mode: Mode;
+  /** As advertised, so it may be anything. */
+  inputSchema: Json;
+  stack?: Stack;
+  /** The correction policy that the tool publishes in its `_meta`. */
+  policy?: Policy;
+  /** Pointers into the schema, to each `default` that differed between two listings. */
+  dynamicDefaults?: string[];
+  /** Its traces prove too little to pass it. The notices say why. */
+  inconclusive?: boolean;
+  notices?: Notice[];
+}
+
+/** A sentence kept as data, so that a report can word it in any language. `reason` is the English. */
+export interface Notice {
+  code: string;
+  facts?: Facts;
+  reason: string;
+}
+
+export type Facts = Record<string, string>;
+
+export type Outcome = "handled" | "rejected" | "refused" | "error" | "crashed" | "timeout" | "skipped";
+export type Evidence = "handler" | "validator" | "effect" | "wire" | "response";
+export type Origin = "generated" | "given" | "case" | "recorded";
+
+export interface Trace {
+  sample: string;
+  tool: string;
+  /** "direct", or the id of the layer that it went through first. */
+  via: string;
+  principal?: string;
+  origin: Origin;
+  /** For a generated sample: what it tries, and at which field. */
+  scenario?: string;
+  path?: string;
+  /** How the server was called, where that is not the tool's mode. */
+  mode?: Mode;
+  /** Exact text, absent where there is none. `made` need not be JSON. */
+  made?: string;
+  sent?: string;
+  /** What the handler got, or a lone validator's output, in the tagged form of json/tagged.ts. */
+  received?: string;
+  /** The reference verdict on `made`. Absent where the schema can't give one. */
+  valid?: boolean;
+  /** For a valid sample under a schema with formats: whether it keeps those too. */
+  formatValid?: boolean;
+  outcome: Outcome;
+  evidence?: Evidence;
+  steps: Step[];
+  changes: Change[];
+  effects?: Effect[];
+  /** How the server answered. Absent where a dry run answered in the handler's place. */
+  reply?: "success" | "isError" | "rpc-error";
+  /** The error's text, or what else explains the outcome. Never a successful result. */
+  detail?: string;
+  /** Real traffic keeps these in place of values: what broke the schema, and the JSON type that came. */
+  issues?: { path: string; keyword: string; type?: string }[];
+  /** Its inside comes from the supplier's evidence log, and was not seen by argproof. */
+  attested?: boolean;
+}
+
+export interface Step {
+  layer: string;
+  stage: "corrected" | "validated" | "authorized";
+  value?: string;
+  verdict?: "passed" | "failed";
+}
+
+export interface Change {
+  path: string;
+  kind: ChangeKind;
+  layer: string;
+  before?: string;
+  after?: string;
+  /** The rule or option that did it, where known. */
+  cause?: string;
+  /** Real traffic keeps the JSON types in place of `before` and `after`. */
+  types?: { before?: string; after?: string };
+}
+
+/** Something that a sandboxed handler tried to do to the outside. */
+export interface Effect {
+  kind: "http" | "process" | "file" | "socket";
+  /** One line: "PATCH https://…", a command line, or "write PATH". */
+  target: string;
+  body?: string;
+}
+
+export type Severity = "error" | "warning" | "note";
+
+/** Worst first. */
+export const SEVERITIES: readonly Severity[] = ["error", "warning", "note"];
+
+/** One rule's verdict on one tool and path. */
+export interface Finding {
+  rule: string;
+  severity: Severity;
+  tool?: string;
+  /** The field, as a pointer into the arguments. */
+  path?: string;
+  /** Schema rules: the place in the schema, as a pointer. */
+  schemaPath?: string;
+  /** The layer at fault, where it is not the server. */
+  layer?: string;
+  /** Sample ids, the most telling first. */
+  samples: string[];
+  /** The `via` of the first sample's trace, where it is not direct. */
+  via?: string;
+  /** Which case of the rule this is. Findings of one rule, severity, layer and variant share a cause. */
+  variant?: string;
+  facts?: Facts;
+  /** The reason that a contract gives for accepting it. An accepted finding fails nothing. */
+  accepted?: string;
+  /** In English, for readers of the JSON. Reports word a finding from the fields above. */
+  message?: string;
+  fix?: string;
+  replay?: string;
+}
+
+/** What a contract agreed, as far as reports and the acceptance table need it. */
+export interface ContractSummary {
+  /** As the user named it. */
+  file: string;
+  owners?: { provider?: string; integrator?: string; business?: string };
+  review?: string;
+  correctedBy?: string;
+  policy?: Policy;
+  /** A tool's own policy, laid over the one above. */
+  toolPolicies?: Record<string, Policy>;
+  through: string[];
+  cases: ContractCase[];
+  accept: { rule: string; tool?: string; path?: string; reason: string }[];
+  waive: { boundary: Boundary; reason: string }[];
+}
+
+export interface ContractCase {
+  sample: string;
+  tool: string;
+  principal?: string;
+  expect: "handled" | "rejected" | "refused";
+  /** Exact text of what the handler must get. */
+  receive?: string;
+}
+
+export type Boundary = 1 | 2 | 3 | 4 | 5 | 6;
+
+export interface AcceptanceRow extends Notice {
+  boundary: Boundary;
+  status: "passed" | "failed" | "not-checked";
+  /** The samples that decide the row. */
+  samples: string[];
+  /** The contract's reason for waiving it. A waived row stays not checked. */
+  waived?: string;
+  /** It rests on the supplier's evidence log. */
+  attested?: boolean;
+}

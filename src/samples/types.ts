@@ -1,0 +1,17 @@
+import type { Origin } from "../run/types.js";
+
+/** One set of arguments for one tool. */
+export interface Sample {
+  id: string;
+  tool: string;
+  /** Exact text on one line; absent where the `arguments` member is left out. Only a host takes text that is not JSON. */
+  text?: string;
+  origin: Origin;
+  /** For a generated sample: what it tries, and the pointer of the field that it varies. */
+  scenario?: string;
+  path?: string;
+  principal?: string;
+}
+
+/** The scenario of the valid sample that a tool's other samples are one step from. */
+export const BASE_SCENARIO = "base";

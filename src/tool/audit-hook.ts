@@ -1,0 +1,29 @@
+// How the library and an audit meet. Only a preloaded tap can install the hook, so no request can.
+
+/** The `_meta` key of a tool's listing that publishes its policy. */
+export const POLICY_META = "argproof/policy";
+/** The `_meta` key of a request that carries the audit's sample id. */
+export const SAMPLE_META = "argproof/sample";
+
+export const HOOK_KEY = Symbol.for("argproof.tap");
+
+export interface AuditHook {
+  /** `callback`, about to be given to `registerTool`, asks `enter` before it runs a handler. */
+  trustCallback(callback: object, validator: string): void;
+  /** So does the `tools/call` handler just set on this low-level server, for these tools (name to validator). */
+  trustDispatcher(server: object, tools: ReadonlyMap<string, string>): void;
+  /** The reporter of the call in progress. Take it before the first `await`. */
+  currentCall(): AuditedCall | undefined;
+}
+
+export interface AuditedCall {
+  corrected(value: unknown, causes: readonly { path: string; cause: string }[]): void;
+  validated(passed: boolean, value?: unknown): void;
+  authorized(passed: boolean): void;
+  /** Reports handler entry, and says whether the handler may run. */
+  enter(value: unknown): boolean;
+}
+
+export function auditHook(): AuditHook | undefined {
+  return (globalThis as { [HOOK_KEY]?: AuditHook })[HOOK_KEY];
+}

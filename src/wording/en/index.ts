@@ -1,0 +1,15 @@
+import * as contract from "./contract.js";
+import * as layers from "./layers.js";
+import * as sandbox from "./sandbox.js";
+import * as schema from "./schema.js";
+import * as server from "./server.js";
+
+export const rules = { ...server.rules, ...layers.rules, ...contract.rules, ...schema.rules };
+
+export const notices = {
+  ...server.notices,
+  ...sandbox.notices,
+  ...layers.notices,
+  ...contract.notices,
+  ...schema.notices,
+};
