@@ -1,13 +1,5 @@
-import type { Json } from "../json/value.js";
 import type { ServerSpec } from "../mcp/types.js";
-
-/** A sample given in code. Pass `arguments` as JSON text in `argumentsText` where the spelling matters. */
-export interface GivenSample {
-  id?: string;
-  tool: string;
-  arguments?: Json;
-  argumentsText?: string;
-}
+import type { GivenSample } from "../samples/types.js";
 
 /** Name one source: a command or URL, a host's config, a tool list, or a contract. */
 export interface AuditOptions extends ServerSpec {

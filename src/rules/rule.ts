@@ -1,4 +1,4 @@
-import type { Change, Facts, Layer, Severity, Tool, Trace } from "../run/types.js";
+import type { Change, ContractSummary, Facts, Layer, Severity, Tool, Trace } from "../run/types.js";
 import type { SchemaFault } from "../schema/faults.js";
 import type { Reference } from "../schema/reference.js";
 import type { RuleId } from "../wording/wording.js";
@@ -16,6 +16,7 @@ export interface Subject extends AuditedTool {
   traces: Trace[];
   layers: Layer[];
   profiles: string[];
+  contract?: ContractSummary;
   /** Whether the tool's published policy or the contract allows this correction. */
   isAgreed(trace: Trace, change: Change): boolean;
 }

@@ -1,3 +1,4 @@
+import type { Json } from "../json/value.js";
 import type { Origin } from "../run/types.js";
 
 /** One set of arguments for one tool. */
@@ -15,3 +16,11 @@ export interface Sample {
 
 /** The scenario of the valid sample that a tool's other samples are one step from. */
 export const BASE_SCENARIO = "base";
+
+/** A sample given in code. Pass `arguments` as JSON text in `argumentsText` where the spelling matters. */
+export interface GivenSample {
+  id?: string;
+  tool: string;
+  arguments?: Json;
+  argumentsText?: string;
+}

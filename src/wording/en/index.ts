@@ -1,5 +1,7 @@
+import * as acceptance from "./acceptance.js";
 import * as contract from "./contract.js";
 import * as layers from "./layers.js";
+import * as samples from "./samples.js";
 import * as sandbox from "./sandbox.js";
 import * as schema from "./schema.js";
 import * as server from "./server.js";
@@ -11,5 +13,7 @@ export const notices = {
   ...sandbox.notices,
   ...layers.notices,
   ...contract.notices,
+  ...acceptance.notices,
+  ...samples.notices,
   ...schema.notices,
 };

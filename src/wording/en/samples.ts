@@ -1,0 +1,3 @@
+import type { NoticeText } from "../types.js";
+
+export const notices = {} satisfies Record<string, NoticeText>;
