@@ -1,0 +1,89 @@
+import type { IncomingMessage } from "node:http";
+import { createParser } from "eventsource-parser";
+import { tryParseExact } from "../json/text.js";
+import { isObject, type JsonObject } from "../json/value.js";
+import { redirectTarget, shownUrl } from "./http-endpoint.js";
+import type { Reply } from "./types.js";
+
+const MAX_MEGABYTES = 64;
+
+export class TooLargeError extends Error {}
+
+/** Where an event stream stopped. A server that numbers its events may hang up and be asked for the rest. */
+export interface StreamPosition {
+  lastEventId?: string;
+  retryMs?: number;
+}
+
+/** Hands over each JSON-RPC message of a body as it arrives, be the body JSON or an event stream. */
+export async function readMessages(
+  response: IncomingMessage,
+  position: StreamPosition,
+  onMessage: (message: JsonObject) => void,
+): Promise<void> {
+  const deliver = (text: string) => {
+    const message = text === "" ? undefined : tryParseExact(text);
+    if (isObject(message)) onMessage(message);
+  };
+  if (!/^text\/event-stream/i.test(response.headers["content-type"] ?? "")) {
+    const pieces: string[] = [];
+    await readText(response, (piece) => pieces.push(piece));
+    return deliver(pieces.join(""));
+  }
+  const parser = createParser({
+    onEvent({ id, event = "message", data }) {
+      if (id) position.lastEventId = id;
+      if (event === "message") deliver(data);
+    },
+    onRetry(milliseconds) {
+      position.retryMs = milliseconds;
+    },
+  });
+  await readText(response, parser.feed);
+}
+
+async function readText(response: IncomingMessage, onPiece: (text: string) => void): Promise<void> {
+  const decoder = new TextDecoder();
+  let bytes = 0;
+  for await (const chunk of response) {
+    bytes += chunk.length;
+    if (bytes > MAX_MEGABYTES * 1024 * 1024) {
+      throw new TooLargeError(`The server's reply is larger than ${MAX_MEGABYTES} MB.`);
+    }
+    onPiece(decoder.decode(chunk, { stream: true }));
+  }
+}
+
+/** What a 401 or 403 says is needed. */
+export function denial(response: IncomingMessage, url: URL, sentCredentials: boolean): Reply {
+  const challenge = response.headers["www-authenticate"];
+  const asks = challenge === undefined ? "" : ` It asks for: ${challenge}.`;
+  const scheme = /^[\w-]+/.exec(challenge ?? "")?.[0] ?? "Bearer";
+  const advice = sentCredentials
+    ? "Check that the credentials in the headers are current, and allow this."
+    : `Pass credentials with --header "Authorization: ${scheme} …", or in the header that the server names.`;
+  const oauth = challenge?.includes("resource_metadata")
+    ? " argproof does not sign in by OAuth: get an access token first."
+    : "";
+  return { type: "denied", detail: `${answered(response, url)}.${asks} ${advice}${oauth}` };
+}
+
+/** Explains a response that held no answer to the request. `said` is the error that it held instead. */
+export function noAnswer(response: IncomingMessage, url: URL, said?: string): Reply {
+  const reason = said === undefined ? hint(response, url) : `: ${said}`;
+  return { type: "undelivered", detail: answered(response, url) + reason };
+}
+
+function answered({ statusCode }: IncomingMessage, url: URL): string {
+  return `${shownUrl(url)} answered HTTP ${statusCode}`;
+}
+
+function hint(response: IncomingMessage, url: URL): string {
+  const target = redirectTarget(response, url);
+  if (target)
+    return `, a redirect to ${shownUrl(target)}, which was not followed. If you trust it, use that URL.`;
+  if (response.statusCode === 404 || response.statusCode === 405) {
+    return ". Check the path, which is often /mcp. The old HTTP+SSE transport (/sse) is not supported.";
+  }
+  return ` (${response.headers["content-type"] ?? "no content type"}) with no JSON-RPC reply.`;
+}

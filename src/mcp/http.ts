@@ -1,0 +1,182 @@
+// Streamable HTTP, in both protocol eras.
+import type { IncomingMessage } from "node:http";
+import { connect } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
+import { stringifyExact } from "../json/text.js";
+import { isObject, type JsonObject } from "../json/value.js";
+import { messageOf } from "../run/errors.js";
+import { VERSION } from "../run/version.js";
+import { Endpoint, parseHttpUrl, shownUrl, TimeoutError } from "./http-endpoint.js";
+import { checkedHeaders, type Headers, mirroredHeaders } from "./http-headers.js";
+import { Pace, RateLimitError } from "./http-pace.js";
+import { denial, noAnswer, readMessages, type StreamPosition, TooLargeError } from "./http-response.js";
+import type { Connection, Message, Reply, RequestId } from "./types.js";
+
+export interface HttpOptions {
+  headers?: Headers;
+  timeoutMs: number;
+  /** One request at a time, at a modest rate: for a server that others may depend on. */
+  gentle: boolean;
+}
+
+const HEADER_MISMATCH = -32020;
+/** Parse error, invalid request, invalid params: these are about the message, even with no id. */
+const MALFORMED = [-32700, -32600, -32602];
+const GOODBYE_MS = 2000;
+const RESUME_MS = 500;
+const POLL_MS = 25;
+
+/** Throws an `InputError` for a URL or header that HTTP can't carry. */
+export function connectHttp(url: string, options: HttpOptions): Connection {
+  return new HttpConnection(parseHttpUrl(url), options);
+}
+
+/** Whether the URL's port takes connections in time. It sends nothing, and tries at least once. */
+export async function waitForUrl(
+  url: string,
+  { timeoutMs, hasEnded }: { timeoutMs: number; hasEnded(): boolean },
+): Promise<boolean> {
+  const address = parseHttpUrl(url);
+  const deadline = performance.now() + timeoutMs;
+  while (!(await isListening(address))) {
+    if (hasEnded() || performance.now() >= deadline) return false;
+    await sleep(POLL_MS);
+  }
+  return true;
+}
+
+function isListening({ hostname, port, protocol }: URL): Promise<boolean> {
+  const host = hostname.replace(/^\[|\]$/g, "");
+  const socket = connect({ host, port: Number(port || (protocol === "https:" ? 443 : 80)), timeout: 1000 });
+  return new Promise<boolean>((resolve) => {
+    socket.on("connect", () => resolve(true));
+    for (const failure of ["error", "timeout"]) socket.on(failure, () => resolve(false));
+  }).finally(() => socket.destroy());
+}
+
+class HttpConnection implements Connection {
+  readonly #endpoint: Endpoint;
+  readonly #pace: Pace;
+  readonly #timeoutMs: number;
+  readonly #headers: Headers;
+  readonly #hasCredentials: boolean;
+  /** The session's id and protocol version, once the server has opened one. */
+  #session: Headers | undefined;
+
+  constructor(url: URL, { headers = {}, timeoutMs, gentle }: HttpOptions) {
+    this.#endpoint = new Endpoint(url);
+    this.#pace = new Pace(gentle);
+    this.#timeoutMs = timeoutMs;
+    this.#headers = {
+      "user-agent": `argproof/${VERSION}`,
+      ...checkedHeaders(headers),
+      accept: "application/json, text/event-stream",
+    };
+    this.#hasCredentials = Object.keys(headers).some((name) => /auth|key|token|cookie/i.test(name));
+  }
+
+  request(message: Message & { id: RequestId }): Promise<Reply> {
+    // The reply settles it at once, while the exchange goes on to the end of the stream.
+    return this.#pace.inTurn(
+      () =>
+        new Promise((settle) => {
+          this.#exchange(message, settle).then(settle, (error) => settle(this.#failure(error)));
+        }),
+    );
+  }
+
+  notify(message: Message): Promise<void> {
+    return this.#pace.inTurn(() => ignoring(this.#pace.send(() => this.#post(message))));
+  }
+
+  async close(): Promise<void> {
+    const session = this.#session;
+    this.#session = undefined;
+    if (session) await ignoring(this.#endpoint.send("DELETE", { ...this.#headers, ...session }, GOODBYE_MS));
+    this.#endpoint.close();
+  }
+
+  #post(message: Message): Promise<IncomingMessage> {
+    if (this.#session && message.protocol) this.#session["mcp-protocol-version"] = message.protocol;
+    const headers = {
+      ...this.#headers,
+      ...this.#session,
+      ...mirroredHeaders(message),
+      "content-type": "application/json",
+    };
+    return this.#endpoint.send("POST", headers, this.#timeoutMs, message.text);
+  }
+
+  /** Calls `settle` with the server's reply. What it returns stands in where none came. */
+  async #exchange(message: Message & { id: RequestId }, settle: (reply: Reply) => void): Promise<Reply> {
+    let response = await this.#pace.send(() => this.#post(message));
+    const sessionId = response.headers["mcp-session-id"];
+    if (message.method === "initialize" && response.statusCode === 200 && typeof sessionId === "string") {
+      this.#session = { "mcp-session-id": sessionId };
+    }
+    if (response.statusCode === 401 || response.statusCode === 403) {
+      return denial(response.resume(), this.#endpoint.url, this.#hasCredentials);
+    }
+
+    let reply: Reply | undefined;
+    const onMessage = (incoming: JsonObject) => {
+      if (incoming.method !== undefined) return this.#answer(incoming, message.protocol);
+      reply ??= this.#replyTo(message, incoming, response);
+      if (reply) settle(reply);
+    };
+    const deadline = performance.now() + this.#timeoutMs;
+    const position: StreamPosition = {};
+    await readMessages(response, position, onMessage);
+
+    while (!reply && response.statusCode === 200 && position.lastEventId !== undefined) {
+      const { lastEventId, retryMs = RESUME_MS } = position;
+      const timeLeft = deadline - performance.now() - retryMs;
+      if (timeLeft <= 0) return { type: "timeout" };
+      await sleep(retryMs);
+      const headers = { ...this.#headers, ...this.#session, "last-event-id": lastEventId };
+      response = await this.#pace.send(() => this.#endpoint.send("GET", headers, timeLeft));
+      await readMessages(response, position, onMessage);
+    }
+    return reply ?? noAnswer(response, this.#endpoint.url);
+  }
+
+  #replyTo(
+    message: Message,
+    { id, result, error }: JsonObject,
+    response: IncomingMessage,
+  ): Reply | undefined {
+    const isOurs = id === message.id;
+    if (isOurs && isObject(result)) return { type: "result", result };
+    if (!isObject(error) || (!isOurs && response.statusCode === 200 && id !== null)) return undefined;
+    const [code, text] = [Number(error.code), String(error.message)];
+    // A lost session or a full queue is no verdict on a call's arguments.
+    const isAboutTransport =
+      code === HEADER_MISMATCH || (message.call && !isOurs && !MALFORMED.includes(code));
+    return isAboutTransport
+      ? noAnswer(response, this.#endpoint.url, text)
+      : { type: "error", code, message: text };
+  }
+
+  /** A request from the server gets an answer at once, out of turn, since the call in flight waits for it. */
+  #answer({ id, method }: JsonObject, protocol: string | undefined): void {
+    if (id === undefined) return;
+    const outcome: JsonObject =
+      method === "ping" ? { result: {} } : { error: { code: -32601, message: "Method not found" } };
+    const text = stringifyExact({ jsonrpc: "2.0", id, ...outcome });
+    void ignoring(this.#post({ method: String(method), text, protocol }));
+  }
+
+  #failure(error: unknown): Reply {
+    if (error instanceof TimeoutError) return { type: "timeout" };
+    if (error instanceof RateLimitError || error instanceof TooLargeError) {
+      return { type: "undelivered", detail: error.message };
+    }
+    const cause = messageOf(error) || (error as NodeJS.ErrnoException).code;
+    return { type: "closed", detail: `The connection to ${shownUrl(this.#endpoint.url)} failed: ${cause}.` };
+  }
+}
+
+/** For a message that nothing waits on. If the server is gone, the next request says so. */
+async function ignoring(sending: Promise<IncomingMessage>): Promise<void> {
+  (await sending.catch(() => undefined))?.resume();
+}
