@@ -48,7 +48,7 @@ export interface Message {
 export type Reply =
   | { type: "result"; result: JsonObject }
   | { type: "error"; code: number; message: string }
-  /** The server ended, or the connection broke, before an answer came. */
+  /** The server ended, or the connection broke, before an answer came. The detail follows "the server". */
   | { type: "closed"; detail: string }
   | { type: "timeout" }
   /** HTTP 401 or 403. The detail says what is needed. */

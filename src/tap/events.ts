@@ -6,6 +6,8 @@ import type { Effect, Stack, Step } from "../run/types.js";
 /** The environment variables that switch a tap on. */
 export const TAP_FILE = "ARGPROOF_TAP_FILE";
 export const TAP_MODE = "ARGPROOF_TAP_MODE";
+/** Set where the calls come over HTTP, and not on stdin. */
+export const TAP_HTTP = "ARGPROOF_TAP_HTTP";
 
 /** `hold` runs no handler. `observe` lets them run. `confined` is `observe` inside the sandbox, with effects. */
 export type TapMode = "hold" | "observe" | "confined";

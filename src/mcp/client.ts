@@ -1,0 +1,159 @@
+import { isObject, type JsonObject } from "../json/value.js";
+import { InputError } from "../run/errors.js";
+import { VERSION } from "../run/version.js";
+import { SAMPLE_META } from "../tool/audit-hook.js";
+import { failureText } from "./messages.js";
+import {
+  type Connection,
+  HANDSHAKE_PROTOCOL,
+  type ListedTool,
+  type Message,
+  type Reply,
+  type RequestId,
+  STATELESS_PROTOCOL,
+} from "./types.js";
+
+export const MAX_PAGES = 1000;
+export const MAX_TOOLS = 20_000;
+
+const CLIENT_INFO = { name: "argproof", version: VERSION };
+
+/** The server didn't get as far as listing its tools. */
+export class StartError extends InputError {}
+
+export interface Listing {
+  tools: ListedTool[];
+  /** The ids of the requests, one a page, which a tap's proofs must carry. */
+  requestIds: RequestId[];
+}
+
+/** Speaks MCP in either protocol era, and puts a sample's text on the wire as it is. */
+export class Client {
+  protocol = HANDSHAKE_PROTOCOL;
+  serverInfo: { name?: string; version?: string } = {};
+  readonly #connection: Connection;
+  /** The `_meta` members of every request, as text; empty where there is a handshake. */
+  #envelope: string[] = [];
+  #lastId = 0;
+
+  constructor(connection: Connection) {
+    this.#connection = connection;
+  }
+
+  /**
+   * `initialize` goes first, since a server of either era must answer it. `server/discover` would
+   * leave an older server free to stay silent, and only a timeout could tell.
+   */
+  async open(protocol?: string): Promise<void> {
+    if (protocol !== undefined && protocol >= STATELESS_PROTOCOL) {
+      expectResult(await this.#discover(protocol), "server/discover");
+      return;
+    }
+    const params = {
+      protocolVersion: protocol ?? HANDSHAKE_PROTOCOL,
+      capabilities: {},
+      clientInfo: CLIENT_INFO,
+    };
+    const id = ++this.#lastId;
+    const text = JSON.stringify({ jsonrpc: "2.0", id, method: "initialize", params });
+    const reply = await this.#connection.request({ id, method: "initialize", text });
+    if (reply.type === "error" && protocol === undefined) {
+      if ((await this.#discover(STATELESS_PROTOCOL)).type === "result") return;
+    }
+    const { protocolVersion, serverInfo } = expectResult(reply, "initialize");
+    this.protocol = typeof protocolVersion === "string" ? protocolVersion : params.protocolVersion;
+    this.#identify(serverInfo);
+    const method = "notifications/initialized";
+    await this.#connection.notify({
+      method,
+      text: JSON.stringify({ jsonrpc: "2.0", method }),
+      protocol: this.protocol,
+    });
+  }
+
+  async listTools(): Promise<Listing> {
+    const listing: Listing = { tools: [], requestIds: [] };
+    const cursors = new Set<string>();
+    let params: string[] = [];
+    while (listing.requestIds.length < MAX_PAGES && listing.tools.length <= MAX_TOOLS) {
+      // Random, so that no proof left by another request can pass for this one's.
+      const id = `list-${Math.random().toString(36).slice(2)}`;
+      listing.requestIds.push(id);
+      const { tools, nextCursor } = expectResult(await this.#request(id, "tools/list", params), "tools/list");
+      if (!Array.isArray(tools)) throw new StartError('The answer to tools/list has no "tools" array.');
+      for (const tool of tools) listing.tools.push(asListedTool(tool));
+      if (typeof nextCursor !== "string" || nextCursor === "") {
+        if (listing.tools.length <= MAX_TOOLS) return listing;
+      } else if (cursors.has(nextCursor))
+        throw new StartError("tools/list pages for ever: it repeats a cursor.");
+      else cursors.add(nextCursor);
+      params = [`"cursor":${JSON.stringify(nextCursor)}`];
+    }
+    throw new StartError(`tools/list goes past the limit of ${MAX_PAGES} pages or ${MAX_TOOLS} tools.`);
+  }
+
+  callTool(
+    tool: ListedTool,
+    argumentsText?: string,
+    sampleId?: string,
+  ): { id: number; reply: Promise<Reply> } {
+    const params = [`"name":${JSON.stringify(tool.name)}`];
+    if (argumentsText !== undefined) params.push(`"arguments":${argumentsText}`);
+    if (tool.execution?.taskSupport === "required") params.push('"task":{}');
+    const meta = sampleId === undefined ? [] : [`"${SAMPLE_META}":${JSON.stringify(sampleId)}`];
+    const id = ++this.#lastId;
+    return { id, reply: this.#request(id, "tools/call", params, meta, { tool, argumentsText }) };
+  }
+
+  async #discover(protocol: string): Promise<Reply> {
+    this.protocol = protocol;
+    const members = { protocolVersion: protocol, clientInfo: CLIENT_INFO, clientCapabilities: {} };
+    this.#envelope = Object.entries(members).map(
+      ([key, value]) => `"io.modelcontextprotocol/${key}":${JSON.stringify(value)}`,
+    );
+    const reply = await this.#request(++this.#lastId, "server/discover", []);
+    if (reply.type === "result") {
+      const { serverInfo, _meta } = reply.result;
+      this.#identify(
+        serverInfo ?? (isObject(_meta) ? _meta["io.modelcontextprotocol/serverInfo"] : undefined),
+      );
+    }
+    return reply;
+  }
+
+  #identify(info: unknown): void {
+    const text = (value: unknown) => (typeof value === "string" ? value : undefined);
+    if (isObject(info)) this.serverInfo = { name: text(info.name), version: text(info.version) };
+  }
+
+  #request(
+    id: RequestId,
+    method: string,
+    params: string[],
+    meta: string[] = [],
+    call?: Message["call"],
+  ): Promise<Reply> {
+    const allMeta = this.#envelope.concat(meta);
+    const members = allMeta.length > 0 ? [...params, `"_meta":{${allMeta.join()}}`] : params;
+    const text = `{"jsonrpc":"2.0","id":${JSON.stringify(id)},"method":"${method}","params":{${members.join()}}}`;
+    return this.#connection.request({ id, method, text, protocol: this.protocol, call });
+  }
+}
+
+function asListedTool(entry: unknown): ListedTool {
+  if (!isObject(entry) || typeof entry.name !== "string") {
+    throw new StartError("The answer to tools/list holds a tool with no name.");
+  }
+  const description = typeof entry.description === "string" ? entry.description : undefined;
+  return { ...entry, name: entry.name, description, inputSchema: entry.inputSchema ?? null };
+}
+
+function expectResult(reply: Reply, method: string): JsonObject {
+  if (reply.type === "result") return reply.result;
+  if (reply.type === "timeout")
+    throw new StartError(`The server did not answer ${method} in time. Is it an MCP server?`);
+  if (reply.type === "error") throw new StartError(`The server refused ${method}: ${failureText(reply)}`);
+  throw new StartError(
+    reply.type === "closed" ? `No answer to ${method}: the server ${reply.detail}` : reply.detail,
+  );
+}

@@ -1,0 +1,121 @@
+import type { ChildProcessWithoutNullStreams } from "node:child_process";
+import { readdirSync, readFileSync } from "node:fs";
+import type { Readable, Writable } from "node:stream";
+import spawn from "cross-spawn";
+import { atExit } from "../files/cleanup.js";
+import type { Launch } from "./types.js";
+
+const STDERR_KEPT = 8192;
+const STDERR_LINES = 12;
+const GRACE_MS = 1000;
+/** Marks a program's descendants, which may leave its process group. */
+const FAMILY = "ARGPROOF_FAMILY";
+
+let started = 0;
+
+/** A child process that takes its descendants with it when it is stopped, or when argproof ends. */
+export class Program {
+  readonly stdin: Writable;
+  readonly stdout: Readable;
+  /** Resolves, to how it ended, once its last output has been read. */
+  readonly ended: Promise<string>;
+  hasEnded = false;
+  readonly #child: ChildProcessWithoutNullStreams;
+  readonly #kill: () => void;
+  #stderr = "";
+
+  constructor({ command: [program = "", ...args], cwd, env, descriptors = [] }: Launch) {
+    const family = `${process.pid}-${Date.now()}-${started++}`;
+    const child = spawn(program, args, {
+      cwd,
+      env: { ...env, [FAMILY]: family },
+      detached: process.platform !== "win32",
+      stdio: ["pipe", "pipe", "pipe", ...descriptors],
+    }) as ChildProcessWithoutNullStreams;
+    this.#child = child;
+    this.#kill = atExit(() => {
+      this.#signal("SIGKILL");
+      killStrays(child.pid, family);
+    });
+    // A write to a process that has ended fails, and `ended` says so better.
+    this.stdin = child.stdin.on("error", () => {});
+    this.stdout = child.stdout.setEncoding("utf8");
+    child.stderr.setEncoding("utf8").on("data", (chunk: string) => {
+      this.#stderr = (this.#stderr + chunk).slice(-STDERR_KEPT);
+    });
+    this.ended = new Promise<string>((resolve) => {
+      child.on("error", (error: NodeJS.ErrnoException) => resolve(startFailure(program, error)));
+      child.on("exit", (code, signal) => {
+        this.hasEnded = true;
+        const how = signal ? `was ended by ${signal}` : `exited with code ${code}`;
+        // A descendant can hold the pipes open for ever.
+        const timer = setTimeout(resolve, 100, how);
+        child.on("close", () => {
+          clearTimeout(timer);
+          resolve(how);
+        });
+      });
+    }).finally(() => {
+      this.hasEnded = true;
+    });
+  }
+
+  /** The last lines of stderr, without stack frames. */
+  stderrTail(): string {
+    const lines = this.#stderr.split(/\r?\n/).filter((line) => line.trim() !== "" && !/^\s+at /.test(line));
+    return lines
+      .slice(-STDERR_LINES)
+      .map((line) => line.slice(0, 300))
+      .join("\n");
+  }
+
+  /** `patient` lets it finish its work first: it may be writing real data. */
+  async stop({ patient = false } = {}): Promise<void> {
+    this.stdin.end();
+    if (patient) await this.#endsWithin(GRACE_MS);
+    this.#signal("SIGTERM");
+    await this.#endsWithin(GRACE_MS);
+    this.#kill();
+    await this.ended;
+    for (const stream of this.#child.stdio) stream?.destroy();
+  }
+
+  #endsWithin(milliseconds: number): Promise<void> {
+    return new Promise((resolve) => {
+      const timer = setTimeout(resolve, milliseconds);
+      void this.ended.then(() => resolve(clearTimeout(timer)));
+    });
+  }
+
+  #signal(signal: NodeJS.Signals): void {
+    const { pid } = this.#child;
+    if (pid !== undefined) trySignal(process.platform === "win32" ? pid : -pid, signal);
+  }
+}
+
+function startFailure(program: string, error: NodeJS.ErrnoException): string {
+  if (error.code === "ENOENT") return `could not be started: there is no command "${program}"`;
+  return `could not be started: ${error.code === "EACCES" ? `"${program}" is not executable` : error.message}`;
+}
+
+function trySignal(pid: number, signal: NodeJS.Signals): void {
+  try {
+    process.kill(pid, signal);
+  } catch {
+    // It has ended already.
+  }
+}
+
+/** Only Linux shows another process's environment. */
+function killStrays(firstPid: number | undefined, family: string): void {
+  if (process.platform !== "linux" || firstPid === undefined) return;
+  const newest = Number(readFileSync("/proc/loadavg", "latin1").split(" ").at(-1));
+  const isYounger = (pid: number) => (newest >= firstPid ? pid > firstPid : pid > firstPid || pid <= newest);
+  for (const pid of readdirSync("/proc").map(Number).filter(isYounger)) {
+    try {
+      if (readFileSync(`/proc/${pid}/environ`).includes(`${FAMILY}=${family}\0`)) trySignal(pid, "SIGKILL");
+    } catch {
+      // It has ended, or is another user's.
+    }
+  }
+}

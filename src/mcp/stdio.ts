@@ -1,0 +1,93 @@
+import { isObject, type JsonObject } from "../json/value.js";
+import { lineSplitter, MAX_LINE_LENGTH } from "./lines.js";
+import { answerTo, replyFrom } from "./messages.js";
+import type { Program } from "./process.js";
+import type { Connection, Reply, RequestId } from "./types.js";
+
+/**
+ * Talks to a program over its stdin and stdout. Requests are pipelined, so the timeout is for silence:
+ * it ends all that wait once no answer has come for that long.
+ */
+export function connectStdio(program: Program, timeoutMs: () => number): Connection {
+  const waiting = new Map<RequestId, (reply: Reply) => void>();
+  let closed: Reply | undefined;
+  let outbox = "";
+  let silence: NodeJS.Timeout | undefined;
+
+  function write(text: string): void {
+    if (outbox === "") process.nextTick(flush);
+    outbox += `${text}\n`;
+  }
+
+  function flush(): void {
+    program.stdin.write(outbox);
+    outbox = "";
+  }
+
+  function restartSilence(): void {
+    clearTimeout(silence);
+    if (waiting.size > 0) silence = setTimeout(settleAll, timeoutMs(), { type: "timeout" });
+  }
+
+  function settleAll(reply: Reply): void {
+    clearTimeout(silence);
+    for (const settle of waiting.values()) settle(reply);
+    waiting.clear();
+  }
+
+  function close(detail: string): void {
+    closed ??= { type: "closed", detail };
+    settleAll(closed);
+  }
+
+  function receive(line: string): void {
+    const message = messageIn(line);
+    if (message === undefined) return;
+    if (message.method !== undefined) {
+      const answer = answerTo(message);
+      if (answer !== undefined && !program.stdin.writableNeedDrain) write(answer);
+      return;
+    }
+    const reply = replyFrom(message);
+    if (reply === undefined) return;
+    waiting.get(message.id as RequestId)?.(reply);
+    waiting.delete(message.id as RequestId);
+  }
+
+  const split = lineSplitter(receive, () => close(`wrote a line of more than ${MAX_LINE_LENGTH >> 20} MB`));
+  program.stdout.on("data", (chunk: string) => {
+    const before = waiting.size;
+    if (closed === undefined) split(chunk);
+    if (waiting.size < before) restartSilence();
+  });
+  void program.ended.then((how) => close([how, program.stderrTail()].filter(Boolean).join("\n")));
+
+  return {
+    request({ id, text }) {
+      if (closed) return Promise.resolve(closed);
+      write(text);
+      return new Promise((resolve) => {
+        waiting.set(id, resolve);
+        if (waiting.size === 1) restartSilence();
+      });
+    },
+    notify: async ({ text }) => write(text),
+    close: async () => close("was closed"),
+  };
+}
+
+/** Servers log to stdout, and not always with a line end before their next message. */
+function messageIn(line: string): JsonObject | undefined {
+  if (!line.includes('"id"')) return undefined;
+  const message =
+    parse(line) ?? parse(line.slice(Math.max(0, line.search(/\{\s*"(jsonrpc|result|error|id)"/))));
+  return isObject(message) ? message : undefined;
+}
+
+function parse(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
