@@ -1,0 +1,112 @@
+import { statSync } from "node:fs";
+import { writeWhole } from "../files/write.js";
+import { type Format, type Renderer, type ReportOptions, render } from "../report/render.js";
+import { InputError, messageOf } from "../run/errors.js";
+import type { Run } from "../run/types.js";
+import { EXIT_CODES, verdictOf } from "../run/verdict.js";
+import type { ReportFlags } from "./options.js";
+
+/** The longer of two endings that overlap comes first. */
+const FORMAT_BY_ENDING: [string, ReportFlags["format"]][] = [
+  [".sarif.json", "sarif"],
+  [".sarif", "sarif"],
+  [".json", "json"],
+  [".html", "html"],
+  [".htm", "html"],
+  [".md", "markdown"],
+  [".xml", "junit"],
+  [".txt", "terminal"],
+];
+
+const CHUNK_LENGTH = 1 << 16;
+
+function formatOf(path: string): Format {
+  const format = FORMAT_BY_ENDING.find(([ending]) => path.toLowerCase().endsWith(ending))?.[1];
+  if (format !== undefined) return format as Format;
+  throw new InputError(
+    `--out ${path}: the extension picks the format. Use .json, .html, .md, .xml (JUnit), .sarif or .txt.`,
+  );
+}
+
+/** The flags that name a file that the command reads. */
+type InputFlags = Partial<Record<"tools" | "samples" | "config" | "evidence" | "file", unknown>>;
+
+/** Refuses, before any work, an `--out` that could not be written or that would replace an input. */
+export function checkOutputs(flags: ReportFlags & InputFlags): void {
+  const inputs = [flags.tools, flags.samples, flags.config, flags.evidence, flags.file].map(statOf);
+  for (const path of flags.out ?? []) {
+    formatOf(path);
+    const old = statOf(path);
+    if (old?.isDirectory()) throw new InputError(`--out ${path}: it is a folder.`);
+    if (old && inputs.some((input) => input?.ino === old.ino && input.dev === old.dev)) {
+      throw new InputError(`--out ${path}: this command reads that file. Give the report another name.`);
+    }
+  }
+}
+
+function statOf(path: unknown) {
+  try {
+    return typeof path === "string" ? statSync(path, { bigint: true }) : undefined;
+  } catch {
+    // Whoever reads or writes the path says what is wrong with it.
+    return undefined;
+  }
+}
+
+/** How a report is to look on this process's stdout. */
+export function reportOptions({
+  lang,
+  failOn = "error",
+  verbose,
+}: Pick<ReportFlags, "lang"> & Partial<ReportFlags>): ReportOptions {
+  const { stdout, env } = process;
+  const colour = stdout.isTTY
+    ? stdout.hasColors()
+    : !env.NO_COLOR && /^(1|2|3|true)$/.test(env.FORCE_COLOR ?? "");
+  return { language: lang, failOn, verbose, colour, width: stdout.columns || undefined };
+}
+
+/**
+ * Writes the `--out` files, prints the report and sets the exit code. `view` takes the place of the
+ * terminal format. A file that can't be written stops neither the others nor the report.
+ */
+export async function emit(run: Run, flags: ReportFlags, view?: Renderer): Promise<void> {
+  const options = reportOptions(flags);
+  const draw = (format: Format, how: ReportOptions) =>
+    view && format === "terminal" ? view(run, how) : render(run, format, how);
+  const failures: string[] = [];
+  for (const path of flags.out ?? []) {
+    try {
+      writeWhole(path, chunks(draw(formatOf(path), { ...options, colour: false, width: undefined })));
+    } catch (error) {
+      failures.push(messageOf(error));
+    }
+  }
+  await print(draw(flags.format as Format, options));
+  if (failures.length > 0) throw new InputError(failures.join("\n"));
+  process.exitCode = EXIT_CODES[verdictOf(run, flags.failOn)];
+}
+
+/** Writes to stdout no faster than it is read. A reader that leaves early, as `head` does, is no error. */
+export async function print(pieces: Iterable<string>): Promise<void> {
+  // The error reaches the callback below. Unheard as an event, it would also end the process.
+  process.stdout.on("error", () => {});
+  for (const chunk of chunks(pieces)) {
+    const error = await new Promise<NodeJS.ErrnoException | null | undefined>((done) =>
+      process.stdout.write(chunk, done),
+    );
+    if (error?.code === "EPIPE") return;
+    if (error) throw new InputError(`Can't write the report to stdout: ${error.message}.`);
+  }
+}
+
+function* chunks(pieces: Iterable<string>): Iterable<string> {
+  let chunk = "";
+  for (const piece of pieces) {
+    chunk += piece;
+    if (chunk.length < CHUNK_LENGTH) continue;
+    yield chunk;
+    chunk = "";
+  }
+  if (chunk !== "") yield chunk;
+}

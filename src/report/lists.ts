@@ -1,0 +1,31 @@
+import type { Words } from "./options.js";
+
+/** `Map.groupBy`, which Node 20 lacks. No group is empty. */
+export function groupBy<Item, Key>(
+  items: Iterable<Item>,
+  keyOf: (item: Item) => Key,
+): Map<Key, [Item, ...Item[]]> {
+  const groups = new Map<Key, [Item, ...Item[]]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}
+
+export function unique<Item>(items: (Item | undefined)[]): Item[] {
+  return [...new Set(items)].filter((item) => item !== undefined);
+}
+
+/** "a, b and 12 more" */
+export function someOf(names: string[], most: number, words: Words): string {
+  if (names.length <= most + 1) return names.join(", ");
+  return `${names.slice(0, most).join(", ")} ${words.more(names.length - most)}`;
+}
+
+/** The parts that are there. */
+export function joined(parts: (string | false | undefined)[], separator = " "): string {
+  return parts.filter(Boolean).join(separator);
+}

@@ -1,0 +1,77 @@
+import { differences } from "../json/changes.js";
+import { valueAt } from "../json/pointer.js";
+import { stringifyExact, tryParseExact } from "../json/text.js";
+import { type Json, sameValue } from "../json/value.js";
+import { DIRECT, type Run, type Trace } from "../run/types.js";
+import { receivedValue } from "../run/values.js";
+import { clip } from "./excerpt.js";
+import { groupBy, someOf, unique } from "./lists.js";
+import type { Words } from "./options.js";
+import { fieldName } from "./stages.js";
+import type { Cell, Table } from "./tables.js";
+
+export interface Matrix extends Table {
+  /** How many of the first rows differ between layers. */
+  differing: number;
+}
+
+/** What each layer made of each sample, differing rows first. Undefined where no layer was swapped in. */
+export function matrixOf(run: Run, words: Words): Matrix | undefined {
+  const columns = unique(run.traces.map((trace) => trace.via));
+  if (columns.every((via) => via === DIRECT)) return undefined;
+  const rows = [...groupBy(run.traces, (trace) => trace.sample)].map(([sample, traces]) => ({
+    differs: disagree(traces),
+    cells: [
+      { text: sample, code: true },
+      ...columns.map((via) =>
+        cellOf(
+          traces.find((trace) => trace.via === via),
+          words,
+        ),
+      ),
+    ],
+  }));
+  const differing = rows.filter((row) => row.differs).length;
+  return {
+    title: words.matrix.title(differing, rows.length),
+    head: [words.sample, ...columns],
+    rows: rows.sort((a, b) => Number(b.differs) - Number(a.differs)).map((row) => row.cells),
+    differing,
+  };
+}
+
+const argumentsIn = (text: string | undefined) => (text === undefined ? {} : tryParseExact(text));
+
+/** The last that was seen of the arguments of a sample that got through. */
+function finalArguments({ received, sent, made }: Trace): Json | undefined {
+  return received === undefined ? argumentsIn(sent ?? made) : receivedValue(received);
+}
+
+function disagree(traces: Trace[]): boolean {
+  const [first, ...others] = traces.filter((trace) => trace.outcome !== "skipped");
+  return others.some(
+    (trace) =>
+      trace.outcome !== first?.outcome ||
+      (trace.outcome === "handled" && !sameValue(finalArguments(trace), finalArguments(first))),
+  );
+}
+
+function cellOf(trace: Trace | undefined, words: Words): Cell {
+  if (trace === undefined) return { text: "-", tone: "quiet" };
+  if (trace.outcome !== "handled") {
+    const broke = trace.outcome === "crashed" || trace.outcome === "timeout";
+    return { text: words.outcome[trace.outcome], tone: broke ? "bad" : "quiet" };
+  }
+  const [made, final] = [argumentsIn(trace.made), finalArguments(trace)];
+  if (final === undefined) return { text: words.outcome.handled };
+  if (made === undefined) return { text: clip(stringifyExact(final), 40), tone: "warn", code: true };
+  const changed = differences(made, final).map(({ path }) => {
+    const value = valueAt(final, path);
+    const name = fieldName(path, words);
+    return value === undefined ? words.matrix.dropped(name) : `${name}=${clip(stringifyExact(value), 24)}`;
+  });
+  if (changed.length > 0) return { text: someOf(changed, 2, words), tone: "warn", code: true };
+  // With the reply as the only evidence, nobody saw that the arguments stayed the same.
+  const seen = trace.received !== undefined || trace.evidence === "wire";
+  return { text: seen ? words.matrix.unchanged : words.outcome.handled };
+}

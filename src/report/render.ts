@@ -1,0 +1,22 @@
+import type { Run } from "../run/types.js";
+import { renderJson } from "./json.js";
+import type { ReportOptions } from "./options.js";
+import { renderTerminal } from "./terminal/report.js";
+
+export type { ReportOptions } from "./options.js";
+export { renderPlan } from "./terminal/plan.js";
+export { renderReplay } from "./terminal/replay.js";
+
+/** A report is a pure function of a run. It comes in pieces, so that a large one is never held whole. */
+export type Renderer = (run: Run, options: ReportOptions) => Iterable<string>;
+
+const RENDERERS = {
+  terminal: renderTerminal,
+  json: renderJson,
+} satisfies Record<string, Renderer>;
+
+export type Format = keyof typeof RENDERERS;
+
+export function render(run: Run, format: Format, options: ReportOptions): Iterable<string> {
+  return RENDERERS[format](run, options);
+}

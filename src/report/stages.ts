@@ -1,0 +1,84 @@
+import { type Change, DIRECT, type Trace } from "../run/types.js";
+import type { Told } from "./causes.js";
+import { clip, clipMarked, excerpt, type Marked } from "./excerpt.js";
+import { joined, unique } from "./lists.js";
+import type { Words } from "./options.js";
+
+/** One thing that was seen of a sample on its way. */
+export interface Stage {
+  name: keyof Words["stage"];
+  value: Marked;
+  /** The layer that took this step. */
+  layer?: string;
+}
+
+const MOST_EFFECTS_IN_BRIEF = 3;
+
+/** Every step of a trace that was seen, in order. A value is cut to about `room` characters. */
+export function stagesOf(trace: Trace, words: Words, room: number, focus?: string): Stage[] {
+  const paths = unique([focus, trace.path, ...trace.changes.map((change) => change.path)]).filter(Boolean);
+  const show = (text: string | undefined, tagged = false) =>
+    text === undefined ? [words.noArguments] : clipMarked(excerpt(text, paths, room, tagged), room);
+  const stages: Stage[] = [];
+  const hasValues = trace.origin !== "recorded";
+  const wasSent = trace.sent !== undefined || (trace.made === undefined && trace.outcome !== "skipped");
+  if (hasValues) stages.push({ name: "made", value: show(trace.made) });
+  if (hasValues && wasSent) stages.push({ name: "sent", value: show(trace.sent) });
+  for (const { stage, layer, value, verdict } of trace.steps) {
+    const shown =
+      verdict === undefined ? (value === undefined ? [] : show(value, true)) : [words.stepVerdict[verdict]];
+    stages.push({ name: stage, layer, value: shown });
+  }
+  if (trace.received !== undefined) {
+    stages.push({
+      name: trace.evidence === "validator" ? "output" : "received",
+      value: show(trace.received, true),
+    });
+  }
+  for (const { target, body } of trace.effects ?? []) {
+    stages.push({ name: "effect", value: [clip(joined([target, body]), room * 2)] });
+  }
+  if (trace.outcome !== "handled" || (trace.received === undefined && !trace.effects?.length)) {
+    const outcome = joined([words.outcome[trace.outcome], trace.detail?.replace(/\s+/g, " ")], ": ");
+    stages.push({ name: "outcome", value: [clip(outcome, room * 2)] });
+  }
+  return stages;
+}
+
+/** The least that shows a finding: what went in and what came of it, or the place in the schema. */
+export function exampleOf({ finding, trace }: Told, words: Words, room: number): Stage[] {
+  if (trace === undefined || trace.origin === "recorded") {
+    const { schemaPath } = finding;
+    return schemaPath === undefined ? [] : [{ name: "schema", value: [schemaPath || words.wholeSchema] }];
+  }
+  const stages = stagesOf(trace, words, room, finding.path).filter((stage) => stage.layer === undefined);
+  const sentAsMade = trace.sent === trace.made && stages.some((stage) => stage.name === "sent");
+  let effects = 0;
+  return stages.filter(({ name }) =>
+    name === "effect" ? ++effects <= MOST_EFFECTS_IN_BRIEF : !(name === "made" && sentAsMade),
+  );
+}
+
+export function fieldName(path: string, words: Words): string {
+  return path.slice(1) || words.wholeArguments;
+}
+
+/** "limit filled: 20 (server, useDefaults)" */
+export function changeText(change: Change, words: Words): string {
+  const { before = change.types?.before, after = change.types?.after } = change;
+  const values = joined([before && clip(before, 80), after && clip(after, 80)], " → ");
+  const what = joined([`${fieldName(change.path, words)} ${words.change[change.kind]}`, values], ": ");
+  return `${what} (${joined([change.layer, change.cause], ", ")})`;
+}
+
+/** How the sample travelled, and what the schema says of it. */
+export function circumstances(trace: Trace, words: Words): string[] {
+  const validity = trace.valid ? (trace.formatValid === false ? "format" : "valid") : "invalid";
+  return unique([
+    trace.via === DIRECT ? undefined : words.via(trace.via),
+    trace.principal && words.as(trace.principal),
+    trace.mode,
+    trace.valid === undefined ? undefined : words.validity[validity],
+    trace.attested ? words.attested : undefined,
+  ]);
+}

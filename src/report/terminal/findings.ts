@@ -1,0 +1,79 @@
+import { DIRECT } from "../../run/types.js";
+import type { Cause, Told } from "../causes.js";
+import { joined, someOf, unique } from "../lists.js";
+import type { Words } from "../options.js";
+import { exampleOf } from "../stages.js";
+import { TONES } from "../tables.js";
+import { pad, type Screen, widest, widthOf } from "./screen.js";
+
+const MOST_NAMES = 6;
+/** A longer tool name gets a line of its own, to leave room for the values. */
+const WIDEST_NAME = 24;
+
+/** "edit_file /dryRun" */
+export function placeOf({ finding }: Told): string {
+  return joined([finding.tool, finding.path]);
+}
+
+export function* causeLines(cause: Cause, screen: Screen, words: Words, verbose = false): Iterable<string> {
+  const lead = `${screen.paint(words.severity[cause.severity], TONES[cause.severity])} ${screen.paint(cause.rule, "strong")}  `;
+  if (cause.severity === "note" && !verbose) {
+    const names = someOf(cause.tools, 2, words);
+    yield screen.hang(lead, joined([cause.headline, names && `(${names})`]));
+    return;
+  }
+  yield screen.hang(lead, cause.headline, "strong");
+  const labelWidth = widest([words.also, words.fix, words.replay]);
+  const label = (text: string) => `  ${pad(screen.paint(text, "quiet"), labelWidth)}  `;
+  const replay = ({ finding }: Told) =>
+    finding.replay ? `${label(words.replay)}${screen.paint(finding.replay)}\n` : "";
+  const [first, ...others] = cause.findings;
+  if (verbose) {
+    let lastFix: string | undefined;
+    for (const told of cause.findings) {
+      yield* exampleLines(told, screen, words);
+      if (told.fix && told.fix !== lastFix) yield screen.hang(label(words.fix), told.fix);
+      lastFix = told.fix;
+      yield replay(told);
+    }
+    return;
+  }
+  yield* exampleLines(first, screen, words);
+  const elsewhere =
+    cause.tools.length > 1
+      ? cause.tools.slice(1)
+      : unique(others.map(placeOf)).filter((place) => place !== placeOf(first));
+  if (elsewhere.length > 0) yield screen.hang(label(words.also), someOf(elsewhere, MOST_NAMES, words));
+  if (first.fix) yield screen.hang(label(words.fix), first.fix);
+  yield replay(first);
+}
+
+function* exampleLines(told: Told, screen: Screen, words: Words): Iterable<string> {
+  const { tool = "", via = DIRECT } = told.finding;
+  const name = screen.paint(tool);
+  const fits = widthOf(name) <= WIDEST_NAME;
+  if (!fits) yield `  ${name}\n`;
+  const lead = fits ? `  ${name}${name && "  "}` : "    ";
+  const message =
+    via === DIRECT || told.message.includes(via) ? told.message : `${told.message} (${words.via(via)})`;
+  yield screen.hang(lead, message);
+  const indent = " ".repeat(widthOf(lead));
+  const labelWidth = widest([words.stage.received, words.stage.effect]) + 2;
+  for (const { name, value } of exampleOf(told, words, screen.roomAfter(indent + " ".repeat(labelWidth)))) {
+    const label = indent + pad(screen.paint(words.stage[name], "quiet"), labelWidth);
+    yield name === "outcome" ? screen.hang(label, value.join("")) : `${label}${screen.marked(value)}\n`;
+  }
+}
+
+/** A blank line follows each cause but a note of one line. */
+export function* findingLines(
+  causes: Cause[],
+  screen: Screen,
+  words: Words,
+  verbose = false,
+): Iterable<string> {
+  for (const [index, cause] of causes.entries()) {
+    yield* causeLines(cause, screen, words, verbose);
+    if (verbose || cause.severity !== "note" || index === causes.length - 1) yield "\n";
+  }
+}
