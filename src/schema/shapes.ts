@@ -48,7 +48,9 @@ export class Shapes {
     ];
     return choices.reduce<Shape[]>(
       (shapes, choice) =>
-        shapes.flatMap((shape) => choice.flatMap((other) => merge(shape, other) ?? [])).slice(0, MAX_SHAPES),
+        shapes
+          .flatMap((shape) => choice.flatMap<Shape>((other) => merge(shape, other) ?? []))
+          .slice(0, MAX_SHAPES),
       [own],
     );
   }
