@@ -1,5 +1,190 @@
+import type { Finding } from "../../run/types.js";
+import { CODE, withCode } from "../schema-fixes.js";
 import type { NoticeText, RuleText } from "../types.js";
+import { toolsThat } from "./phrases.js";
 
-export const rules = {} satisfies Record<string, RuleText>;
+const place = ({ schemaPath }: Finding) => schemaPath || "the schema";
+const field = (finding: Finding) => finding.path?.slice(1) ?? place(finding);
+const have = (tools: number, what: string) => `${toolsThat(tools, "has", "have")} ${what}`;
+
+const HEADER_FAULTS: Record<string, string> = {
+  unreachable: 'is not on a field that "properties" alone lead to',
+  token: "is not a valid HTTP header name",
+  type: "is on a field that is not a string, an integer or a boolean",
+  duplicate: "is used twice, ignoring case",
+  range: "is on an integer whose bounds pass 2^53",
+};
+
+const NAME_FAULTS: Record<string, string> = {
+  length: "is not 1 to 128 characters long",
+  characters: 'has characters other than ASCII letters, digits, "_", "-" and "."',
+  duplicate: "is listed more than once",
+};
+
+const SIGNS_OF_PARAMETERS: Record<string, (detail?: string) => string> = {
+  required: (names) => `it requires ${names}`,
+  prose: (name) => `the tool's description documents ${name}`,
+  rejected: () => "a call with none was rejected",
+  filled: (name) => `the handler got ${name}`,
+};
+
+export const rules = {
+  "schema-invalid": {
+    summary: "The input schema is not valid JSON Schema in its own dialect.",
+    why: "Hosts drop such a tool or fail the whole request, and no value can be judged against it.",
+    headline: (_, tools) => have(tools, "an invalid schema"),
+    message: (finding) => `${place(finding)} ${finding.facts?.detail}.`,
+    fix: () => withCode("Correct that keyword, or generate the schema.", CODE["schema-invalid"]()),
+  },
+  "ref-unresolved": {
+    summary: "A $ref leads to nothing inside the schema.",
+    why: "A client gets the schema alone and must not fetch a $ref, so neither it nor the model knows the field.",
+    headline: ({ variant }, tools) =>
+      have(tools, variant === "external" ? "a $ref to another document" : "a $ref that leads nowhere"),
+    message: (finding) => `${field(finding)} refers to ${finding.facts?.ref}, which is not in the schema.`,
+    fix: () => withCode("Put the definition in the schema itself.", CODE["ref-unresolved"]()),
+  },
+  "default-invalid": {
+    summary: "A default breaks the schema that it belongs to.",
+    why: "A host that fills defaults, or a model that copies one, sends a value that the schema refuses.",
+    headline: ({ variant }, tools) =>
+      have(
+        tools,
+        variant === "null"
+          ? "a null default where null is not allowed"
+          : "a default that breaks its own schema",
+      ),
+    message: (finding) =>
+      `${field(finding)} defaults to ${finding.facts?.value}, but ${finding.facts?.detail}.`,
+    fix: (finding) =>
+      withCode(
+        finding.variant === "null"
+          ? "Drop the default, or allow null."
+          : "Choose a default that the field allows, or drop it.",
+        CODE["default-invalid"](finding),
+      ),
+  },
+  "default-required": {
+    summary: "A field is required, and has a default too.",
+    why: "A validator that fills defaults accepts a call without it, and one that doesn't rejects the same call.",
+    headline: (_, tools) => `${toolsThat(tools, "requires", "require")} a field that has a default`,
+    message: (finding) => `${field(finding)} is required, yet defaults to ${finding.facts?.value}.`,
+    fix: (finding) =>
+      withCode(
+        'Take the field out of "required", or drop its default. zod lists it there unless asked for the input view.',
+        CODE["default-required"](finding),
+      ),
+  },
+  "root-not-object": {
+    summary: 'The root of the input schema is not "type": "object".',
+    why: "MCP demands it, and the SDK's clients refuse the server's whole tool list over one such tool.",
+    headline: (_, tools) => have(tools, 'a root that is not "type": "object"'),
+    message: ({ facts }) =>
+      `The root has ${facts?.type ? `"type": ${facts.type}` : 'no "type"'}, where MCP demands "object".`,
+    fix: () =>
+      withCode("Make the root an object, and put anything else in a field of it.", CODE["root-not-object"]()),
+  },
+  "header-invalid": {
+    summary: "An x-mcp-header annotation breaks the protocol's rules for it.",
+    why: "An HTTP client must leave such a tool out of the list.",
+    headline: ({ variant = "" }, tools) => have(tools, `an x-mcp-header that ${HEADER_FAULTS[variant]}`),
+    message: (finding) =>
+      `The x-mcp-header ${finding.facts?.header} of ${field(finding)} ${HEADER_FAULTS[finding.variant ?? ""]}.`,
+    fix: () =>
+      withCode(
+        "Give each header its own plain name, on a string, safe integer or boolean outside any array, union or $ref.",
+        CODE["header-invalid"](),
+      ),
+  },
+  "name-invalid": {
+    summary: "A tool's name is not one that MCP recommends, or is not unique.",
+    why: "Hosts pass the name on to providers, which refuse unusual ones. Of two tools with one name, only one can be called.",
+    headline: ({ variant = "" }, tools) => have(tools, `a name that ${NAME_FAULTS[variant]}`),
+    message: ({ tool, variant = "" }) => `The name ${JSON.stringify(tool)} ${NAME_FAULTS[variant]}.`,
+    fix: (finding) =>
+      withCode('Rename the tool. "title" holds a name for people.', CODE["name-invalid"](finding)),
+  },
+  "schema-empty": {
+    summary: "The schema lists no parameters, yet the tool takes some.",
+    why: "The model has to guess the names. SDK 1.x lists a union, or a zod 3 object with a refinement, as empty.",
+    headline: (_, tools) =>
+      `${toolsThat(tools, "lists", "list")} no parameters, yet ${tools === 1 ? "takes" : "take"} some`,
+    message: ({ variant = "", facts }) =>
+      `The schema lists no parameters, but ${SIGNS_OF_PARAMETERS[variant]?.(facts?.names)}.`,
+    fix: () =>
+      withCode(
+        "Register a plain object, with no union, refinement or transform around it, and check rules across fields in the handler.",
+        CODE["schema-empty"](),
+      ),
+  },
+  "default-contradicts-prose": {
+    summary: "The description states one default, and the schema another.",
+    why: "The model leaves the field out expecting one value, and the handler gets the other.",
+    headline: (_, tools) => `${toolsThat(tools, "describes", "describe")} another default than the schema's`,
+    message: (finding) =>
+      `${field(finding)} defaults to ${finding.facts?.value}, but its description says ${finding.facts?.stated}.`,
+    fix: (finding) =>
+      withCode("State the default once, in the schema.", CODE["default-contradicts-prose"](finding)),
+  },
+  "array-without-items": {
+    summary: "An array doesn't say what its items are.",
+    why: "The model has to guess, and VS Code fails the whole request over one such array.",
+    headline: (_, tools) => have(tools, 'an array with no "items"'),
+    message: (finding) => `${field(finding)} is an array with no "items".`,
+    fix: () =>
+      withCode(
+        'Give the items a schema. "items": {} says that anything goes.',
+        CODE["array-without-items"](),
+      ),
+  },
+  "default-only-in-prose": {
+    summary: "The description states a default that the schema lacks.",
+    why: "Forms, validators and audits can't see it, and nothing keeps it in step with the code.",
+    headline: (_, tools) => `${toolsThat(tools, "states", "state")} a default only in prose`,
+    message: (finding) =>
+      `${field(finding)} is described as defaulting to ${finding.facts?.stated}, but has no "default".`,
+    fix: (finding) => withCode("Declare it.", CODE["default-only-in-prose"](finding)),
+  },
+  "enum-in-prose": {
+    summary: "The description lists the choices, and the schema takes any string.",
+    why: "A provider can hold the model to an enum, and a validator can refuse what is not in it. Prose does neither.",
+    headline: (_, tools) => `${toolsThat(tools, "lists", "list")} choices only in prose`,
+    message: (finding) =>
+      `${field(finding)} is described as one of ${finding.facts?.choices}, but has no "enum".`,
+    fix: (finding) => withCode("If these are all the choices, declare them.", CODE["enum-in-prose"](finding)),
+  },
+  "description-missing": {
+    summary: "A field has no description.",
+    why: "The model has only the name to go by.",
+    headline: (_, tools) => have(tools, "fields with no description"),
+    message: (finding) => `${field(finding)} has no description.`,
+    fix: (finding) =>
+      withCode("Say what it means, with its unit or an example.", CODE["description-missing"](finding)),
+  },
+  "format-unexplained": {
+    summary: "A field has a pattern or format that its description doesn't explain.",
+    why: "Some hosts remove both keywords before the model sees the schema, and a model follows an example better than a regular expression.",
+    headline: ({ variant }, tools) => have(tools, `a ${variant} that the description doesn't explain`),
+    message: (finding) =>
+      `${field(finding)} must fit the ${finding.variant} ${finding.facts?.value}, and its description doesn't say so.`,
+    fix: () => withCode("Describe the form in words, or give an example.", CODE["format-unexplained"]()),
+  },
+  "id-as-integer": {
+    summary: "An id is typed as a number with no bound below 2^53.",
+    why: "A JavaScript host rounds a longer id on its way, and the call reaches another record.",
+    headline: (_, tools) => `${toolsThat(tools, "takes", "take")} an id as a number that can pass 2^53`,
+    message: (finding) => `${field(finding)} is an id typed as a number, with no maximum below 2^53.`,
+    fix: () =>
+      withCode("Take it as a string, or state its bound if ids stay small.", CODE["id-as-integer"]()),
+  },
+  "default-dynamic": {
+    summary: "A default differs from one listing to the next.",
+    why: "A host that fills defaults sends the value of its last listing every time, such as a stale time or a used id.",
+    headline: (_, tools) => have(tools, "a default that changes with each listing"),
+    message: (finding) => `The default of ${field(finding)} differed between two listings.`,
+    fix: () =>
+      withCode("Make the field optional, and compute the value in the handler.", CODE["default-dynamic"]()),
+  },
+} satisfies Record<string, RuleText>;
 
 export const notices = {} satisfies Record<string, NoticeText>;

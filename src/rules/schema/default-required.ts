@@ -1,0 +1,17 @@
+import type { Rule } from "../rule.js";
+import { hitAt, isRequired, propertiesIn } from "./places.js";
+
+export const defaultRequired: Rule = {
+  id: "default-required",
+  severity: "warning",
+  *check(subject) {
+    for (const property of propertiesIn(subject)) {
+      const { shapes } = property;
+      // The default of one branch of a union is not the field's.
+      const hasDefault = shapes.length > 0 && shapes.every((shape) => shape.default !== undefined);
+      if (hasDefault && isRequired(property)) {
+        yield { ...hitAt(property), facts: { value: JSON.stringify(shapes[0]?.default) } };
+      }
+    }
+  },
+};

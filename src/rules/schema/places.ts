@@ -1,0 +1,126 @@
+// The schema as its author wrote it: each subschema once, with the field that it describes.
+import { appendPointer, splitPointer } from "../../json/pointer.js";
+import { isTooDeep } from "../../json/value.js";
+import { resolveRef } from "../../schema/refs.js";
+import type { Shape } from "../../schema/shapes.js";
+import type { Schema, SchemaObject } from "../../schema/types.js";
+import { walkSchema } from "../../schema/walk.js";
+import type { AuditedTool, Hit } from "../rule.js";
+
+export interface Place {
+  node: SchemaObject;
+  /** The pointer into the schema. */
+  at: string;
+  parent?: Place;
+  /** How the parent holds it: under `keyword`, and there by `key` if that holds several. */
+  keyword?: string;
+  key?: string;
+  children: Place[];
+  /** Where its `$ref` leads. */
+  target?: Place;
+  /** The first field that it describes, as a pointer into the arguments. A condition or map entry has none. */
+  path?: string;
+}
+
+/** A property that a model has to fill. */
+export interface Property extends Place {
+  parent: Place;
+  key: string;
+  path: string;
+  shapes: Shape[];
+  /** Its own, or else the one that a `$ref` or union branch gives. Empty where there is none. */
+  description: string;
+}
+
+const SAME_VALUE = new Set(["allOf", "anyOf", "oneOf"]);
+const knownPlaces = new WeakMap<object, Place[]>();
+const knownProperties = new WeakMap<object, Property[]>();
+
+/** Parents first. The schema may be invalid, so a keyword may hold anything. */
+export function placesIn({ tool, faults }: AuditedTool): Place[] {
+  let places = knownPlaces.get(tool);
+  if (places === undefined) {
+    places = faults.length > 0 && isTooDeep(tool.inputSchema) ? [] : findPlaces(tool.inputSchema as Schema);
+    knownPlaces.set(tool, places);
+  }
+  return places;
+}
+
+/** None where the schema has faults. */
+export function propertiesIn(audited: AuditedTool): Property[] {
+  const { tool, reference } = audited;
+  if (reference === undefined) return [];
+  let properties = knownProperties.get(tool);
+  if (properties === undefined) {
+    properties = placesIn(audited)
+      .filter((place) => place.keyword === "properties" && place.path !== undefined)
+      .map((place) => {
+        const shapes = reference.shapes.of(place.node);
+        const description = shapes.find((shape) => shape.description)?.description?.trim() ?? "";
+        return Object.assign(place, { shapes, description }) as Property;
+      });
+    knownProperties.set(tool, properties);
+  }
+  return properties;
+}
+
+/** The start of a hit on a place, or on one of its keywords. */
+export function hitAt({ at, path }: Place, keyword?: string): Hit {
+  return { schemaPath: keyword === undefined ? at : appendPointer(at, keyword), path: path || undefined };
+}
+
+/** The start of a hit on any pointer into the schema. */
+export function hitWithin(audited: AuditedTool, schemaPath: string): Hit {
+  let holder = placesIn(audited)[0];
+  let path: string | undefined;
+  for (; holder; holder = holder.children.find(({ at }) => `${schemaPath}/`.startsWith(`${at}/`))) {
+    path = holder.path;
+  }
+  return { schemaPath, path: path || undefined };
+}
+
+export function hasType({ type }: SchemaObject, name: string): boolean {
+  return Array.isArray(type) ? type.includes(name) : type === name;
+}
+
+export function isRequired({ parent, key }: Place): boolean {
+  const required = parent?.node.required;
+  return Array.isArray(required) && required.includes(key as string);
+}
+
+function findPlaces(root: Schema): Place[] {
+  const places: Place[] = [];
+  walkSchema(root, (node, at) => {
+    let parent = places.at(-1);
+    while (parent && !(at[parent.at.length] === "/" && at.startsWith(parent.at))) parent = parent.parent;
+    const [keyword, key] = splitPointer(at.slice(parent?.at.length));
+    const place = { node, at, parent, keyword, key, children: [], target: undefined, path: undefined };
+    parent?.children.push(place);
+    places.push(place);
+  });
+  const referrers = places.filter(({ node }) => typeof node.$ref === "string");
+  if (referrers.length > 0) {
+    const byNode = new Map<Schema | undefined, Place>(places.map((place) => [place.node, place]));
+    for (const place of referrers) place.target = byNode.get(resolveRef(root, place.node.$ref as string));
+  }
+  if (places[0]) assignPaths(places[0]);
+  return places;
+}
+
+/** A subschema takes its path from where it is written, and failing that from the nearest `$ref` to it. */
+function assignPaths(root: Place): void {
+  const referred: [Place, string][] = [[root, ""]];
+  function assign(place: Place, path: string | undefined): void {
+    if (path === undefined || place.path !== undefined) return;
+    place.path = path;
+    if (place.target) referred.push([place.target, path]);
+    for (const child of place.children) assign(child, pathBelow(path, child));
+  }
+  for (const [place, path] of referred) assign(place, path);
+}
+
+function pathBelow(path: string, { keyword = "", key = "0" }: Place): string | undefined {
+  if (SAME_VALUE.has(keyword)) return path;
+  const holdsMember = keyword === "properties" || keyword === "items" || keyword === "prefixItems";
+  return holdsMember ? appendPointer(path, key) : undefined;
+}

@@ -1,0 +1,13 @@
+import type { Rule } from "../rule.js";
+import { hitWithin } from "./places.js";
+
+export const schemaInvalid: Rule = {
+  id: "schema-invalid",
+  severity: "error",
+  *check(subject) {
+    for (const { kind, at, detail } of subject.faults) {
+      if (kind !== "invalid") continue;
+      yield { ...hitWithin(subject, at), facts: { detail } };
+    }
+  },
+};
