@@ -1,0 +1,116 @@
+// Sends samples through validators and hosts, and from there on to the server.
+import { parseExact, tryParseExact } from "../json/text.js";
+import { checkPresent, type LocateOptions } from "../layers/locate.js";
+import { parseLayer } from "../layers/names.js";
+import type { Passage, ReadyLayer } from "../layers/passage.js";
+import { readyLayer } from "../layers/ready.js";
+import type { ListedTool } from "../mcp/types.js";
+import type { AuditedTool } from "../rules/rule.js";
+import type { Change, Layer, Notice, Trace } from "../run/types.js";
+import { sentValue } from "../run/values.js";
+import type { Sample } from "../samples/types.js";
+import type { Reference } from "../schema/reference.js";
+import { notice } from "../wording/wording.js";
+import { type Forward, forwardOnce } from "./forward.js";
+import { changesBy, startTrace } from "./traces.js";
+
+export interface ThroughOptions extends LocateOptions {
+  timeoutMs: number;
+  /** Absent where there is no server. */
+  forward?: Forward;
+  /** What the server has been sent already. */
+  direct?: Trace[];
+}
+
+export interface Through {
+  layers: Layer[];
+  traces: Trace[];
+  /** By tool: the layers that gave no verdict, which leaves the tool inconclusive. */
+  notices: Map<string, Notice[]>;
+}
+
+/** Refuses a misspelled layer, and with `where` an absent one, before any work is done. */
+export function checkLayerNames(names: string[], where?: LocateOptions): void {
+  for (const spec of names.map(parseLayer)) if (where) checkPresent(spec, where);
+}
+
+export async function traceThrough(
+  names: string[],
+  tools: (AuditedTool & { listed: ListedTool })[],
+  samples: Sample[],
+  options: ThroughOptions,
+): Promise<Through> {
+  checkLayerNames(names, options);
+  const readyLayers: ReadyLayer[] = [];
+  for (const name of new Set(names)) readyLayers.push(await readyLayer(parseLayer(name), options));
+
+  const byTool = new Map(tools.map((tool) => [tool.listed.name, { ...tool, samples: [] as Sample[] }]));
+  for (const sample of samples) byTool.get(sample.tool)?.samples.push(sample);
+  const groups = [...byTool.values()].filter((group) => group.samples.length > 0);
+  const batches = groups.map(({ listed, samples }) => ({
+    tool: listed,
+    texts: samples.map(({ text }) => text),
+  }));
+
+  const results = await Promise.all(
+    readyLayers.map(async (ready) => {
+      const { layer, passages } = await ready.pass(batches, options.timeoutMs);
+      const traces = groups.flatMap(({ samples, reference }, group) =>
+        samples.map((sample, index) => {
+          const trace = startTrace(sample, layer.id, reference);
+          notePassage(trace, passages[group]?.[index] as Passage, layer, reference);
+          for (const change of trace.changes) change.cause ??= ready.causeOf?.(change);
+          return trace;
+        }),
+      );
+      return { layer, traces };
+    }),
+  );
+
+  const traces = results.flatMap((result) => result.traces);
+  const notices = failures(traces);
+  if (options.forward) await forwardOnce(traces, options.forward, options.direct ?? []);
+  return { layers: results.map((result) => result.layer), traces, notices };
+}
+
+function notePassage(trace: Trace, passage: Passage, layer: Layer, reference: Reference | undefined): void {
+  const { outcome, output, corrected, detail } = passage;
+  const isValidator = layer.kind === "validator";
+  trace.outcome = outcome;
+  trace.detail = detail;
+  if (outcome === "skipped") return;
+  trace.evidence = isValidator ? "validator" : "wire";
+  if (outcome === "handled") {
+    if (isValidator) trace.received = output ?? "{}";
+    else trace.sent = output;
+    if (output !== trace.made) trace.changes = changesIn(trace.made, output, layer.id, reference);
+  }
+  const value = trace.changes.length > 0 ? output : corrected;
+  if (value !== undefined) trace.steps.push({ layer: layer.id, stage: "corrected", value });
+  if (isValidator && (outcome === "handled" || outcome === "rejected")) {
+    trace.steps.push({
+      layer: layer.id,
+      stage: "validated",
+      verdict: outcome === "handled" ? "passed" : "failed",
+    });
+  }
+}
+
+function changesIn(made = "{}", output: string | undefined, layer: string, reference?: Reference): Change[] {
+  if (tryParseExact(made) !== undefined)
+    return changesBy(layer, parseExact(made), sentValue(output), reference);
+  const [before, after] = [JSON.stringify(made), output ?? "{}"];
+  return [{ path: "", kind: "converted", layer, before, after, cause: "repaired JSON" }];
+}
+
+/** One notice for each tool and layer, from the first sample that the layer should have had a verdict on. */
+function failures(traces: Trace[]): Map<string, Notice[]> {
+  const notices = new Map<string, Notice[]>();
+  for (const { tool, via: layer, sample, outcome, valid, detail = "" } of traces) {
+    const failed = outcome === "crashed" || outcome === "timeout" || (outcome === "error" && valid !== false);
+    const known = notices.get(tool) ?? [];
+    if (!failed || known.some(({ facts }) => facts?.layer === layer)) continue;
+    notices.set(tool, [...known, notice("layer-failed", { layer, sample, detail })]);
+  }
+  return notices;
+}

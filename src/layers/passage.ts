@@ -1,0 +1,31 @@
+import type { ListedTool } from "../mcp/types.js";
+import type { Change, Layer, Outcome } from "../run/types.js";
+
+/** One tool, with the arguments to pass through a layer: each as exact text, or absent. */
+export interface Batch {
+  tool: ListedTool;
+  texts: (string | undefined)[];
+}
+
+/** What one layer did with one set of arguments. */
+export interface Passage {
+  outcome: Outcome;
+  /** What the layer passed on. Absent too where it passed on a call with no arguments. */
+  output?: string;
+  /** What a validator had made of the value by the time it rejected it. */
+  corrected?: string;
+  detail?: string;
+}
+
+export interface LayerResult {
+  layer: Layer;
+  /** For each batch, for each text. */
+  passages: Passage[][];
+}
+
+/** A layer whose packages have been found. */
+export interface ReadyLayer {
+  pass(batches: Batch[], timeoutMs: number): Promise<LayerResult>;
+  /** The option that made a change, where it can be known. */
+  causeOf?(change: Change): string | undefined;
+}
