@@ -6,7 +6,8 @@ export interface Package {
   version: string;
   /** The packages that it asks for, in any way. */
   needs: string[];
-  bin?: string | Record<string, string>;
+  /** Its first command, relative to its folder. */
+  program?: string;
 }
 
 /** Libraries that decide what a host does with arguments, though the project may not name them. */
@@ -23,7 +24,8 @@ export function findPackage(name: string, folder: string): Package | undefined {
     ...lists.peerDependencies,
     ...lists.optionalDependencies,
   });
-  return { folder: realpathSync(dirname(manifest)), version, needs, bin };
+  const [program] = typeof bin === "string" ? [bin] : Object.values<string>(bin ?? {});
+  return { folder: realpathSync(dirname(manifest)), version, needs, program };
 }
 
 /** The versions of these packages, and of the MCP SDK and zod that they or their sister packages load. */

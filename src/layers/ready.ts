@@ -1,14 +1,24 @@
+import { dirname, resolve } from "node:path";
 import { InputError } from "../run/errors.js";
 import { ajvLayer } from "./ajv.js";
-import { checkPresent, type LocateOptions, locate } from "./locate.js";
+import { hostLayer } from "./hosts/host.js";
+import { type LocateOptions, locate, wantedBy } from "./locate.js";
 import type { LayerSpec, ValidatorSpec } from "./names.js";
 import type { ReadyLayer } from "./passage.js";
 
 /** Finds, or installs, what a layer needs. */
 export async function readyLayer(spec: LayerSpec, options: LocateOptions): Promise<ReadyLayer> {
-  checkPresent(spec, options);
   if (spec.kind === "validator") return ajvLayer(spec, await ajvFolder(spec, options));
-  throw new InputError(`The host ${spec.id} can't be run yet.`);
+  const { id } = spec;
+  if (spec.kind === "adapter") {
+    const file = resolve(options.cwd, id);
+    options.onMessage?.(`Running the adapter ${file}`);
+    return hostLayer({ id, adapter: { file }, folder: dirname(file), packages: [], options: {} });
+  }
+  const wanted = wantedBy(spec);
+  const folder = await locate(wanted, options);
+  const packages = Object.keys(wanted.packages);
+  return hostLayer({ id, adapter: { name: spec.name }, folder, packages, options: spec.options });
 }
 
 async function ajvFolder(
