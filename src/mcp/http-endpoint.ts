@@ -4,9 +4,19 @@ import { InputError } from "../run/errors.js";
 import type { Headers } from "./http-headers.js";
 
 const MAX_REDIRECTS = 5;
-const MAX_SOCKETS = 32;
+const MAX_SOCKETS = 8;
 /** A server may close an idle socket just as a call goes out on it, and no call is sent twice. */
 const STALE_AFTER_MS = 1000;
+
+export interface Outgoing {
+  method: "POST" | "GET" | "DELETE";
+  headers: Headers;
+  body?: string;
+  /** Counts from when the request has a socket, and covers the response's body too. */
+  timeoutMs: number;
+  /** On a socket of its own: those of the pool may all be waiting for this very message. */
+  atOnce?: boolean;
+}
 
 export class TimeoutError extends Error {}
 
@@ -30,7 +40,8 @@ export function redirectTarget({ statusCode = 0, headers: { location } }: Incomi
 export class Endpoint {
   readonly #transport: Pick<typeof http, "request" | "Agent">;
   readonly #agent: http.Agent;
-  #inFlight = 0;
+  readonly #inFlight = new Set<http.ClientRequest>();
+  #isClosed = false;
   #lastUsed = 0;
 
   constructor(public url: URL) {
@@ -39,11 +50,10 @@ export class Endpoint {
     this.#agent = new this.#transport.Agent({ keepAlive: true, maxSockets: MAX_SOCKETS });
   }
 
-  /** The time limit covers the response's body too, which fails with `TimeoutError`. */
-  async send(method: string, headers: Headers, timeoutMs: number, body?: string): Promise<IncomingMessage> {
+  async send(outgoing: Outgoing): Promise<IncomingMessage> {
     for (let redirects = 0; ; redirects++) {
       const url = this.url;
-      const response = await this.#sendOnce(url, { method, headers }, timeoutMs, body);
+      const response = await this.#sendOnce(url, outgoing);
       const target = redirectTarget(response, url);
       // Only these two promise that the request was not acted on.
       const mayRepeat = response.statusCode === 307 || response.statusCode === 308;
@@ -54,16 +64,20 @@ export class Endpoint {
   }
 
   close(): void {
+    this.#isClosed = true;
+    for (const request of this.#inFlight) request.destroy();
     this.#agent.destroy();
   }
 
-  #sendOnce(url: URL, options: http.RequestOptions, timeoutMs: number, body?: string) {
-    if (this.#inFlight === 0 && performance.now() - this.#lastUsed > STALE_AFTER_MS) this.#agent.destroy();
+  #sendOnce(url: URL, { method, headers, body, timeoutMs, atOnce }: Outgoing) {
+    if (this.#isClosed) throw new Error("the connection was closed");
+    if (this.#inFlight.size === 0 && performance.now() - this.#lastUsed > STALE_AFTER_MS)
+      this.#agent.destroy();
     return new Promise<IncomingMessage>((resolve, reject) => {
       let response: IncomingMessage | undefined;
       let timer: NodeJS.Timeout | undefined;
-      const request = this.#transport.request(url, { ...options, agent: this.#agent });
-      this.#inFlight++;
+      const request = this.#transport.request(url, { method, headers, agent: atOnce ? false : this.#agent });
+      this.#inFlight.add(request);
       request
         .on("socket", () => {
           timer = setTimeout(() => (response ?? request).destroy(new TimeoutError()), timeoutMs);
@@ -75,9 +89,9 @@ export class Endpoint {
         .on("error", reject)
         .on("close", () => {
           clearTimeout(timer);
-          this.#inFlight--;
+          this.#inFlight.delete(request);
           this.#lastUsed = performance.now();
-          reject(new Error("the server gave no HTTP response"));
+          reject(new Error("not an HTTP response"));
         })
         .end(body);
     });

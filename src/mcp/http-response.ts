@@ -1,11 +1,9 @@
 import type { IncomingMessage } from "node:http";
 import { createParser } from "eventsource-parser";
-import { tryParseExact } from "../json/text.js";
 import { isObject, type JsonObject } from "../json/value.js";
 import { redirectTarget, shownUrl } from "./http-endpoint.js";
+import { MAX_LINE_LENGTH } from "./lines.js";
 import type { Reply } from "./types.js";
-
-const MAX_MEGABYTES = 64;
 
 export class TooLargeError extends Error {}
 
@@ -22,7 +20,12 @@ export async function readMessages(
   onMessage: (message: JsonObject) => void,
 ): Promise<void> {
   const deliver = (text: string) => {
-    const message = text === "" ? undefined : tryParseExact(text);
+    let message: unknown;
+    try {
+      message = JSON.parse(text);
+    } catch {
+      // An error page, or the empty event that opens a stream.
+    }
     if (isObject(message)) onMessage(message);
   };
   if (!/^text\/event-stream/i.test(response.headers["content-type"] ?? "")) {
@@ -47,8 +50,8 @@ async function readText(response: IncomingMessage, onPiece: (text: string) => vo
   let bytes = 0;
   for await (const chunk of response) {
     bytes += chunk.length;
-    if (bytes > MAX_MEGABYTES * 1024 * 1024) {
-      throw new TooLargeError(`The server's reply is larger than ${MAX_MEGABYTES} MB.`);
+    if (bytes > MAX_LINE_LENGTH) {
+      throw new TooLargeError(`The server's reply is larger than ${MAX_LINE_LENGTH >> 20} MB.`);
     }
     onPiece(decoder.decode(chunk, { stream: true }));
   }

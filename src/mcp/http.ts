@@ -2,14 +2,14 @@
 import type { IncomingMessage } from "node:http";
 import { connect } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
-import { stringifyExact } from "../json/text.js";
-import { isObject, type JsonObject } from "../json/value.js";
+import type { JsonObject } from "../json/value.js";
 import { messageOf } from "../run/errors.js";
 import { VERSION } from "../run/version.js";
 import { Endpoint, parseHttpUrl, shownUrl, TimeoutError } from "./http-endpoint.js";
 import { checkedHeaders, type Headers, mirroredHeaders } from "./http-headers.js";
 import { Pace, RateLimitError } from "./http-pace.js";
 import { denial, noAnswer, readMessages, type StreamPosition, TooLargeError } from "./http-response.js";
+import { answerTo, replyFrom } from "./messages.js";
 import type { Connection, Message, Reply, RequestId } from "./types.js";
 
 export interface HttpOptions {
@@ -22,6 +22,7 @@ export interface HttpOptions {
 const HEADER_MISMATCH = -32020;
 /** Parse error, invalid request, invalid params: these are about the message, even with no id. */
 const MALFORMED = [-32700, -32600, -32602];
+const MAX_ANSWERS_AT_ONCE = 32;
 const GOODBYE_MS = 2000;
 const RESUME_MS = 500;
 const POLL_MS = 25;
@@ -62,6 +63,7 @@ class HttpConnection implements Connection {
   readonly #hasCredentials: boolean;
   /** The session's id and protocol version, once the server has opened one. */
   #session: Headers | undefined;
+  #answering = 0;
 
   constructor(url: URL, { headers = {}, timeoutMs, gentle }: HttpOptions) {
     this.#endpoint = new Endpoint(url);
@@ -92,11 +94,14 @@ class HttpConnection implements Connection {
   async close(): Promise<void> {
     const session = this.#session;
     this.#session = undefined;
-    if (session) await ignoring(this.#endpoint.send("DELETE", { ...this.#headers, ...session }, GOODBYE_MS));
+    if (session) {
+      const headers = { ...this.#headers, ...session };
+      await ignoring(this.#endpoint.send({ method: "DELETE", headers, timeoutMs: GOODBYE_MS, atOnce: true }));
+    }
     this.#endpoint.close();
   }
 
-  #post(message: Message): Promise<IncomingMessage> {
+  #post(message: Message, { atOnce = false } = {}): Promise<IncomingMessage> {
     if (this.#session && message.protocol) this.#session["mcp-protocol-version"] = message.protocol;
     const headers = {
       ...this.#headers,
@@ -104,7 +109,13 @@ class HttpConnection implements Connection {
       ...mirroredHeaders(message),
       "content-type": "application/json",
     };
-    return this.#endpoint.send("POST", headers, this.#timeoutMs, message.text);
+    return this.#endpoint.send({
+      method: "POST",
+      headers,
+      body: message.text,
+      timeoutMs: this.#timeoutMs,
+      atOnce,
+    });
   }
 
   /** Calls `settle` with the server's reply. What it returns stands in where none came. */
@@ -134,36 +145,34 @@ class HttpConnection implements Connection {
       if (timeLeft <= 0) return { type: "timeout" };
       await sleep(retryMs);
       const headers = { ...this.#headers, ...this.#session, "last-event-id": lastEventId };
-      response = await this.#pace.send(() => this.#endpoint.send("GET", headers, timeLeft));
+      response = await this.#pace.send(() =>
+        this.#endpoint.send({ method: "GET", headers, timeoutMs: timeLeft }),
+      );
       await readMessages(response, position, onMessage);
     }
     return reply ?? noAnswer(response, this.#endpoint.url);
   }
 
-  #replyTo(
-    message: Message,
-    { id, result, error }: JsonObject,
-    response: IncomingMessage,
-  ): Reply | undefined {
-    const isOurs = id === message.id;
-    if (isOurs && isObject(result)) return { type: "result", result };
-    if (!isObject(error) || (!isOurs && response.statusCode === 200 && id !== null)) return undefined;
-    const [code, text] = [Number(error.code), String(error.message)];
+  #replyTo(message: Message, incoming: JsonObject, response: IncomingMessage): Reply | undefined {
+    const reply = replyFrom(incoming);
+    const isOurs = incoming.id === message.id;
+    if (reply?.type !== "error") return isOurs ? reply : undefined;
+    // An error from in front of the dispatcher has no id, or one that the transport made up.
+    if (!isOurs && response.statusCode === 200 && incoming.id !== null) return undefined;
     // A lost session or a full queue is no verdict on a call's arguments.
-    const isAboutTransport =
-      code === HEADER_MISMATCH || (message.call && !isOurs && !MALFORMED.includes(code));
-    return isAboutTransport
-      ? noAnswer(response, this.#endpoint.url, text)
-      : { type: "error", code, message: text };
+    const isTurnedAway = message.call !== undefined && !isOurs && !MALFORMED.includes(reply.code);
+    return isTurnedAway || reply.code === HEADER_MISMATCH
+      ? noAnswer(response, this.#endpoint.url, reply.message)
+      : reply;
   }
 
   /** A request from the server gets an answer at once, out of turn, since the call in flight waits for it. */
-  #answer({ id, method }: JsonObject, protocol: string | undefined): void {
-    if (id === undefined) return;
-    const outcome: JsonObject =
-      method === "ping" ? { result: {} } : { error: { code: -32601, message: "Method not found" } };
-    const text = stringifyExact({ jsonrpc: "2.0", id, ...outcome });
-    void ignoring(this.#post({ method: String(method), text, protocol }));
+  #answer(request: JsonObject, protocol: string | undefined): void {
+    const text = answerTo(request);
+    if (text === undefined || this.#answering === MAX_ANSWERS_AT_ONCE) return;
+    this.#answering++;
+    const posting = this.#post({ method: String(request.method), text, protocol }, { atOnce: true });
+    void ignoring(posting).finally(() => this.#answering--);
   }
 
   #failure(error: unknown): Reply {
@@ -172,7 +181,7 @@ class HttpConnection implements Connection {
       return { type: "undelivered", detail: error.message };
     }
     const cause = messageOf(error) || (error as NodeJS.ErrnoException).code;
-    return { type: "closed", detail: `The connection to ${shownUrl(this.#endpoint.url)} failed: ${cause}.` };
+    return { type: "closed", detail: `at ${shownUrl(this.#endpoint.url)} gave no answer (${cause})` };
   }
 }
 
