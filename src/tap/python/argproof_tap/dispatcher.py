@@ -1,0 +1,54 @@
+"""What the gate asks of whatever answers `tools/call`."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Awaitable, Callable, Iterable
+
+from .events import NotHeld
+
+Dispatch = Callable[[], Awaitable[object]]
+
+
+class Dispatcher(ABC):
+    stack: dict[str, str] = {}
+    packages: tuple[str, ...] = ("mcp", "pydantic", "jsonschema")
+
+    def options(self) -> dict[str, bool] | None:
+        return None
+
+    @abstractmethod
+    async def why_not_held(self, name: str) -> NotHeld | None: ...
+
+    async def verdicts(self, names: Iterable[str]) -> dict[str, NotHeld | None]:
+        return {name: await self.why_not_held(name) for name in names}
+
+    async def call_canary(self, name: str, dispatch: Dispatch) -> None:
+        """Raises `Held` if a throw-away tool of this name is stopped at its handler."""
+        if await self.why_not_held(name) is None:
+            await dispatch()
+
+
+class Opaque(Dispatcher):
+    """One in which the tap can find no handler."""
+
+    def __init__(self, reason: NotHeld) -> None:
+        self.reason = reason
+        self.stack = {"framework": "python-low-level"} if reason == "own-dispatcher" else {}
+
+    async def why_not_held(self, name: str) -> NotHeld:
+        return self.reason
+
+
+class LowLevel(Dispatcher):
+    """A function under `@server.call_tool()`. The SDK validates for it, so it counts as the handler."""
+
+    stack = {"framework": "python-low-level", "validator": "json-schema"}
+
+    def options(self) -> dict[str, bool]:
+        return {"validate_input": True}
+
+    async def why_not_held(self, name: str) -> None:
+        return None
+
+
+def canary_handler() -> None:
+    """Does nothing, so it is harmless if the tap fails to hold it."""

@@ -1,0 +1,26 @@
+"""The tap's side of src/tap/events.ts."""
+
+import json
+import os
+from typing import Literal
+
+TAP_FILE = os.environ["ARGPROOF_TAP_FILE"]
+HOLDING = os.environ.get("ARGPROOF_TAP_MODE") not in ("observe", "confined")
+CANARY_PREFIX = "argproof_canary_"
+
+RequestId = str | int
+NotHeld = Literal[
+    "own-dispatcher",
+    "dispatcher-replaced",
+    "method-overridden",
+    "transport-wrapped",
+    "middleware",
+    "unknown-tool",
+]
+
+
+def emit(kind: str, request_id: RequestId, **members: object) -> None:
+    """One write to a file in append mode, so that lines from threads and workers never mix."""
+    line = json.dumps({"type": kind, "id": request_id, **members}) + "\n"
+    with open(TAP_FILE, "ab", buffering=0) as file:
+        file.write(line.encode())

@@ -1,0 +1,133 @@
+"""Stands in front of `tools/list` and `tools/call`: proves what is held, and lets nothing else through."""
+
+import copy
+import platform
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from functools import cache, partial, wraps
+from types import ModuleType
+from typing import Any
+
+from .calls import Call, Held, current_call
+from .events import CANARY_PREFIX, HOLDING, NotHeld, RequestId, emit
+from .origin import is_stock
+from .registration import registration_of, watch_call_tool
+from .transports import is_direct
+
+Handler = Callable[[Any], Awaitable[Any]]
+
+#: Behind these, an entry may belong to some other tool, or to some other client's request.
+NO_KNOWN_HANDLER = ("own-dispatcher", "unknown-tool", "transport-wrapped")
+
+
+def patch_server(module: ModuleType) -> None:
+    types, handle_request = module.types, module.Server._handle_request
+    guards = {types.ListToolsRequest: Gate.list_tools, types.CallToolRequest: Gate.call_tool}
+
+    @wraps(handle_request)
+    async def guarded(server: Any, message: Any, request: Any, session: Any, *args: Any, **kwargs: Any) -> Any:
+        guard, handler = guards.get(type(request)), server.request_handlers.get(type(request))
+        if guard and handler:
+            gate = Gate(types, server, session, message.request_id)
+            # A copy carries the guard, so the server's own table stays as its author left it.
+            server = copy.copy(server)
+            server.request_handlers = {type(request): partial(guard, gate, handler)}
+        return await handle_request(server, message, request, session, *args, **kwargs)
+
+    watch_call_tool(module.Server, types.CallToolRequest)
+    module.Server._handle_request = guarded
+
+
+class Gate:
+    """Guards one request. Everything is checked afresh, since a server may change while it runs."""
+
+    def __init__(self, types: Any, server: Any, session: Any, request_id: RequestId) -> None:
+        self.types = types
+        self.server = server
+        self.session = session
+        self.id = request_id
+        self.registration = registration_of(server)
+        self.dispatcher = self.registration.dispatcher
+
+    async def list_tools(self, handler: Handler, request: Any) -> Any:
+        result = await handler(request)
+        # An SDK whose insides have moved gives no proof, and so gets no call.
+        with suppress(Exception):
+            await self._prove([tool.name for tool in result.root.tools])
+        return result
+
+    async def call_tool(self, handler: Handler, request: Any) -> Any:
+        call = Call(self.id, request.params.arguments or {})
+        name, dispatch = request.params.name, partial(handler, request)
+        if HOLDING and name.startswith(CANARY_PREFIX):
+            return await self._call_canary(call, name, dispatch)
+
+        reason = await self._why_not_held(name)
+        if HOLDING and reason:
+            emit("blocked", self.id, notHeld=reason)
+            return self._error_result(f"argproof refused a call that it can't hold ({reason}).")
+        if not HOLDING and not reason:
+            emit("dispatched", self.id)
+        call.awaits_entry = reason not in NO_KNOWN_HANDLER
+        try:
+            return await _during(call, dispatch)
+        except Held:
+            return self._error_result("argproof dry run: the handler did not run.")
+
+    async def _prove(self, names: list[str]) -> None:
+        bypass = self._bypass()
+        tools = []
+        for name, verdict in (await self.dispatcher.verdicts(names)).items():
+            reason = verdict or bypass
+            tools.append({"name": name, "stack": self.dispatcher.stack} | ({"notHeld": reason} if reason else {}))
+        versions = {"python": platform.python_version()}
+        versions |= {package: _version_of(package) for package in self.dispatcher.packages}
+        options = self.dispatcher.options()
+        emit("proof", self.id, versions=versions, tools=tools, **({"options": options} if options else {}))
+
+    async def _call_canary(self, call: Call, name: str, dispatch: Callable[[], Awaitable[Any]]) -> Any:
+        held = False
+        try:
+            if self._bypass() is None:
+                await _during(call, partial(self.dispatcher.call_canary, name, dispatch))
+        except Held:
+            held = True
+        finally:
+            emit("canary", self.id, held=held)
+        return self._error_result("argproof canary.")
+
+    async def _why_not_held(self, name: str) -> NotHeld | None:
+        try:
+            return await self.dispatcher.why_not_held(name) or self._bypass()
+        except Exception:
+            return "unknown-tool"
+
+    def _bypass(self) -> NotHeld | None:
+        """How user code could get a call before the dispatcher does."""
+        if self.server.request_handlers.get(self.types.CallToolRequest) is not self.registration.request_handler:
+            return "dispatcher-replaced"
+        if not is_stock(self.server, "run", "_handle_message", "_handle_request"):
+            return "method-overridden"
+        return None if is_direct(self.session) else "transport-wrapped"
+
+    def _error_result(self, text: str) -> Any:
+        content = [self.types.TextContent(type="text", text=text)]
+        return self.types.ServerResult(self.types.CallToolResult(content=content, isError=True))
+
+
+async def _during(call: Call, work: Callable[[], Awaitable[Any]]) -> Any:
+    token = current_call.set(call)
+    try:
+        return await work()
+    finally:
+        current_call.reset(token)
+
+
+@cache
+def _version_of(package: str) -> str:
+    from importlib.metadata import PackageNotFoundError, version
+
+    try:
+        return version(package)
+    except PackageNotFoundError:
+        return "unknown"
