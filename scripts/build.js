@@ -37,6 +37,16 @@ const results = await Promise.all([
     mainFields: ["module", "main"],
     external: ["zod", "@modelcontextprotocol/*", "@valibot/*"],
   }),
+  build({
+    ...common,
+    entryPoints: present({
+      "page-script": "src/report/html/browser/main.ts",
+      "page-style": "src/report/html/page.css",
+    }),
+    outdir: "dist",
+    target: "es2022",
+    minify: true,
+  }),
   build({ ...esm, entryPoints: programs(".entry.ts"), outdir: "dist" }),
   build({ ...onNode, entryPoints: programs(".preload.ts"), outdir: "dist", outExtension: { ".js": ".cjs" } }),
 ]);

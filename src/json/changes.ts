@@ -28,11 +28,24 @@ export function differences(before: Json, after: Json, isDeclared: IsDeclared = 
     } else if (isObject(a) && isObject(b) && tagOf(a) === tagOf(b)) {
       for (const name of Object.keys(a)) compare(a[name], getOwn(b, name), path, name);
       for (const name of Object.keys(b)) if (!Object.hasOwn(a, name)) compare(undefined, b[name], path, name);
-    } else if (!sameValue(a, b)) found.push({ path, kind: kindOf(a, b), before: a, after: b });
+    } else if (!sameValue(a, b)) {
+      // JSON text that was parsed may have been changed further, as by nested defaults.
+      const parsed = typeof a === "string" && isContainer(b) ? tryParseExact(a) : undefined;
+      const after = parsed !== undefined && isSameContainer(parsed, b) ? parsed : b;
+      found.push({ path, kind: kindOf(a, after), before: a, after });
+      compare(after, b, parent, key);
+    }
   }
 
   compare(before, after, "");
   return found;
+}
+
+const isContainer = (value: Json) =>
+  typeof value === "object" && value !== null && tagOf(value) === undefined;
+
+function isSameContainer(a: Json, b: Json): boolean {
+  return Array.isArray(a) ? Array.isArray(b) && a.length === b.length : isObject(a) && isObject(b);
 }
 
 function kindOf(before: Json, after: Json): ChangeKind {

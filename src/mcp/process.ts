@@ -41,7 +41,9 @@ export class Program {
     this.stdin = child.stdin.on("error", () => {});
     this.stdout = child.stdout.setEncoding("utf8");
     child.stderr.setEncoding("utf8").on("data", (chunk: string) => {
-      this.#stderr = (this.#stderr + chunk).slice(-STDERR_KEPT);
+      const all = this.#stderr + chunk;
+      // Cut at white space: the end of a secret would not be recognised, and so not masked.
+      this.#stderr = all.length > STDERR_KEPT ? all.slice(-STDERR_KEPT).replace(/^\S*/, "") : all;
     });
     this.ended = new Promise<string>((resolve) => {
       child.on("error", (error: NodeJS.ErrnoException) => resolve(startFailure(program, error)));
@@ -63,10 +65,7 @@ export class Program {
   /** The last lines of stderr, without stack frames. */
   stderrTail(): string {
     const lines = this.#stderr.split(/\r?\n/).filter((line) => line.trim() !== "" && !/^\s+at /.test(line));
-    return lines
-      .slice(-STDERR_LINES)
-      .map((line) => line.slice(0, 300))
-      .join("\n");
+    return lines.slice(-STDERR_LINES).join("\n");
   }
 
   /** `patient` lets it finish its work first: it may be writing real data. */

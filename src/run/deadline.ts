@@ -17,3 +17,27 @@ export function withDeadline<T>(milliseconds: number, work: () => T): T {
     caller.context.work = undefined;
   }
 }
+
+/**
+ * Does `work` on each item, and gives an item up where it alone overruns its time. Items share a watchdog
+ * while they can, since each one costs a thread; so `work` must bear being cut off and done again.
+ */
+export function eachWithDeadline<T>(
+  items: readonly T[],
+  milliseconds: (item: T) => number,
+  work: (item: T) => void,
+  giveUp: (item: T) => void,
+): void {
+  let next = 0;
+  while (next < items.length) {
+    const first = next;
+    try {
+      withDeadline(Math.ceil(milliseconds(items[first] as T)), () => {
+        for (; next < items.length; next++) work(items[next] as T);
+      });
+    } catch (error) {
+      if (!(error instanceof DeadlineError)) throw error;
+      if (next === first) giveUp(items[next++] as T);
+    }
+  }
+}

@@ -1,4 +1,4 @@
-import { type Finding, type Run, SEVERITIES, type Severity } from "./types.js";
+import { type Finding, type Run, SEVERITIES, type Severity, type Tool } from "./types.js";
 
 export type FailOn = Severity | "never";
 export type Verdict = "passed" | "failed" | "incomplete";
@@ -10,14 +10,19 @@ export function fails(finding: Finding, failOn: FailOn): boolean {
   return SEVERITIES.indexOf(finding.severity) <= SEVERITIES.indexOf(failOn);
 }
 
+export function callsServer(run: Run): boolean {
+  return run.kind !== "lint" && run.layers.some((layer) => layer.kind === "server");
+}
+
+export function uncheckedTools(run: Run): Tool[] {
+  const calls = callsServer(run);
+  return run.tools.filter((tool) => tool.inconclusive || (calls && tool.mode === "skipped"));
+}
+
 export function verdictOf(run: Run, failOn: FailOn = "error"): Verdict {
   const rows = run.acceptance ?? [];
   const rowFailed = failOn !== "never" && rows.some((row) => row.status === "failed");
   if (rowFailed || run.findings.some((finding) => fails(finding, failOn))) return "failed";
-  const calledServer = run.kind !== "lint" && run.layers.some((layer) => layer.kind === "server");
-  const toolUnchecked = run.tools.some(
-    (tool) => tool.inconclusive || (calledServer && tool.mode === "skipped"),
-  );
   const rowUnchecked = rows.some((row) => row.status === "not-checked" && row.waived === undefined);
-  return toolUnchecked || rowUnchecked ? "incomplete" : "passed";
+  return uncheckedTools(run).length > 0 || rowUnchecked ? "incomplete" : "passed";
 }
