@@ -1,0 +1,48 @@
+import { AsyncLocalStorage } from "node:async_hooks";
+import { openSync, writeSync } from "node:fs";
+import { taggedText } from "../../json/tagged.js";
+import type { RequestId } from "../../mcp/types.js";
+import { TAP_FILE, TAP_MODE, type TapChannel, type TapEvent, type TapMode } from "../events.js";
+
+// Read once, now: the server may change its own environment, and the observer wraps `fs`.
+export const mode = process.env[TAP_MODE] as TapMode | undefined;
+const file = process.env[TAP_FILE] as string;
+const [open, write] = [openSync, writeSync];
+
+/** Handlers run only where that was asked for by name. */
+export const holding = mode !== "observe" && mode !== "confined";
+
+export const calls = new AsyncLocalStorage<RequestId>();
+
+let descriptor: number | undefined;
+
+function emit(event: TapEvent): void {
+  try {
+    descriptor ??= open(file, "a", 0o600);
+    write(descriptor, `${JSON.stringify(event)}\n`);
+  } catch {
+    // With no proof argproof sends no call, and a recorded server must not fail for our sake.
+  }
+}
+
+export const channel: TapChannel = { emit, currentId: () => calls.getStore() };
+
+/** Reports a handler's entry, and says whether it may run. */
+export function enter(id: RequestId | undefined, value: unknown): boolean {
+  if (id !== undefined) emit({ type: "entry", id, value: textOf(value) });
+  return !holding;
+}
+
+export function textOf(value: unknown): string {
+  try {
+    return taggedText(value);
+  } catch {
+    // A getter or proxy in the value threw.
+    return taggedText(Symbol());
+  }
+}
+
+/** `isError` skips the SDK's check of the result against the output schema. */
+export function errorResult(text: string) {
+  return { content: [{ type: "text", text: `argproof: ${text}` }], isError: true };
+}

@@ -1,0 +1,94 @@
+// Every SDK keeps its request handlers in a Map keyed by method, so that is where the tap steps in.
+import { CANARY_PREFIX } from "../events.js";
+import { calls, channel, errorResult, holding } from "./channel.js";
+import { type Dispatcher, dispatchers, whyNotHeld } from "./dispatchers.js";
+import { callSites } from "./frames.js";
+import type { Holder } from "./holder.js";
+import { findOwner } from "./owner.js";
+import type { HandlerMap, RpcRequest } from "./sdk.js";
+import { describeLibraries } from "./versions.js";
+
+type RequestHandler = (request: RpcRequest, context: unknown) => unknown;
+
+export function installGate(): void {
+  const set = Map.prototype.set;
+  Map.prototype.set = {
+    set(this: HandlerMap, key: unknown, value: unknown) {
+      if (typeof value !== "function") return set.call(this, key, value);
+      if (key === "tools/call") return set.call(this, key, gateCalls(this, value as RequestHandler));
+      return set.call(this, key, key === "tools/list" ? proveListings(this, value as RequestHandler) : value);
+    },
+  }.set;
+}
+
+function gateCalls(handlers: HandlerMap, dispatch: RequestHandler): RequestHandler {
+  const sites = callSites();
+  const earlier = dispatchers.get(handlers);
+  const dispatcher: Dispatcher = {
+    isReplacement: earlier?.holder !== undefined || earlier?.isReplacement,
+    files: sites.flatMap((site) => site.getFileName() ?? []),
+  };
+  dispatchers.set(handlers, dispatcher);
+  findOwner(
+    handlers,
+    sites.map((site) => site.getFunctionName()),
+  );
+
+  return (request, context) => {
+    const { id } = request;
+    const tool = String(request.params?.name);
+    const run = () => calls.run(id, dispatch, request, context);
+    if (holding && dispatcher.holder && tool.startsWith(CANARY_PREFIX))
+      return tryCanary(dispatcher.holder, tool, id, run);
+    const notHeld = whyNotHeld(dispatcher, tool);
+    if (holding && notHeld) {
+      channel.emit({ type: "blocked", id, notHeld });
+      return Promise.resolve(errorResult("this call can't be held, so it was not passed on"));
+    }
+    if (!holding && !notHeld) channel.emit({ type: "dispatched", id });
+    return run();
+  };
+}
+
+/** The proof by behaviour: a throw-away tool goes through the real dispatcher, and must not run. */
+async function tryCanary(
+  holder: Holder,
+  name: string,
+  id: RpcRequest["id"],
+  run: () => unknown,
+): Promise<unknown> {
+  let held = holder.addCanary === undefined;
+  let ran = false;
+  const remove = holder.addCanary?.(name, () => {
+    ran = true;
+    return { content: [] };
+  });
+  try {
+    const result = remove ? await run() : errorResult("dry run");
+    held ||= JSON.stringify(result).includes("argproof: dry run");
+    return result;
+  } finally {
+    remove?.();
+    channel.emit({ type: "canary", id, held: held && !ran });
+  }
+}
+
+function proveListings(handlers: HandlerMap, list: RequestHandler): RequestHandler {
+  return async (request, context) => {
+    const result = await list(request, context);
+    const listed = (result as { tools?: { name?: unknown }[] } | undefined)?.tools;
+    const dispatcher = dispatchers.get(handlers);
+    const tools = (Array.isArray(listed) ? listed : []).map((tool) => {
+      const name = String(tool?.name);
+      const described = dispatcher?.holder?.describe(name) ?? { stack: { framework: "low-level" as const } };
+      return { name, notHeld: whyNotHeld(dispatcher, name), ...described };
+    });
+    channel.emit({
+      type: "proof",
+      id: request.id,
+      ...describeLibraries(dispatcher?.files ?? [], tools),
+      tools: tools.map(({ name, notHeld, stack }) => ({ name, notHeld, stack })),
+    });
+    return result;
+  };
+}

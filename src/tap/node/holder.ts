@@ -1,0 +1,41 @@
+import type { Stack } from "../../run/types.js";
+import type { NotHeld } from "../events.js";
+import type { AnyFunction, Protocol } from "./sdk.js";
+
+/** A dispatcher whose way to each handler is known, so that the handlers can be held. */
+export interface Holder {
+  protocol: Protocol;
+  /** Holds the tool's handler, or says why it can't be. Asked again for every call. */
+  hold(tool: string): NotHeld | undefined;
+  describe(tool: string): { stack: Stack; schema?: unknown };
+  /** Adds a throw-away tool, and returns what removes it. Absent where tools can't be added. */
+  addCanary?(name: string, handler: () => unknown): () => void;
+}
+
+/**
+ * Makes `owner[key]` read as `stub(real)` for good: a later assignment, such as the SDK's `update()`,
+ * only replaces `real`.
+ */
+export function stubProperty(owner: object, key: string, stub: (real: unknown) => unknown): void {
+  let stubbed = stub(Reflect.get(owner, key));
+  Object.defineProperty(owner, key, {
+    enumerable: true,
+    configurable: false,
+    get: () => stubbed,
+    set(real: AnyFunction) {
+      stubbed = stub(real);
+    },
+  });
+}
+
+/** "zod3", "zod4", "json-schema", or the schema's Standard Schema vendor. */
+export function validatorOf(schema: unknown): string | undefined {
+  if (!schema) return undefined;
+  const {
+    _zod,
+    _def,
+    "~standard": standard,
+  } = schema as { _zod?: unknown; _def?: unknown; "~standard"?: { vendor?: string } };
+  if (_zod || _def) return _zod ? "zod4" : "zod3";
+  return standard?.vendor === "mcp" ? "json-schema" : standard?.vendor;
+}

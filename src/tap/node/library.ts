@@ -1,0 +1,46 @@
+import type { RequestId } from "../../mcp/types.js";
+import type { AuditedCall, AuditHook } from "../../tool/audit-hook.js";
+import { calls, channel, enter, textOf } from "./channel.js";
+import { adoptDispatcher } from "./dispatchers.js";
+import type { Protocol } from "./sdk.js";
+
+/** The library's `registerTool` callbacks, each with its validator's name. */
+export const trustedCallbacks = new WeakMap<object, string>();
+
+export const libraryHook: AuditHook = {
+  trustCallback(callback, validator) {
+    trustedCallbacks.set(callback, validator);
+  },
+  trustDispatcher(server, tools) {
+    adoptDispatcher({
+      protocol: server as Protocol,
+      hold: (name) => (tools.has(name) ? undefined : "own-dispatcher"),
+      describe: (name) => ({
+        stack: tools.has(name)
+          ? { framework: "argproof", validator: tools.get(name) }
+          : { framework: "low-level" },
+      }),
+    });
+  },
+  // A call that the gate didn't see has no id to report under, but its handler is held all the same.
+  currentCall: () => reporter(calls.getStore()),
+};
+
+function reporter(id: RequestId | undefined): AuditedCall {
+  const step = (stage: "corrected" | "validated" | "authorized", more: object) => {
+    if (id !== undefined) channel.emit({ type: "step", id, stage, ...more });
+  };
+  const verdict = (passed: boolean) => (passed ? "passed" : "failed");
+  return {
+    corrected(value, causes) {
+      step("corrected", {
+        value: textOf(value),
+        causes: Object.fromEntries(causes.map((each) => [each.path, each.cause])),
+      });
+    },
+    validated: (passed, value) =>
+      step("validated", { verdict: verdict(passed), value: passed ? textOf(value) : undefined }),
+    authorized: (passed) => step("authorized", { verdict: verdict(passed) }),
+    enter: (value) => enter(id, value),
+  };
+}

@@ -1,0 +1,84 @@
+import { getOwn } from "../../json/value.js";
+import { calls, enter, errorResult } from "./channel.js";
+import { type Holder, stubProperty, validatorOf } from "./holder.js";
+import { trustedCallbacks } from "./library.js";
+import { basePrototype, isPristine } from "./pristine.js";
+import type { AnyFunction, McpServer, ToolRecord } from "./sdk.js";
+
+/** The methods between the dispatcher and a handler. An override of one could reach real code. */
+const CALL_PATH = [
+  "validateToolInput",
+  "executeToolHandler",
+  "handleAutomaticTaskPolling",
+  "validateToolOutput",
+];
+
+const stubbed = new WeakSet<object>();
+
+export function mcpServerHolder(server: McpServer): Holder {
+  const sdkClass = basePrototype(server, "setToolRequestHandlers")?.constructor;
+  const framework = server.server._middlewareFor || "toolInputSchemaJson" in server ? "sdk2" : "sdk1";
+  const records = server._registeredTools;
+  // Stubbing a record as it is read also covers one that is swapped in while a call is under way.
+  const registry = new Proxy(records, { get: (target, name: string) => stubRecord(target[name]) });
+  server._registeredTools = registry;
+
+  return {
+    protocol: server.server,
+    hold(name) {
+      if (server._registeredTools !== registry || !isPristine(server, CALL_PATH, [sdkClass]))
+        return "method-overridden";
+      const record = stubRecord(getOwn(records, name));
+      return record && stubbed.has(record) ? undefined : "unknown-tool";
+    },
+    describe(name) {
+      const record = getOwn(records, name);
+      const validator = record && libraryValidator(record);
+      if (validator) return { stack: { framework: "argproof", validator } };
+      return {
+        stack: { framework, validator: validatorOf(record?.inputSchema) },
+        schema: record?.inputSchema,
+      };
+    },
+    addCanary(name, handler) {
+      // The SDK's own method: a wrapper around it is the user's code.
+      const { registerTool, tool } = basePrototype(server, "setToolRequestHandlers") as McpServer;
+      const quiet = Object.create(server, { sendToolListChanged: { value() {} } });
+      if (registerTool) registerTool.call(quiet, name, {}, handler);
+      else tool?.call(quiet, name, handler);
+      return () => delete records[name];
+    },
+  };
+}
+
+/** The library reports its own steps and holds its own handler, so its callback must run. */
+function libraryValidator(record: ToolRecord): string | undefined {
+  return trustedCallbacks.get(realHandlers.get(record) ?? record);
+}
+
+const realHandlers = new WeakMap<ToolRecord, object>();
+
+function stubRecord(record: ToolRecord | undefined): ToolRecord | undefined {
+  if (typeof record !== "object" || record === null || stubbed.has(record)) return record;
+  const key = (["executor", "handler", "callback"] as const).find((each) => Object.hasOwn(record, each));
+  if (key === undefined || !Object.getOwnPropertyDescriptor(record, key)?.configurable) return record;
+
+  const guard = (real: AnyFunction, stop: () => unknown, isLibrary = false): AnyFunction =>
+    function (...args) {
+      const mayRun = isLibrary || enter(calls.getStore(), record.inputSchema ? args[0] : undefined);
+      return mayRun ? real.apply(this, args) : stop();
+    };
+  stubProperty(record, key, (real) => {
+    const given = (key === "executor" ? record.handler : real) as object;
+    realHandlers.set(record, given);
+    if (typeof real === "function") {
+      return guard(real as AnyFunction, () => errorResult("dry run"), trustedCallbacks.has(given));
+    }
+    // A task tool's result has no error form.
+    const { createTask } = real as { createTask: AnyFunction };
+    const stop = () => Promise.reject(new Error("argproof: dry run"));
+    return Object.create(real as object, { createTask: { value: guard(createTask.bind(real), stop) } });
+  });
+  stubbed.add(record);
+  return record;
+}

@@ -1,0 +1,17 @@
+// Loaded into the audited process through NODE_OPTIONS, before any of its own code.
+import { isMainThread } from "node:worker_threads";
+import { HOOK_KEY } from "../../tool/audit-hook.js";
+import { TAP_FILE } from "../events.js";
+import { channel, mode } from "./channel.js";
+import { installGate } from "./gate.js";
+import { libraryHook } from "./library.js";
+import { watchConstructors } from "./owner.js";
+import { watchAjv } from "./versions.js";
+
+if (process.env[TAP_FILE] && isMainThread && !(HOOK_KEY in globalThis)) {
+  Object.defineProperty(globalThis, HOOK_KEY, { value: { ...channel, ...libraryHook } });
+  watchConstructors();
+  watchAjv();
+  installGate();
+  if (mode === "confined") require(`${__dirname}/observer.cjs`);
+}
