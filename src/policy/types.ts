@@ -12,6 +12,29 @@ export interface FieldPolicy {
 }
 
 export interface Policy extends FieldPolicy {
-  /** Overrides by JSON Pointer. */
+  /** Overrides by JSON Pointer, for a field and all below it. `*` stands for any item or key. */
   fields?: Record<string, FieldPolicy>;
 }
+
+export type PolicyKey = keyof FieldPolicy;
+
+/** One thing that a policy did to a value. */
+export interface Correction {
+  /** A JSON Pointer into the arguments. */
+  path: string;
+  kind: "filled" | "converted" | "replaced" | "dropped";
+  cause: PolicyKey;
+  before?: unknown;
+  after?: unknown;
+}
+
+/** Each key's choices, the library's default first. */
+export const POLICY_CHOICES = {
+  onMissing: ["default", "keep"],
+  onNull: ["keep", "missing"],
+  onEmptyString: ["keep", "missing"],
+  onQuoted: ["keep", "convert"],
+  onUnknownKey: ["reject", "drop"],
+} as const;
+
+export const POLICY_KEYS = Object.keys(POLICY_CHOICES) as PolicyKey[];

@@ -1,0 +1,192 @@
+// The one implementation of a policy. An undecided key corrects nothing, and a value is copied only where it changes.
+import { appendPointer, memberOf, splitPointer } from "../json/pointer.js";
+import { tryParseExact } from "../json/text.js";
+import { isObject, isTooDeep, type Json, type JsonObject, mapValues, setOwn } from "../json/value.js";
+import { allowsTypeOf, type Shape, type Shapes } from "../schema/shapes.js";
+import { type Layout, type Member, type Place, Plan } from "./plan.js";
+import { Scope } from "./scope.js";
+import type { Correction, Policy, PolicyKey } from "./types.js";
+
+export interface Corrected {
+  value: Json;
+  changes: Correction[];
+  /** The keys that `onUnknownKey: reject` turns the call away for. They are still in `value`. */
+  unknownKeys: { path: string; key: string; known: string[] }[];
+  /** The paths that have a default, and that `onMissing: keep` left out. */
+  unfilled: string[];
+}
+
+/** Makes the default of these shapes anew, where it is computed. Undefined means the advertised one. */
+export type ComputeDefault = (shapes: Shape[]) => Json | undefined;
+
+export class Corrector {
+  readonly #root: Place;
+  readonly #computeDefault: ComputeDefault | undefined;
+  /** The places whose defaults are being completed. Inside a default, nothing is done but filling. */
+  readonly #filling: Place[] = [];
+
+  constructor(policy: Policy, shapes: Shapes, computeDefault?: ComputeDefault) {
+    this.#root = new Plan(shapes).place([shapes.root], Scope.of(policy));
+    this.#computeDefault = computeDefault;
+  }
+
+  /** `value` must not nest deeper than `MAX_DEPTH` where the schema is recursive. */
+  correct(value: Json): Corrected {
+    const log: Corrected = { value, changes: [], unknownKeys: [], unfilled: [] };
+    log.value = this.#correct(this.#root, value, "", log);
+    return log;
+  }
+
+  /** The key that decides what becomes of the member at `path` of `value`, whether or not the policy sets it. */
+  governingKey(value: Json, path: string): PolicyKey | undefined {
+    let place: Place | undefined = this.#root;
+    let member: Member | undefined;
+    let held: Json | undefined = value;
+    for (const key of splitPointer(path)) {
+      if (place === undefined) return undefined;
+      member = undefined;
+      if (Array.isArray(held) && place.holdsArrays) place = place.item(Number(key));
+      else if (isObject(held) && place.holdsObjects) {
+        const layout: Layout = place.layoutOf(held);
+        member = layout.byKey.get(key);
+        place = member?.place ?? layout.entry(key);
+      } else return undefined;
+      held = memberOf(held, key);
+    }
+    if (held === undefined) return member?.default === undefined ? undefined : "onMissing";
+    if (place === undefined) return "onUnknownKey";
+    if (member && held === null) return place.allowsNull ? undefined : "onNull";
+    if (member && held === "") return "onEmptyString";
+    return typeof held === "string" && unquote(place, held) !== undefined ? "onQuoted" : undefined;
+  }
+
+  #correct(place: Place, sent: Json, path: string, log: Corrected): Json {
+    let value = sent;
+    if (typeof sent === "string") {
+      const after = place.convertsQuoted && this.#filling.length === 0 ? unquote(place, sent) : undefined;
+      if (after === undefined) return sent;
+      log.changes.push({ path, kind: "converted", cause: "onQuoted", before: sent, after });
+      value = after;
+    }
+    if (Array.isArray(value)) return place.holdsArrays ? this.#correctItems(place, value, path, log) : value;
+    if (!isObject(value) || !place.holdsObjects) return value;
+    return this.#correctMembers(place.layoutOf(value), value, path, log);
+  }
+
+  #correctItems(place: Place, items: Json[], path: string, log: Corrected): Json[] {
+    let result = items;
+    for (let index = 0; index < items.length; index++) {
+      const before = items[index] as Json;
+      const itemPlace = place.item(index);
+      if (!mayChange(itemPlace, before)) continue;
+      const after = this.#correct(itemPlace, before, `${path}/${index}`, log);
+      if (after === before) continue;
+      if (result === items) result = items.slice();
+      result[index] = after;
+    }
+    return result;
+  }
+
+  #correctMembers(layout: Layout, object: JsonObject, path: string, log: Corrected): JsonObject {
+    const { members, defaulted } = layout;
+    let result = object;
+    let nextIndex = 0;
+    let defaultedSeen = 0;
+    for (const key in object) {
+      const before = object[key];
+      // Keys mostly come in the schema's order, which saves looking them up.
+      let member = nextIndex < members.length ? members[nextIndex] : undefined;
+      if (member === undefined || member.key !== key) member = layout.byKey.get(key);
+      let after: Json | undefined;
+      if (before === undefined) {
+        if (member !== undefined) continue;
+      } else if (member === undefined) {
+        after = this.#correctOther(layout, key, before, appendPointer(path, key), log);
+        if (after === before) continue;
+      } else {
+        nextIndex = member.index + 1;
+        if (member.default !== undefined) defaultedSeen++;
+        const isOmitted = before === null ? member.omitsNull : member.omitsEmptyString && before === "";
+        if (isOmitted && this.#filling.length === 0) after = this.#omit(member, before, path, log);
+        else if (!mayChange(member.place, before)) continue;
+        else after = this.#correct(member.place, before, path + member.token, log);
+        if (after === before) continue;
+      }
+      if (result === object) result = { ...object };
+      if (after === undefined) delete result[key];
+      else setOwn(result, key, after);
+    }
+    if (defaultedSeen === defaulted.length) return result;
+    for (const member of defaulted) {
+      if (Object.hasOwn(object, member.key) && object[member.key] !== undefined) continue;
+      const after = this.#defaultFor(member, path, log);
+      if (after === undefined) continue;
+      log.changes.push({ path: path + member.token, kind: "filled", cause: "onMissing", after });
+      if (result === object) result = { ...object };
+      setOwn(result, member.key, after);
+    }
+    return result;
+  }
+
+  #correctOther(layout: Layout, key: string, before: Json, path: string, log: Corrected): Json | undefined {
+    const place = layout.entry(key);
+    if (place !== undefined) return this.#correct(place, before, path, log);
+    const { onUnknownKey } = layout.owner.scope.child(key).rules;
+    if (onUnknownKey === "reject") log.unknownKeys.push({ path, key, known: layout.keys });
+    if (onUnknownKey !== "drop") return before;
+    log.changes.push({ path, kind: "dropped", cause: "onUnknownKey", before });
+    return undefined;
+  }
+
+  #omit(member: Member, before: Json, parent: string, log: Corrected): Json | undefined {
+    const after = this.#defaultFor(member, parent, log);
+    const path = parent + member.token;
+    const cause = before === null ? "onNull" : "onEmptyString";
+    if (after === undefined) log.changes.push({ path, kind: "dropped", cause, before });
+    else if (after !== before) log.changes.push({ path, kind: "replaced", cause, before, after });
+    return after;
+  }
+
+  /** A fresh copy of the default, with the defaults inside it filled too. */
+  #defaultFor(
+    { place, token, default: advertised }: Member,
+    parent: string,
+    log: Corrected,
+  ): Json | undefined {
+    if (advertised === undefined) return undefined;
+    if (place.rules.onMissing === "keep") log.unfilled.push(parent + token);
+    // A default that holds itself would never end.
+    if (place.rules.onMissing !== "default" || this.#filling.includes(place)) return undefined;
+    const computed = this.#computeDefault?.(place.shapes);
+    const value = copyOf(computed === undefined ? advertised : computed);
+    if (typeof value !== "object" || (Array.isArray(value) && value.length === 0)) return value;
+    this.#filling.push(place);
+    try {
+      return this.#correct(place, value, parent + token, { ...log, changes: [] });
+    } finally {
+      this.#filling.pop();
+    }
+  }
+}
+
+function mayChange(place: Place, value: Json): boolean {
+  return typeof value === "object" || (place.convertsQuoted && typeof value === "string");
+}
+
+/** The value that `text` spells, where it is of a declared type and nothing is lost by reading it. */
+function unquote(place: Place, text: string): Json | undefined {
+  if (place.allowsString || text !== text.trim()) return undefined;
+  const value = tryParseExact(text);
+  if (value === undefined || isTooDeep(value) || !fitsDoubles(value)) return undefined;
+  return place.shapes.some((shape) => allowsTypeOf(shape, value)) ? value : undefined;
+}
+
+function fitsDoubles(value: Json): boolean {
+  if (typeof value === "object") return value === null || Object.values(value).every(fitsDoubles);
+  return typeof value === "number" ? Number.isFinite(value) : typeof value !== "bigint";
+}
+
+function copyOf(value: Json): Json {
+  if (Array.isArray(value)) return value.map(copyOf);
+  return isObject(value) ? mapValues(value, copyOf) : value;
+}

@@ -1,0 +1,176 @@
+// A schema and a policy, read together once for each place in a value, so that a call only looks things up.
+import { appendPointer } from "../json/pointer.js";
+import { type Json, type JsonObject, sameValue } from "../json/value.js";
+import { defaultOf } from "../schema/fields.js";
+import { allowsMember, itemSchema, memberSchema, type Shape, type Shapes } from "../schema/shapes.js";
+import type { Schema } from "../schema/types.js";
+import { conditionalKeys, isOpenOnPurpose, takes } from "./keys.js";
+import { ANY_KEY, type Scope } from "./scope.js";
+import type { FieldPolicy } from "./types.js";
+
+/** Makes each place once, so that the plan of a recursive schema is finite. */
+export class Plan {
+  readonly #places = new Map<string, Place>();
+  readonly #ids = new Map<Schema | Scope, number>();
+
+  constructor(readonly shapes: Shapes) {}
+
+  /** The place whose value may follow any of `schemas`. */
+  place(schemas: Schema[], scope: Scope): Place {
+    const distinct = [...new Set(schemas)];
+    const name = [scope, ...distinct].map((each) => this.#idOf(each)).join();
+    let place = this.#places.get(name);
+    if (place === undefined) {
+      place = new Place(this, distinct.length === 1 ? (distinct[0] as Schema) : { anyOf: distinct }, scope);
+      this.#places.set(name, place);
+    }
+    return place;
+  }
+
+  #idOf(thing: Schema | Scope): number | undefined {
+    if (!this.#ids.has(thing)) this.#ids.set(thing, this.#ids.size);
+    return this.#ids.get(thing);
+  }
+}
+
+export class Place {
+  readonly shapes: Shape[];
+  readonly rules: FieldPolicy;
+  readonly allowsNull: boolean;
+  readonly allowsString: boolean;
+  readonly convertsQuoted: boolean;
+  /** Whether the schema describes objects, or arrays, here. Free-form values are never looked into. */
+  readonly holdsObjects: boolean;
+  readonly holdsArrays: boolean;
+  readonly #objectShapes: Shape[];
+  readonly #arrayShapes: Shape[];
+  readonly #layouts = new Map<string, Layout>();
+  #onlyLayout: Layout | undefined;
+  readonly #items: Place[] = [];
+  /** Items from this index on are all alike. */
+  readonly #tailIndex: number;
+
+  constructor(
+    readonly plan: Plan,
+    readonly schema: Schema,
+    readonly scope: Scope,
+  ) {
+    const shapes = plan.shapes.of(schema);
+    this.shapes = shapes;
+    this.rules = scope.rules;
+    this.allowsNull = shapes.some((shape) => takes(shape, "null") && allowsMember(shape, null));
+    this.allowsString = shapes.some((shape) => takes(shape, "string"));
+    this.convertsQuoted = this.rules.onQuoted === "convert" && !this.allowsString;
+    this.#objectShapes = shapes.filter((shape) => takes(shape, "object"));
+    this.#arrayShapes = shapes.filter((shape) => takes(shape, "array"));
+    this.holdsObjects = this.#objectShapes.some((shape) => describes(shape, OBJECT_KEYWORDS));
+    this.holdsArrays = this.#arrayShapes.some((shape) => describes(shape, ["items", "prefixItems"]));
+    this.#tailIndex = Math.max(
+      0,
+      ...this.#arrayShapes.map(
+        ({ prefixItems, items }) => (Array.isArray(items) ? items : (prefixItems ?? [])).length,
+      ),
+      ...scope.singledOut.map((key) => Number(key) + 1 || 0),
+    );
+  }
+
+  /** The layout of the branch that `object` was meant for, or of all that fit it equally well. */
+  layoutOf(object: JsonObject): Layout {
+    if (this.#objectShapes.length < 2) {
+      this.#onlyLayout ??= new Layout(this, this.#objectShapes);
+      return this.#onlyLayout;
+    }
+    const fitting = this.plan.shapes.fitting(this.schema, object);
+    const name = fitting.map((shape) => this.shapes.indexOf(shape)).join();
+    let layout = this.#layouts.get(name);
+    if (layout === undefined) {
+      layout = new Layout(this, fitting);
+      this.#layouts.set(name, layout);
+    }
+    return layout;
+  }
+
+  item(index: number): Place {
+    const at = Math.min(index, this.#tailIndex);
+    this.#items[at] ??= this.plan.place(
+      this.#arrayShapes.map((shape) => itemSchema(shape, at)),
+      this.scope.child(String(at)),
+    );
+    return this.#items[at];
+  }
+}
+
+const OBJECT_KEYWORDS = ["properties", "patternProperties", "additionalProperties", "unevaluatedProperties"];
+
+function describes(shape: Shape, keywords: string[]): boolean {
+  return keywords.some((keyword) => shape[keyword] !== undefined);
+}
+
+/** A key that an object's schema lists by name. */
+export interface Member {
+  key: string;
+  /** The key as the end of a pointer. */
+  token: string;
+  index: number;
+  place: Place;
+  default: Json | undefined;
+  omitsNull: boolean;
+  omitsEmptyString: boolean;
+}
+
+/** The keys of an object. Where branches tie, a key is known if any knows it, and filled only if all agree. */
+export class Layout {
+  readonly keys: string[];
+  readonly members: Member[];
+  readonly byKey: Map<string, Member>;
+  readonly defaulted: Member[];
+  readonly #conditional: string[];
+  /** The place of every other key, where they are all alike. */
+  readonly #others: { place: Place | undefined } | undefined;
+
+  constructor(
+    readonly owner: Place,
+    readonly shapes: Shape[],
+  ) {
+    const keys = new Set(shapes.flatMap((shape) => Object.keys(shape.properties ?? {})));
+    this.#conditional = conditionalKeys(owner.plan.shapes.root, owner.schema);
+    this.keys = [...keys];
+    this.members = this.keys.map((key, index) => this.#member(key, index));
+    this.byKey = new Map(this.members.map((member) => [member.key, member]));
+    this.defaulted = this.members.filter((member) => member.default !== undefined);
+    const areAlike =
+      [...this.#conditional, ...owner.scope.singledOut].every((key) => keys.has(key)) &&
+      !keys.has(ANY_KEY) &&
+      shapes.every((shape) => shape.patternProperties === undefined);
+    this.#others = areAlike ? { place: this.#placeOf(ANY_KEY) } : undefined;
+  }
+
+  /** The place of a key that is no member: a map's entry. Undefined where the key is unknown. */
+  entry(key: string): Place | undefined {
+    return this.#others ? this.#others.place : this.#placeOf(key);
+  }
+
+  #placeOf(key: string): Place | undefined {
+    const isFree = (shape: Shape) => isOpenOnPurpose(shape) || this.#conditional.includes(key);
+    const schemas = this.shapes.flatMap<Schema>(
+      (shape) => memberSchema(shape, key) ?? (isFree(shape) ? true : []),
+    );
+    return schemas.length === 0 ? undefined : this.owner.plan.place(schemas, this.owner.scope.child(key));
+  }
+
+  #member(key: string, index: number): Member {
+    const place = this.#placeOf(key) as Place;
+    const [first, ...others] = this.shapes.map((shape) =>
+      defaultOf(this.owner.plan.shapes.of(memberSchema(shape, key) ?? true)),
+    );
+    return {
+      key,
+      token: appendPointer("", key),
+      index,
+      place,
+      default: others.every((other) => sameValue(other, first)) ? first : undefined,
+      omitsNull: place.rules.onNull === "missing" && !place.allowsNull,
+      omitsEmptyString: place.rules.onEmptyString === "missing",
+    };
+  }
+}
