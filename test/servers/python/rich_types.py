@@ -52,7 +52,6 @@ def scalars(
     price: Decimal,
     blob: bytes,
     wait: datetime.timedelta = datetime.timedelta(hours=1),
-    *,
     mode: Literal["a", "b"] = "a",
 ) -> str:
     return ran()
