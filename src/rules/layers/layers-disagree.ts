@@ -1,0 +1,76 @@
+import { type Difference, differences } from "../../json/changes.js";
+import { stringifyExact } from "../../json/text.js";
+import { behaviourOf, isCorrection } from "../../run/behaviour.js";
+import { DIRECT, type Trace } from "../../run/types.js";
+import type { Hit, Rule, Subject } from "../rule.js";
+import {
+  comparedSamples,
+  endedBeforeServer,
+  faultyPaths,
+  mendsIn,
+  overlaps,
+  ownCorrections,
+  passedOn,
+  wayOf,
+} from "./verdicts.js";
+
+export const layersDisagree: Rule = {
+  id: "layers-disagree",
+  severity: "warning",
+  *check(subject) {
+    for (const [first, ...others] of comparedSamples(subject) as Iterable<[Trace, ...Trace[]]>) {
+      for (const other of others) {
+        const [firstPassed, otherPassed] = [first.outcome === "handled", other.outcome === "handled"];
+        if (firstPassed && otherPassed) yield* onArguments(first, other, subject);
+        else if (firstPassed) yield onVerdict(first, other, subject);
+        else if (otherPassed) yield onVerdict(other, first, subject);
+      }
+    }
+  },
+};
+
+/** The hit names the layer that did something: the one that changed the sample, or else the one that stopped it. */
+function onVerdict(passed: Trace, stopped: Trace, subject: Subject): Hit {
+  const corrections = ownCorrections(passed);
+  const mend = mendsIn(passed, subject).find((change) => change.layer === passed.via);
+  const blamesPasser = stopped.via === DIRECT || mend !== undefined;
+  const [trace, other] = blamesPasser ? [passed, stopped] : [stopped, passed];
+  const hit: Hit = {
+    trace,
+    layer: trace.via,
+    path: mend?.path ?? faultyPaths(trace, subject)[0] ?? trace.path ?? corrections[0]?.path,
+    variant: blamesPasser ? "passes" : "stops",
+    facts: { other: wayOf(other) },
+  };
+  if (mend !== undefined) return hit;
+  // Neither of these is wrong: checking is the server's duty, and `format` need not be asserted.
+  if (passed.valid === false && endedBeforeServer(passed))
+    return { ...hit, severity: "note", variant: "checks" };
+  if (passed.formatValid === false) return { ...hit, severity: "note", variant: "format" };
+  const wasRounded = ![...passed.changes, ...stopped.changes].every(isCorrection);
+  return wasRounded ? { ...hit, severity: "note" } : hit;
+}
+
+function* onArguments(a: Trace, b: Trace, { tool }: Subject): Iterable<Hit> {
+  const bothSeen = a.evidence === "handler" && b.evidence === "handler";
+  const final = (trace: Trace) => (bothSeen ? (behaviourOf(trace, tool).received ?? {}) : passedOn(trace));
+  const touches = (trace: Trace, path: string) =>
+    trace.changes.some((change) => change.layer === trace.via && overlaps(change.path, path));
+  for (const difference of differences(final(a), final(b))) {
+    const { path, before, after } = difference;
+    if (touches(b, path)) yield argumentsHit(b, a, difference);
+    else if (touches(a, path)) yield argumentsHit(a, b, { ...difference, before: after, after: before });
+    // The server makes a fresh value for each call, such as an id: no doing of either layer.
+    else if (difference.kind !== "replaced") yield argumentsHit(b, a, difference);
+  }
+}
+
+/** `after` is the value through `trace`, and `before` the one through `other`. */
+function argumentsHit(trace: Trace, other: Trace, { path, kind, before, after }: Difference): Hit {
+  const facts: Record<string, string> = { other: wayOf(other) };
+  if (after !== undefined) facts.value = stringifyExact(after);
+  if (before !== undefined) facts.otherValue = stringifyExact(before);
+  const hit = { trace, layer: trace.via, path, facts };
+  if (kind === "rounded") return { ...hit, severity: "note", variant: "rounds" };
+  return { ...hit, variant: before === undefined ? "fills" : after === undefined ? "drops" : "changes" };
+}
