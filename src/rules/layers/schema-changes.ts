@@ -82,10 +82,10 @@ export function schemaChanges(advertised: Shapes, shown: Shapes): SchemaChange[]
   return changes;
 }
 
-const propertyOf = (shapes: Shape[], key: string) =>
+const propertyOf = (shapes: Shape[], key: string): Schema[] =>
   shapes.flatMap((shape) => getOwn(shape.properties, key) ?? []);
 const requires = (shapes: Shape[], key: string) => shapes.some((shape) => shape.required?.includes(key));
-const itemsOf = (shapes: Shape[]) =>
+const itemsOf = (shapes: Shape[]): Schema[] =>
   shapes.flatMap((shape) => [shape.prefixItems ?? [], shape.items ?? []].flat());
 const entriesOf = (shapes: Shape[]): Schema[] =>
   shapes.map((shape) => shape.additionalProperties).filter(isObject);
