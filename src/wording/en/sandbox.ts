@@ -1,3 +1,19 @@
 import type { NoticeText } from "../types.js";
 
-export const notices = {} satisfies Record<string, NoticeText>;
+const CONTAINER =
+  "run argproof in a throw-away container with no network (docker run --rm --network none …) and pass --live-generated '*' there";
+
+export const notices = {
+  "sandbox-unsupported": ({ system }) =>
+    `The sandbox needs Linux on x64 or arm64, and this is ${system}. To call the tool safely, ${CONTAINER}.`,
+  "sandbox-absent": () =>
+    `The sandbox needs bubblewrap, and bwrap is not on PATH. Install it (apt install bubblewrap, dnf install bubblewrap), or ${CONTAINER}.`,
+  "sandbox-broken": ({ detail }) =>
+    `The sandbox could not be set up (${detail}). Containers and Ubuntu 24.04 or later may forbid the user namespaces that bubblewrap needs. Allow them, or ${CONTAINER}.`,
+  "sandbox-leaks": ({ doors }) =>
+    `The sandbox failed its self-test, so it was not used. Left open: ${doors}. Check which bwrap is on PATH, or ${CONTAINER}.`,
+  "sandbox-no-start": ({ detail }) =>
+    `The server starts outside the sandbox but not inside, where it has no network and sees only its runtime and project. Name any other path that it reads with --sandbox-read PATH. If it needs a service to start, give it a test instance and use --live. It said: ${detail}`,
+  "sandbox-unseen": ({ detail }) =>
+    `In the sandbox, the valid sample ended in an error before anything was seen to accept it, so errors on the other samples prove nothing. Give the tool an example that works offline, or use --live on a test instance. It said: ${detail}`,
+} satisfies Record<string, NoticeText>;

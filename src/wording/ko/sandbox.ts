@@ -1,4 +1,20 @@
 import type * as english from "../en/sandbox.js";
 import type { NoticeText, Translation } from "../types.js";
 
-export const notices: Translation<typeof english.notices, NoticeText> = {};
+const CONTAINER =
+  "네트워크가 없는 일회용 컨테이너(docker run --rm --network none …) 안에서 --live-generated '*' 옵션으로 실행하세요";
+
+export const notices: Translation<typeof english.notices, NoticeText> = {
+  "sandbox-unsupported": ({ system }) =>
+    `샌드박스는 x64 또는 arm64 Linux에서만 동작합니다(현재 환경: ${system}). 도구를 안전하게 호출하려면 ${CONTAINER}.`,
+  "sandbox-absent": () =>
+    `샌드박스에 필요한 bubblewrap(bwrap)이 PATH에 없습니다. 설치하거나(apt install bubblewrap, dnf install bubblewrap) ${CONTAINER}.`,
+  "sandbox-broken": ({ detail }) =>
+    `샌드박스를 만들지 못했습니다(${detail}). 컨테이너나 Ubuntu 24.04 이상에서는 bubblewrap에 필요한 사용자 네임스페이스가 막혀 있을 수 있습니다. 이를 허용하거나 ${CONTAINER}.`,
+  "sandbox-leaks": ({ doors }) =>
+    `샌드박스가 자체 검사를 통과하지 못해 사용하지 않았습니다. 막히지 않은 경로: ${doors}. PATH에 있는 bwrap을 확인하거나 ${CONTAINER}.`,
+  "sandbox-no-start": ({ detail }) =>
+    `서버가 샌드박스 밖에서는 시작되지만 안에서는 시작되지 않습니다. 샌드박스 안에는 네트워크가 없고 런타임과 프로젝트만 보입니다. 서버가 읽는 다른 경로는 --sandbox-read PATH로 지정하세요. 시작할 때 외부 서비스가 필요하다면 테스트용 인스턴스를 연결하고 --live를 쓰세요. 서버 출력: ${detail}`,
+  "sandbox-unseen": ({ detail }) =>
+    `샌드박스에서 유효한 샘플이 받아들여지는 것을 보기 전에 오류로 끝났습니다. 그래서 다른 샘플의 오류도 거부의 근거가 되지 못합니다. 오프라인에서 동작하는 example을 지정하거나 테스트용 인스턴스에서 --live를 쓰세요. 오류 내용: ${detail}`,
+};

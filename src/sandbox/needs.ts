@@ -1,0 +1,131 @@
+// What a command must read in order to start: its runtime, its project and the paths that it names.
+import { readFileSync } from "node:fs";
+import { homedir, tmpdir } from "node:os";
+import { basename, dirname, join, resolve } from "node:path";
+import type { Launch } from "../mcp/types.js";
+import { ancestorsOf, findProgram, isInside, realPathOf, statOf } from "./paths.js";
+
+const PROJECT_MARKS = ["package.json", "pyproject.toml", "pyvenv.cfg", "deno.json", "go.mod", "Gemfile"];
+/** Node looks for these in every folder above a module. */
+const LOOKED_UP = ["node_modules", "package.json"];
+/** The parts of an installation prefix that hold programs. Its other folders may hold a user's data. */
+const RUNTIME_PARTS = ["bin", "lib", "lib64", "libexec", "conf", "ssl"];
+const SOURCE_FILE = /\.([cm]?[jt]sx?|py|rb|php|sh|jar|dll)$/;
+const LARGEST_SCRIPT = 65_536;
+
+/** Inherited variables that tell a runtime where its code is. */
+const CODE_VARIABLES =
+  /^(NODE_(OPTIONS|PATH|EXTRA_CA_CERTS)|PYTHON(PATH|HOME)|VIRTUAL_ENV|LD_LIBRARY_PATH|CLASSPATH|(JAVA|GEM|VOLTA)_HOME|DOTNET_ROOT)$/;
+
+/** Launchers that fetch a package. The unconfined start has filled their caches, so they can work offline. */
+const LAUNCHERS: { names: string[]; paths(env: NodeJS.ProcessEnv, home: string): string[] }[] = [
+  {
+    names: ["npx", "npm"],
+    paths: (env, home) => [
+      ...["_npx", "_cacache"].map((part) =>
+        join(env.npm_config_cache ?? env.NPM_CONFIG_CACHE ?? join(home, ".npm"), part),
+      ),
+      // The cache is keyed by the registry's address.
+      env.npm_config_userconfig ?? env.NPM_CONFIG_USERCONFIG ?? join(home, ".npmrc"),
+    ],
+  },
+  {
+    names: ["uvx", "uv"],
+    paths: (env, home) => [
+      env.UV_CACHE_DIR ?? join(env.XDG_CACHE_HOME ?? join(home, ".cache"), "uv"),
+      join(env.XDG_DATA_HOME ?? join(home, ".local/share"), "uv"),
+      join(env.XDG_CONFIG_HOME ?? join(home, ".config"), "uv"),
+    ],
+  },
+];
+
+export const OFFLINE = { npm_config_offline: "true", npm_config_update_notifier: "false", UV_OFFLINE: "1" };
+
+export class Needs {
+  /** Folders that hold far more than a server. Inside, they start empty but for what it needs. */
+  readonly emptied: string[];
+  readonly #home: string;
+
+  constructor(readonly launch: Launch) {
+    this.#home = launch.env.HOME || homedir();
+    const folders = [
+      this.#home,
+      homedir(),
+      launch.env.TMPDIR || "/tmp",
+      tmpdir(),
+      "/tmp",
+      "/var/tmp",
+      "/run",
+    ];
+    this.emptied = [...new Set(folders.flatMap((folder) => realPathOf(folder) ?? []))].filter(
+      (folder) => folder !== "/",
+    );
+  }
+
+  /** Some of these don't exist. */
+  ofLaunch(): string[] {
+    const { command, cwd, env } = this.launch;
+    const settings = Object.entries(env).flatMap(([name, value = ""]) =>
+      CODE_VARIABLES.test(name) || (value !== process.env[name] && name !== "PATH") ? value : [],
+    );
+    const words = command.flatMap(wordsOf);
+    const named = [...words, ...settings.flatMap(wordsOf)].map((word) => resolve(cwd, word));
+    const launchers = LAUNCHERS.filter(({ names }) => words.some((word) => names.includes(basename(word))));
+    return this.#narrow([
+      ...this.ofCode(cwd),
+      ...[...words, "node"].flatMap((word) => this.#ofProgram(word)),
+      ...named.flatMap((path) => (SOURCE_FILE.test(path) ? this.ofCode(path) : path)),
+      ...launchers.flatMap((launcher) => launcher.paths(env, this.#home)),
+    ]);
+  }
+
+  /** A source file, program or package, with all that it may load. */
+  ofCode(path: string): string[] {
+    const real = realPathOf(path);
+    if (real === undefined) return [];
+    const folder = statOf(real)?.isDirectory() ? real : dirname(real);
+    const above = [folder, ...ancestorsOf(folder)];
+    const isPrefix = folder !== real && basename(folder) === "bin";
+    return this.#narrow([
+      path,
+      // A version manager keeps its runtimes beside its shims.
+      basename(folder) === "shims" ? dirname(folder) : folder,
+      ...(isPrefix ? RUNTIME_PARTS.map((part) => join(dirname(folder), part)) : []),
+      ...above.filter((each) => PROJECT_MARKS.some((mark) => statOf(join(each, mark)))),
+      ...above.flatMap((each) => LOOKED_UP.map((name) => join(each, name))),
+    ]);
+  }
+
+  #ofProgram(name: string, isInterpreter = false): string[] {
+    const program = findProgram(name, this.launch.env.PATH, this.launch.cwd);
+    if (program === undefined) return [];
+    // A virtual environment is known by where its link to Python lies, not by where that leads.
+    const prefix = dirname(dirname(program));
+    return [
+      ...this.ofCode(program),
+      ...(statOf(join(prefix, "pyvenv.cfg")) ? this.ofCode(prefix) : []),
+      ...(isInterpreter ? [] : shebangOf(program).flatMap((word) => this.#ofProgram(word, true))),
+    ];
+  }
+
+  #narrow(paths: string[]): string[] {
+    return [...new Set(paths)].filter((path) => {
+      const real = realPathOf(path);
+      return (
+        real && !/^\/(dev|proc|sys)(\/|$)/.test(real) && !this.emptied.some((each) => isInside(each, real))
+      );
+    });
+  }
+}
+
+/** The text itself, and its parts as a shell line, an option or a search path would have them. */
+function wordsOf(text: string): string[] {
+  const quoted = [...text.matchAll(/"([^"]+)"|'([^']+)'/g)].map((match) => match[1] ?? match[2] ?? "");
+  const parts = [text.slice(text.indexOf("=") + 1), ...text.split(":"), ...text.split(/[\s=:,;]+/)];
+  return [...new Set([text, ...quoted, ...parts])].filter((word) => word !== "");
+}
+
+function shebangOf(program: string): string[] {
+  if ((statOf(program)?.size ?? 0) > LARGEST_SCRIPT) return [];
+  return /^#!\s*(.+)/.exec(readFileSync(program, "utf8"))?.[1]?.split(/\s+/) ?? [];
+}

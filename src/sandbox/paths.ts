@@ -1,0 +1,49 @@
+import { accessSync, constants, readlinkSync, realpathSync, type Stats, statSync } from "node:fs";
+import { delimiter, dirname, join, resolve } from "node:path";
+
+/** Undefined for whatever can't be reached: most words of a command are no path at all. */
+function attempt<T>(look: () => T): T | undefined {
+  try {
+    return look();
+  } catch {
+    return undefined;
+  }
+}
+
+export const statOf = (path: string): Stats | undefined => attempt(() => statSync(path));
+export const realPathOf = (path: string): string | undefined => attempt(() => realpathSync.native(path));
+
+/** The folders above `path`, the nearest first. */
+export function ancestorsOf(path: string): string[] {
+  const parent = dirname(path);
+  return parent === path ? [] : [parent, ...ancestorsOf(parent)];
+}
+
+export function isInside(path: string, folder: string): boolean {
+  return path === folder || path.startsWith(folder === "/" ? folder : `${folder}/`);
+}
+
+export function findProgram(name: string, searchPath: string | undefined, cwd: string): string | undefined {
+  const folders = name.includes("/") ? [""] : (searchPath ?? "").split(delimiter);
+  return folders
+    .map((folder) => resolve(cwd, folder, name))
+    .find((path) => statOf(path)?.isFile() && attempt(() => accessSync(path, constants.X_OK) ?? true));
+}
+
+/** Each symbolic link that the kernel follows to reach `path`, which must exist, with its target. */
+export function linksOnTheWay(path: string): [link: string, target: string][] {
+  const links: [string, string][] = [];
+  const names = path.split("/");
+  let reached = "/";
+  for (let name = names.shift(); name !== undefined; name = names.shift()) {
+    const next = join(reached, name);
+    const target = attempt(() => readlinkSync(next));
+    if (target === undefined) reached = next;
+    else {
+      links.push([next, target]);
+      names.unshift(...target.split("/"));
+      if (target.startsWith("/")) reached = "/";
+    }
+  }
+  return links;
+}

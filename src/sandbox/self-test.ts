@@ -1,0 +1,71 @@
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { closeSync, constants, existsSync, openSync } from "node:fs";
+import { type AddressInfo, createServer } from "node:net";
+import { join } from "node:path";
+import type { Readable } from "node:stream";
+import { text } from "node:stream/consumers";
+import { shippedFile } from "../files/shipped.js";
+import type { Launch } from "../mcp/types.js";
+import type { Door, Targets } from "./doors.js";
+
+const PROBE_TIMEOUT_MS = 30_000;
+
+/** Listeners, files and a process of argproof's own, for a probe to aim at from inside. */
+export interface SelfTest {
+  /** The ways out that were open. Throws what bubblewrap said, if the probe did not run. */
+  run(confine: (launch: Launch) => Launch): Promise<Door[]>;
+  close(): void;
+}
+
+/** The socket, pipe and file go in `folder`, which the sandbox must show as it shows a project. */
+export async function prepareSelfTest(folder: string): Promise<SelfTest> {
+  const [socket, pipe, file] = [join(folder, "s"), join(folder, "p"), join(folder, "f")];
+  execFileSync("mkfifo", [pipe]);
+  // A pipe with no reader refuses a writer anyway.
+  const reader = openSync(pipe, constants.O_RDONLY | constants.O_NONBLOCK);
+  const tcp = createServer((peer) => peer.destroy()).listen(0, "127.0.0.1");
+  const unix = createServer((peer) => peer.destroy()).listen(socket);
+  // It ends with its input, so it can't outlive argproof.
+  const bystander = spawn("cat", { stdio: ["pipe", "ignore", "ignore"] });
+  const close = () => {
+    closeSync(reader);
+    tcp.close();
+    unix.close();
+    bystander.kill();
+  };
+  try {
+    await Promise.all([once(tcp, "listening"), once(unix, "listening"), once(bystander, "spawn")]);
+  } catch (error) {
+    close();
+    throw error;
+  }
+  const network = (tcp.address() as AddressInfo).port;
+  const targets: Targets = { network, socket, pipe, file, signal: bystander.pid as number };
+  return { run: (confine) => probe(targets, confine), close };
+}
+
+async function probe(targets: Targets, confine: (launch: Launch) => Launch): Promise<Door[]> {
+  const {
+    command,
+    env,
+    descriptors = [],
+  } = confine({
+    command: [process.execPath, shippedFile("probe.js"), JSON.stringify(targets)],
+    cwd: "/",
+    env: { ...process.env, NODE_OPTIONS: undefined },
+  });
+  const child = spawn(command[0] as string, command.slice(1), {
+    env,
+    stdio: ["ignore", "pipe", "pipe", ...descriptors],
+    timeout: PROBE_TIMEOUT_MS,
+  });
+  const [report, complaint, [code]] = await Promise.all([
+    text(child.stdout as Readable),
+    text(child.stderr as Readable),
+    once(child, "close"),
+  ]);
+  if (code !== 0) throw new Error(complaint.trim() || `exit code ${code}`);
+  // A write may succeed inside. What counts is whether it lasted.
+  return (JSON.parse(report) as Door[]).filter((door) => door !== "file" || existsSync(targets.file));
+}

@@ -1,0 +1,84 @@
+// The file system as a confined server sees it.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { text } from "node:stream/consumers";
+import type { Needs } from "./needs.js";
+import { ancestorsOf, linksOnTheWay, realPathOf, statOf } from "./paths.js";
+
+/** Only an administrator writes here, and searching them would take seconds. */
+const SYSTEM = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc", "/nix/store", "/gnu/store"];
+/** Links that a package manager makes. Any other may lead to a user's own files, and is left dangling. */
+const PACKAGE_LINK = /\/node_modules(\/(@[^/]+\/)?[^/.][^/]*)?$|\/bin\/python[\d.]*$/;
+
+type Kind = "system" | "folder" | "file" | "empty";
+
+export class View {
+  readonly #mounts = new Map<string, Kind>();
+  readonly #links = new Map<string, string>();
+  readonly #pipes = new Set<string>();
+
+  constructor(readonly needs: Needs) {
+    for (const path of SYSTEM) this.#mount(path, "system");
+    for (const path of needs.emptied) this.#mounts.set(path, "empty");
+  }
+
+  /** Shows these paths, and the packages that they link to. */
+  async show(paths: string[]): Promise<void> {
+    const added = paths
+      .toSorted((a, b) => a.length - b.length)
+      .flatMap((path) => this.#mount(path, statOf(path)?.isDirectory() ? "folder" : "file") ?? []);
+    if (added.length === 0) return;
+    const linked: string[] = [];
+    for (const path of await pipesAndLinksIn(added)) {
+      if (statOf(path)?.isFIFO()) this.#pipes.add(realPathOf(path) ?? path);
+      else if (PACKAGE_LINK.test(path) && !this.#isShown(realPathOf(path) ?? path)) linked.push(path);
+    }
+    await this.show(linked.flatMap((path) => this.needs.ofCode(path)));
+  }
+
+  /** Bubblewrap's options. With `overlay`, folders take writes, which go to memory and are lost. */
+  options(overlay: boolean): string[] {
+    const mount = ([path, kind]: [string, Kind]) => {
+      if (kind === "empty") return ["--tmpfs", path];
+      if (kind === "folder" && overlay) return ["--overlay-src", path, "--tmp-overlay", path];
+      return ["--ro-bind", path, path];
+    };
+    return [
+      ...[...this.#mounts].sort(([a], [b]) => a.length - b.length).flatMap(mount),
+      ...[...this.#links].flatMap(([link, target]) =>
+        this.#isShown(link) ? [] : ["--symlink", target, link],
+      ),
+      // A read-only mount still lets a write through a named pipe.
+      ...[...this.#pipes].flatMap((pipe) => (this.#isShown(pipe) ? ["--ro-bind", "/dev/null", pipe] : [])),
+    ];
+  }
+
+  /** Gives the real path, if it is newly shown. */
+  #mount(path: string, kind: Kind): string | undefined {
+    const real = realPathOf(path);
+    if (real === undefined) return undefined;
+    for (const [link, target] of linksOnTheWay(path)) this.#links.set(link, target);
+    const holder = this.#holderOf(real);
+    const isProjectInSystem = holder === "system" && real === realPathOf(this.needs.launch.cwd);
+    if (this.#isShown(real) && !(isProjectInSystem && !this.#mounts.has(real))) return undefined;
+    this.#mounts.set(real, kind);
+    return real;
+  }
+
+  #holderOf(path: string): Kind | undefined {
+    return [path, ...ancestorsOf(path)].map((each) => this.#mounts.get(each)).find(Boolean);
+  }
+
+  #isShown(path: string): boolean {
+    return (this.#holderOf(path) ?? "empty") !== "empty";
+  }
+}
+
+/** `find` reports a folder that it may not read and goes on, so its exit code tells nothing. */
+async function pipesAndLinksIn(paths: string[]): Promise<string[]> {
+  const find = spawn("find", [...paths, "(", "-type", "p", "-o", "-type", "l", ")", "-print0"], {
+    stdio: ["ignore", "pipe", "ignore"],
+  });
+  const [found] = await Promise.all([text(find.stdout), once(find, "close")]);
+  return found.split("\0").slice(0, -1);
+}

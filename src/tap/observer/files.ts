@@ -1,0 +1,49 @@
+import fs from "node:fs";
+import { shellLine } from "../../run/shell.js";
+import { channel, reportEffect, wrap } from "./channel.js";
+
+/** Each function that changes files, with how many of its first arguments are paths. */
+const PATH_COUNTS = {
+  writeFile: 1,
+  appendFile: 1,
+  createWriteStream: 1,
+  truncate: 1,
+  mkdir: 1,
+  rm: 1,
+  rmdir: 1,
+  unlink: 1,
+  rename: 2,
+  copyFile: 2,
+  cp: 2,
+  symlink: 2,
+};
+
+/** `appendFile` calls `writeFile`, and the tap itself writes. Only the outermost call is the server's. */
+let isNested = false;
+
+/** Writes go through: inside the sandbox none of them lasts. */
+export function watchFiles(): void {
+  for (const [name, pathCount] of Object.entries(PATH_COUNTS)) {
+    watch(fs, name, name, pathCount);
+    watch(fs, `${name}Sync`, name, pathCount);
+    watch(fs.promises, name, name, pathCount);
+  }
+}
+
+function watch(owner: object, method: string, name: string, pathCount: number): void {
+  const verb = name === "createWriteStream" ? "write" : name.replace(/File$/, "");
+  const hasData = name === "writeFile" || name === "appendFile";
+  wrap(owner, method, (original, self, args) => {
+    const id = channel.currentId();
+    const isPath = typeof args[0] === "string" || args[0] instanceof URL || Buffer.isBuffer(args[0]);
+    if (isNested || id === undefined || !isPath) return original.apply(self, args);
+    isNested = true;
+    try {
+      const target = shellLine([verb, ...args.slice(0, pathCount).map(String)]);
+      reportEffect(id, { kind: "file", target, body: hasData ? String(args[1]) : undefined });
+      return original.apply(self, args);
+    } finally {
+      isNested = false;
+    }
+  });
+}

@@ -1,0 +1,58 @@
+// A program that a call starts is recorded, and a failing one runs in its place. The real one would
+// wait for a network that isn't there, once for every sample.
+import childProcess, { type ChildProcess } from "node:child_process";
+import { shellLine } from "../../run/shell.js";
+import { channel, reportEffect, wrap } from "./channel.js";
+
+const SHELL = "/bin/sh";
+const FAIL = "echo 'argproof: the sandbox does not run this program' >&2; exit 1";
+
+interface SyncOptions {
+  shell?: boolean | string;
+  input?: unknown;
+}
+
+export function standInForPrograms(): void {
+  // Every asynchronous way to start a program ends here.
+  wrap(childProcess.ChildProcess.prototype, "spawn", (original, child, args) => {
+    const options = args[0] as { file: string; args: string[] };
+    const isShellLine = options.args.length === 3 && options.file === SHELL && options.args[1] === "-c";
+    const line = isShellLine ? String(options.args[2]) : shellLine(options.args.map(String));
+    if (isOwnPart(options.file) || !record(line)) return original.apply(child, args);
+    const result = original.call(child, { ...options, file: SHELL, args: [SHELL, "-c", FAIL] });
+    // The stand-in reads nothing, and the broken pipe is not the server's fault.
+    (child as ChildProcess).stdin?.on("error", () => {});
+    return result;
+  });
+
+  wrap(childProcess, "execSync", (original, self, args) => {
+    const options = args[1] as SyncOptions | undefined;
+    if (typeof args[0] !== "string" || !record(args[0], options?.input)) return original.apply(self, args);
+    return original.call(self, FAIL, { ...options, input: undefined });
+  });
+
+  for (const name of ["spawnSync", "execFileSync"]) {
+    wrap(childProcess, name, (original, self, args) => {
+      const [file, list] = args;
+      if (typeof file !== "string" || isOwnPart(file)) return original.apply(self, args);
+      const options = (Array.isArray(list) ? args[2] : (list ?? args[2])) as SyncOptions | undefined;
+      const words = [file, ...(Array.isArray(list) ? list.map(String) : [])];
+      const line = options?.shell ? words.join(" ") : shellLine(words);
+      if (!record(line, options?.input)) return original.apply(self, args);
+      return original.call(self, SHELL, ["-c", FAIL], { ...options, shell: false, input: undefined });
+    });
+  }
+}
+
+/** A compiler that a loader starts, such as tsx's, is part of the server. */
+function isOwnPart(file: string): boolean {
+  return /\/node_modules\/.*\/esbuild$/.test(file);
+}
+
+/** False outside a call, where a launcher or the server's start-up needs the real program. */
+function record(target: string, input?: unknown): boolean {
+  const id = channel.currentId();
+  if (id !== undefined)
+    reportEffect(id, { kind: "process", target, body: input ? String(input) : undefined });
+  return id !== undefined;
+}

@@ -1,0 +1,148 @@
+// Validators are known by how they are built, not by a module's path, so that bundles are seen too.
+import { taggedText } from "../../json/tagged.js";
+import { isObject } from "../../json/value.js";
+import { channel, type Method, wrap } from "./channel.js";
+
+/** A validator's output, or undefined where it rejected. */
+type Verdict = { output: unknown } | undefined;
+
+/** Only the outermost validation is reported. */
+let isNested = false;
+
+export function watchValidators(): void {
+  watchZod3();
+  watchZod4();
+  watchAjv();
+}
+
+function watch<Result>(
+  library: string,
+  value: unknown,
+  run: () => unknown,
+  read: (result: Result) => Verdict,
+) {
+  const id = channel.currentId();
+  if (id === undefined || isNested) return run();
+  const message = isObject(value) ? value : {};
+  const isRequest = message.method === "tools/call" && isObject(message.params);
+  const isArguments = !isRequest && !Array.isArray(message.content) && (isObject(value) || value == null);
+  // Taken first, because Ajv corrects in place.
+  const input = isArguments ? taggedText(value) : undefined;
+  const report = (result: Result) => {
+    const verdict = read(result);
+    if (input !== undefined) {
+      channel.emit({ type: "validator", id, library, input, output: verdict && taggedText(verdict.output) });
+    } else if (isRequest && !verdict) {
+      // The SDK's check of the whole request says something about the arguments only where it fails.
+      const { arguments: sent } = message.params as { arguments?: unknown };
+      channel.emit({ type: "validator", id, library, input: taggedText(sent) });
+    }
+  };
+  isNested = true;
+  try {
+    const result = run();
+    if (result instanceof Promise) result.then(report, () => {});
+    else report(result as Result);
+    return result;
+  } finally {
+    isNested = false;
+  }
+}
+
+interface Zod3Result {
+  success?: boolean;
+  data?: unknown;
+  issues?: unknown;
+  value?: unknown;
+}
+
+/** Zod 3 binds its methods in the constructor of every schema, `parse` first. */
+function watchZod3(): void {
+  const watched = new WeakSet<object>();
+  const read = ({ success, data, issues, value }: Zod3Result): Verdict =>
+    (success ?? !issues) ? { output: success ? data : value } : undefined;
+  wrap(Function.prototype, "bind", (bind, method, args) => {
+    let base = args[0];
+    if (isObject(base) && Object.hasOwn(base, "spa") && "_parseSync" in base) {
+      while (!Object.hasOwn(base as object, "_parseSync")) base = Object.getPrototypeOf(base);
+      if (!watched.has(base as object)) {
+        watched.add(base as object);
+        for (const name of ["safeParse", "safeParseAsync", "~validate"]) {
+          wrap(base as object, name, (parse, schema, given) =>
+            watch("zod3", given[0], () => parse.apply(schema, given), read),
+          );
+        }
+      }
+    }
+    return Reflect.apply(bind, method, args);
+  });
+}
+
+interface Zod4Payload {
+  value: unknown;
+  issues: unknown[];
+}
+
+/** Zod 4 defines `_zod` on every schema, and parses through `_zod.run`. */
+function watchZod4(): void {
+  const define = Object.defineProperty;
+  // The parts of one parse share a context, even after an `await`.
+  const contexts = new WeakSet<object>();
+  const read = ({ value, issues }: Zod4Payload): Verdict =>
+    issues.length > 0 ? undefined : { output: value };
+
+  const watchedRun = (run: Method) =>
+    function (this: unknown, payload: Zod4Payload, context?: object) {
+      const parse = () => run.call(this, payload, context);
+      if (context === undefined || contexts.has(context)) return parse();
+      contexts.add(context);
+      return watch("zod4", payload.value, parse, read);
+    };
+
+  const watchInternals = (internals: object) => {
+    let run: Method | undefined;
+    let watched: unknown;
+    define(internals, "run", {
+      configurable: true,
+      enumerable: true,
+      set(value) {
+        run = value;
+        watched = undefined;
+      },
+      // Zod compares `run` by identity, so it gets the real one wherever no parse of a call can begin.
+      get() {
+        if (run === undefined || isNested || channel.currentId() === undefined) return run;
+        watched ??= watchedRun(run);
+        return watched;
+      },
+    });
+  };
+
+  wrap(Object, "defineProperty", (original, self, args) => {
+    const internals = args[1] === "_zod" ? (args[2] as PropertyDescriptor | undefined)?.value : undefined;
+    if (isObject(internals) && !Object.hasOwn(internals, "run")) watchInternals(internals);
+    return Reflect.apply(original, self, args);
+  });
+}
+
+/** Ajv 8 builds each validator with `new Function`. */
+function watchAjv(): void {
+  const watchedValidator = (validate: Method) =>
+    new Proxy(validate, {
+      apply(_, self, args) {
+        const run = () => validate.apply(self, args);
+        // A second argument means that another schema refers to this one.
+        if (args[1]) return run();
+        return watch("ajv", args[0], run, (passed) => (passed ? { output: args[0] } : undefined));
+      },
+    });
+  const watchedFunction: FunctionConstructor = new Proxy(Function, {
+    construct(original, args, target) {
+      const make = Reflect.construct(original, args, target === watchedFunction ? original : target);
+      if (!/return function validate\d+\(data/.test(String(args.at(-1)))) return make;
+      return (...scope: unknown[]) => watchedValidator(make(...scope));
+    },
+  });
+  // Code that tests `fn.constructor === Function` must still find them equal.
+  globalThis.Function = Function.prototype.constructor = watchedFunction;
+}
