@@ -11,10 +11,7 @@ export interface ConfinedCall {
 }
 
 /** Takes one tool's traces as far beyond the reply as the observer's events go. */
-export function readConfined(
-  calls: ConfinedCall[],
-  _reference: Reference | undefined,
-): void {
+export function readConfined(calls: ConfinedCall[], _reference: Reference | undefined): void {
   for (const { trace, events } of calls) {
     const effects = events.flatMap((event) => (event.type === "effect" ? event.effect : []));
     if (effects.length > 0) trace.effects = effects;
