@@ -86,7 +86,7 @@ const propertyOf = (shapes: Shape[], key: string): Schema[] =>
   shapes.flatMap((shape) => getOwn(shape.properties, key) ?? []);
 const requires = (shapes: Shape[], key: string) => shapes.some((shape) => shape.required?.includes(key));
 const itemsOf = (shapes: Shape[]): Schema[] =>
-  shapes.flatMap((shape) => [shape.prefixItems ?? [], shape.items ?? []].flat());
+  shapes.flatMap((shape) => (shape.prefixItems ?? []).concat(shape.items ?? []));
 const entriesOf = (shapes: Shape[]): Schema[] =>
   shapes.map((shape) => shape.additionalProperties).filter(isObject);
 
