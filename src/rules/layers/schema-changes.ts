@@ -83,7 +83,7 @@ export function schemaChanges(advertised: Shapes, shown: Shapes): SchemaChange[]
 }
 
 const propertyOf = (shapes: Shape[], key: string): Schema[] =>
-  shapes.flatMap((shape) => getOwn(shape.properties, key) ?? []);
+  shapes.map((shape) => getOwn(shape.properties, key)).filter((schema) => schema !== undefined);
 const requires = (shapes: Shape[], key: string) => shapes.some((shape) => shape.required?.includes(key));
 const itemsOf = (shapes: Shape[]): Schema[] =>
   shapes.flatMap((shape) => (shape.prefixItems ?? []).concat(shape.items ?? []));
