@@ -1,28 +1,99 @@
+import { appendPointer } from "../json/pointer.js";
 import { isObject, isTooDeep, MAX_DEPTH } from "../json/value.js";
-import { compilePattern } from "./pattern.js";
-import { resolveRef } from "./refs.js";
-import { walkSchema } from "./walk.js";
+import { type Dialect, dialectOf, inEffect } from "./dialect.js";
+import { keywordFault } from "./keywords.js";
+import { resolveRef, walkReachable } from "./refs.js";
+import type { Schema, SchemaObject } from "./types.js";
 
 /** Why a schema can't be used to judge values. */
 export interface SchemaFault {
   kind: "invalid" | "unresolved";
   /** Where in the schema, as a JSON Pointer. */
   at: string;
+  /** For `invalid`, what that place "must" be or do; for `unresolved`, the reference. */
   detail: string;
 }
 
+/** How many subschemas may apply to one value, beyond those that the schema spells out. */
+export const MAX_APPLIED = 10_000;
+
+const invalid = (at: string, detail: string): SchemaFault => ({ kind: "invalid", at, detail });
+
 export function schemaFaults(schema: unknown): SchemaFault[] {
-  if (!isObject(schema)) return [{ kind: "invalid", at: "", detail: "must be an object" }];
-  if (isTooDeep(schema))
-    return [{ kind: "invalid", at: "", detail: `nests deeper than ${MAX_DEPTH} levels` }];
+  if (!isObject(schema)) return [invalid("", "must be an object")];
+  if (isTooDeep(schema)) return [invalid("", `must not nest deeper than ${MAX_DEPTH} levels`)];
+  const dialect = dialectOf(schema);
+  if (dialect === undefined) {
+    return [
+      invalid("/$schema", "must name a supported dialect: 2020-12, 2019-09, draft-07, draft-06 or draft-04"),
+    ];
+  }
   const faults: SchemaFault[] = [];
-  walkSchema(schema, ({ $ref, pattern }, at) => {
-    if (typeof $ref === "string" && resolveRef(schema, $ref) === undefined) {
-      faults.push({ kind: "unresolved", at: `${at}/$ref`, detail: $ref });
-    }
-    if (typeof pattern === "string" && compilePattern(pattern) === undefined) {
-      faults.push({ kind: "invalid", at: `${at}/pattern`, detail: "must be a regular expression" });
+  const places = new Map<SchemaObject, string>();
+  let hasRefs = false;
+  walkReachable(schema, (node, at) => {
+    places.set(node, at);
+    for (const keyword of Object.keys(node)) {
+      const value = node[keyword];
+      const detail = keywordFault(keyword, value, dialect);
+      if (detail !== undefined) faults.push(invalid(appendPointer(at, keyword), detail));
+      else if (typeof value === "string" && REF_KEYWORDS.includes(keyword)) {
+        hasRefs = true;
+        if (resolveRef(schema, value, node) !== undefined) continue;
+        faults.push({ kind: "unresolved", at: `${at}/${keyword}`, detail: value });
+      }
     }
   });
-  return faults;
+  return hasRefs && faults.length === 0 ? referenceFaults(schema, dialect, places) : faults;
+}
+
+const REF_KEYWORDS = ["$ref", "$dynamicRef", "$recursiveRef"];
+
+/** Without references, the work for one value is no more than the schema's size. With them it may be endless. */
+function referenceFaults(root: Schema, dialect: Dialect, places: Map<SchemaObject, string>): SchemaFault[] {
+  const counts = new Map<SchemaObject, number>();
+  const open = new Set<SchemaObject>();
+  let fault: SchemaFault | undefined;
+
+  function countApplied(node: Schema, referrer: string): number {
+    if (typeof node === "boolean" || fault) return 1;
+    const known = counts.get(node);
+    if (known !== undefined) return known;
+    const at = places.get(node) ?? "";
+    if (open.has(node))
+      fault = invalid(referrer, "must not lead back to itself without passing a property or an item");
+    else if (open.size > MAX_DEPTH)
+      fault = invalid(referrer, `must not lead through more than ${MAX_DEPTH} references and unions`);
+    open.add(node);
+    const effective = inEffect(node, dialect);
+    let count = 1;
+    for (const keyword of REF_KEYWORDS) {
+      const ref = effective[keyword];
+      if (typeof ref === "string")
+        count += countApplied(resolveRef(root, ref, node) ?? true, `${at}/${keyword}`);
+    }
+    for (const part of partsOf(effective)) count += countApplied(part, referrer);
+    open.delete(node);
+    counts.set(node, count);
+    if (count > places.size + MAX_APPLIED)
+      fault ??= invalid(at, `must not apply more than ${MAX_APPLIED} subschemas to one value`);
+    return count;
+  }
+
+  for (const [node, at] of places) countApplied(node, at);
+  return fault ? [fault] : [];
+}
+
+/** The subschemas that apply to the same value as their parent. */
+function partsOf({
+  allOf,
+  anyOf,
+  oneOf,
+  not,
+  dependentSchemas,
+  dependencies,
+  ...rest
+}: SchemaObject): SchemaObject[] {
+  const dependents = Object.values(dependentSchemas ?? dependencies ?? {});
+  return [allOf, anyOf, oneOf, not, rest.if, rest.then, rest.else, dependents].flat().filter(isObject);
 }

@@ -1,24 +1,35 @@
 import { isObject, type Json, mapValues } from "../json/value.js";
 import type { SchemaIssue } from "./issues.js";
+import { walkReachable } from "./refs.js";
 import { Shapes } from "./shapes.js";
 import type { Schema } from "./types.js";
 import { compileValidator, type Validator } from "./validator.js";
-import { walkSchema } from "./walk.js";
 
 /** An advertised schema, ready to judge exact values. The schema must be free of `schemaFaults`. */
 export class Reference {
   readonly shapes: Shapes;
-  readonly hasFormats: boolean;
+  #keywords: Set<string> | undefined;
   #plain: Validator | undefined;
   #withFormats: Validator | undefined;
 
   constructor(readonly schema: Schema) {
     this.shapes = new Shapes(schema);
-    let hasFormats = false;
-    walkSchema(schema, (node) => {
-      hasFormats ||= node.format !== undefined;
-    });
-    this.hasFormats = hasFormats;
+  }
+
+  get hasFormats(): boolean {
+    return this.uses("format");
+  }
+
+  /** Whether any subschema has the keyword. */
+  uses(keyword: string): boolean {
+    if (this.#keywords === undefined) {
+      const keywords = new Set<string>();
+      walkReachable(this.schema, (node) => {
+        for (const key of Object.keys(node)) keywords.add(key);
+      });
+      this.#keywords = keywords;
+    }
+    return this.#keywords.has(keyword);
   }
 
   /** The verdict with `format` left aside. */
@@ -33,6 +44,15 @@ export class Reference {
 
   issues(value: Json, { formats = false } = {}): SchemaIssue[] {
     return this.#validator(formats && this.hasFormats).issues(withDoubles(value));
+  }
+
+  /** The verdict of one of the schema's own subschemas, with `format` left aside. */
+  isValidUnder(node: Schema, value: Json): boolean {
+    return this.#validator(false).accepts(withDoubles(value), node);
+  }
+
+  issuesUnder(node: Schema, value: Json): SchemaIssue[] {
+    return this.isValidUnder(node, value) ? [] : this.#validator(false).issues(withDoubles(value), node);
   }
 
   #validator(formats: boolean): Validator {

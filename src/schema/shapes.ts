@@ -1,21 +1,32 @@
 import { getOwn, isNumeric, isObject, type Json, jsonType, sameValue, setOwn } from "../json/value.js";
+import { type Dialect, dialectOf, inEffect } from "./dialect.js";
 import { compilePattern } from "./pattern.js";
 import { resolveRef } from "./refs.js";
 import type { Schema, SchemaObject } from "./types.js";
 
 /** One way to satisfy a schema: `$ref` and `allOf` merged in, and one branch of each union taken. */
-export type Shape = SchemaObject;
+export interface Shape extends SchemaObject {
+  /** Patterns that a string must match besides `pattern`. */
+  morePatterns?: string[];
+}
 
 /** Unions multiply; ways past this many are left out. */
 export const MAX_SHAPES = 64;
+/** As many ways of one union are kept. */
+const MAX_BRANCHES = 1_000;
 
 const ANYTHING: Shape[] = [{}];
 
 /** Reads the subschemas of one root as shapes. Shapes guide; only the validator gives verdicts. */
 export class Shapes {
   readonly #known = new Map<SchemaObject, Shape[]>();
+  readonly #dialect: Dialect;
+  /** Some ways of a subschema that was read were left out. */
+  isCapped = false;
 
-  constructor(readonly root: Schema) {}
+  constructor(readonly root: Schema) {
+    this.#dialect = dialectOf(root) ?? 2020;
+  }
 
   of(schema: Schema): Shape[] {
     if (typeof schema === "boolean") return schema ? ANYTHING : [];
@@ -38,21 +49,30 @@ export class Shapes {
     return shapes.filter((_, index) => misfits[index] === least);
   }
 
-  #expand(schema: SchemaObject): Shape[] {
+  #expand(written: SchemaObject): Shape[] {
+    const schema = inEffect(written, this.#dialect);
     if (!(schema.$ref !== undefined || schema.allOf || schema.anyOf || schema.oneOf)) return [schema];
     const { $ref, allOf = [], anyOf, oneOf, ...own } = schema;
-    const choices = [
-      ...($ref === undefined ? [] : [this.of(resolveRef(this.root, $ref) ?? true)]),
-      ...allOf.map((part) => this.of(part)),
-      ...[anyOf, oneOf].flatMap((union) => (union ? [union.flatMap((branch) => this.of(branch))] : [])),
-    ];
-    return choices.reduce<Shape[]>(
-      (shapes, choice) =>
-        shapes
-          .flatMap((shape) => choice.flatMap<Shape>((other) => merge(shape, other) ?? []))
-          .slice(0, MAX_SHAPES),
-      [own],
-    );
+    const choices = allOf.map((part) => this.of(part));
+    if ($ref !== undefined) choices.unshift(this.of(resolveRef(this.root, $ref, written) ?? true));
+    for (const union of [anyOf, oneOf]) if (union) choices.push(union.flatMap((branch) => this.of(branch)));
+    return choices.reduce((shapes, choice) => this.#product(shapes, choice), [own]);
+  }
+
+  #product(shapes: Shape[], others: Shape[]): Shape[] {
+    const limit = Math.min(Math.max(MAX_SHAPES, shapes.length, others.length), MAX_BRANCHES);
+    const product: Shape[] = [];
+    for (const shape of shapes) {
+      for (const other of others) {
+        if (product.length === limit) {
+          this.isCapped = true;
+          return product;
+        }
+        const merged = merge(shape, other);
+        if (merged !== undefined) product.push(merged);
+      }
+    }
+    return product;
   }
 
   /** A wrong type weighs most, then a wrong tag of a tagged union, then each key out of place. */
@@ -79,6 +99,10 @@ export function typesOf(shape: Shape): string[] | undefined {
 /** The values that `enum` or `const` lists. */
 export function membersOf(shape: Shape): Json[] | undefined {
   return shape.const === undefined ? shape.enum : [shape.const];
+}
+
+export function patternsOf({ pattern, morePatterns }: Shape): string[] {
+  return pattern === undefined ? [] : [pattern, ...(morePatterns ?? [])];
 }
 
 export function allowsTypeOf(shape: Shape, value: Json): boolean {
@@ -113,7 +137,7 @@ export function itemSchema(shape: Shape, index: number): Schema {
 
 const both = (a: Schema, b: Schema): Schema => (a === false || b === false ? false : { allOf: [a, b] });
 
-/** Both shapes at once, or undefined where no type suits both. Annotations of `a` win. */
+/** Both shapes at once, or undefined where no type or listed value suits both. Annotations of `a` win. */
 function merge(a: Shape, b: Shape): Shape | undefined {
   const merged: Shape = { ...b, ...a };
   if (a.type !== undefined && b.type !== undefined) {
@@ -124,7 +148,12 @@ function merge(a: Shape, b: Shape): Shape | undefined {
     merged.type = common.includes("number") ? common.filter((type) => type !== "integer") : common;
   }
   if (a.required && b.required) merged.required = [...new Set([...a.required, ...b.required])];
-  if (a.enum && b.enum) merged.enum = a.enum.filter((member) => allowsMember(b, member));
+  const members = membersOf(a) && membersOf(b) && membersOf(a)?.filter((member) => allowsMember(b, member));
+  if (members?.length === 0) return undefined;
+  if (members) merged.enum = members;
+  if (a.pattern !== undefined && b.pattern !== undefined) {
+    merged.morePatterns = [...new Set([...patternsOf(a), ...patternsOf(b)])].slice(1);
+  }
   if (a.properties && b.properties) {
     merged.properties = { ...a.properties };
     for (const [key, schema] of Object.entries(b.properties)) {
