@@ -1,23 +1,31 @@
 // The one implementation of a policy. An undecided key corrects nothing, and a value is copied only where it changes.
-import { appendPointer, memberOf, splitPointer } from "../json/pointer.js";
+import { appendPointer, memberOf, splitPointer, toPointer } from "../json/pointer.js";
 import { tryParseExact } from "../json/text.js";
 import { isObject, isTooDeep, type Json, type JsonObject, mapValues, setOwn } from "../json/value.js";
 import { allowsTypeOf, type Shape, type Shapes } from "../schema/shapes.js";
 import { type Layout, type Member, type Place, Plan } from "./plan.js";
-import { Scope } from "./scope.js";
+import { ANY_KEY, Scope } from "./scope.js";
 import type { Correction, Policy, PolicyKey } from "./types.js";
 
 export interface Corrected {
   value: Json;
   changes: Correction[];
   /** The keys that `onUnknownKey: reject` turns the call away for. They are still in `value`. */
-  unknownKeys: { path: string; key: string; known: string[] }[];
+  unknownKeys: { path: string }[];
   /** The paths that have a default, and that `onMissing: keep` left out. */
   unfilled: string[];
 }
 
 /** Makes the default of these shapes anew, where it is computed. Undefined means the advertised one. */
 export type ComputeDefault = (shapes: Shape[]) => Json | undefined;
+
+interface Step {
+  /** Absent at an unknown key. */
+  place: Place | undefined;
+  member?: Member;
+  held: Json | undefined;
+  isEntry: boolean;
+}
 
 export class Corrector {
   readonly #root: Place;
@@ -37,27 +45,44 @@ export class Corrector {
     return log;
   }
 
+  /** `path`, with `*` for each key that the caller chose rather than the schema: a map's keys are data. */
+  maskMapKeys(value: Json, path: string): string {
+    const steps = this.#stepsTo(value, path);
+    return toPointer(
+      splitPointer(path).map((key, depth) => (steps[depth]?.isEntry === false ? key : ANY_KEY)),
+    );
+  }
+
   /** The key that decides what becomes of the member at `path` of `value`, whether or not the policy sets it. */
   governingKey(value: Json, path: string): PolicyKey | undefined {
-    let place: Place | undefined = this.#root;
-    let member: Member | undefined;
-    let held: Json | undefined = value;
-    for (const key of splitPointer(path)) {
-      if (place === undefined) return undefined;
-      member = undefined;
-      if (Array.isArray(held) && place.holdsArrays) place = place.item(Number(key));
-      else if (isObject(held) && place.holdsObjects) {
-        const layout: Layout = place.layoutOf(held);
-        member = layout.byKey.get(key);
-        place = member?.place ?? layout.entry(key);
-      } else return undefined;
-      held = memberOf(held, key);
-    }
+    const step = this.#stepsTo(value, path)[splitPointer(path).length - 1];
+    if (step === undefined) return undefined;
+    const { place, member, held } = step;
     if (held === undefined) return member?.default === undefined ? undefined : "onMissing";
     if (place === undefined) return "onUnknownKey";
     if (member && held === null) return place.allowsNull ? undefined : "onNull";
     if (member && held === "") return "onEmptyString";
     return typeof held === "string" && unquote(place, held) !== undefined ? "onQuoted" : undefined;
+  }
+
+  /** Follows `path` for as long as the schema describes what is there. */
+  #stepsTo(value: Json, path: string): Step[] {
+    const steps: Step[] = [];
+    let step: Step = { place: this.#root, held: value, isEntry: false };
+    for (const key of splitPointer(path)) {
+      const { place, held: holder } = step;
+      const held = memberOf(holder, key);
+      if (place && Array.isArray(holder))
+        step = { place: place.item(Number(key) || 0), held, isEntry: false };
+      else if (place?.holdsObjects && isObject(holder)) {
+        const layout = place.layoutOf(holder);
+        const member = layout.byKey.get(key);
+        const entry = member ? undefined : layout.entry(key);
+        step = { place: member?.place ?? entry, member, held, isEntry: entry !== undefined };
+      } else break;
+      steps.push(step);
+    }
+    return steps;
   }
 
   #correct(place: Place, sent: Json, path: string, log: Corrected): Json {
@@ -132,7 +157,7 @@ export class Corrector {
     const place = layout.entry(key);
     if (place !== undefined) return this.#correct(place, before, path, log);
     const { onUnknownKey } = layout.owner.scope.child(key).rules;
-    if (onUnknownKey === "reject") log.unknownKeys.push({ path, key, known: layout.keys });
+    if (onUnknownKey === "reject") log.unknownKeys.push({ path });
     if (onUnknownKey !== "drop") return before;
     log.changes.push({ path, kind: "dropped", cause: "onUnknownKey", before });
     return undefined;

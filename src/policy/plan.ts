@@ -120,7 +120,6 @@ export interface Member {
 
 /** The keys of an object. Where branches tie, a key is known if any knows it, and filled only if all agree. */
 export class Layout {
-  readonly keys: string[];
   readonly members: Member[];
   readonly byKey: Map<string, Member>;
   readonly defaulted: Member[];
@@ -134,8 +133,7 @@ export class Layout {
   ) {
     const keys = new Set(shapes.flatMap((shape) => Object.keys(shape.properties ?? {})));
     this.#conditional = conditionalKeys(owner.plan.shapes.root, owner.schema);
-    this.keys = [...keys];
-    this.members = this.keys.map((key, index) => this.#member(key, index));
+    this.members = [...keys].map((key, index) => this.#member(key, index));
     this.byKey = new Map(this.members.map((member) => [member.key, member]));
     this.defaulted = this.members.filter((member) => member.default !== undefined);
     const areAlike =

@@ -1,5 +1,6 @@
-import type { TLocalizedValidationError } from "typebox/error";
-import { appendPointer } from "../json/pointer.js";
+import type { TLocalizedValidationError as RawIssue } from "typebox/error";
+import { Settings } from "typebox/system";
+import { appendPointer, isWithin, parentPointer } from "../json/pointer.js";
 
 export interface SchemaIssue {
   /** The member at fault: for `required` and `additionalProperties`, the key itself. */
@@ -9,14 +10,101 @@ export interface SchemaIssue {
   message: string;
 }
 
-export function readIssues(errors: TLocalizedValidationError[]): SchemaIssue[] {
-  return errors.flatMap((error) => {
-    const { instancePath: path, keyword, message } = error;
-    const atKeys = (keys: PropertyKey[], message: string) =>
-      keys.map((key) => ({ path: appendPointer(path, String(key)), keyword, message }));
-    if (error.keyword === "required") return atKeys(error.params.requiredProperties, "is required");
-    if (error.keyword === "additionalProperties")
-      return atKeys(error.params.additionalProperties, "is not allowed");
-    return [{ path, keyword, message }];
-  });
+// TypeBox stops at 8 errors. It is bundled, so this setting reaches nobody else's copy.
+Settings.Set({ maxErrors: 2000 });
+
+const NOT_ALLOWED = "is not allowed";
+
+/** One issue for each fault. Of a union, only the branch that the value was meant for is heard. */
+export function readIssues(errors: RawIssue[]): SchemaIssue[] {
+  const kept: RawIssue[] = [];
+  for (const error of errors) {
+    if (error.keyword === "anyOf" || error.keyword === "oneOf") kept.push(...settleUnion(error, kept));
+    else kept.push(error);
+  }
+  return kept.flatMap(toIssues);
+}
+
+function toIssues(error: RawIssue): SchemaIssue[] {
+  const { instancePath: path, keyword, message } = error;
+  const atKeys = (keys: PropertyKey[], message: string) =>
+    keys.map((key) => ({ path: appendPointer(path, String(key)), keyword, message }));
+  switch (error.keyword) {
+    case "required":
+      return atKeys(error.params.requiredProperties, "is required");
+    case "unevaluatedProperties":
+      return atKeys(error.params.unevaluatedProperties, NOT_ALLOWED);
+    // These only sum up errors that each key has already.
+    case "additionalProperties":
+    case "propertyNames":
+      return [];
+    case "boolean":
+      return [
+        { path, keyword: isUnknownKey(error) ? "additionalProperties" : "false", message: NOT_ALLOWED },
+      ];
+    case "const":
+    case "enum":
+      return [{ path, keyword, message: mustBeOneOf(allowedValues(error)) }];
+    default:
+      return /(?<!\/properties)\/propertyNames$/.test(error.schemaPath)
+        ? [{ path, keyword: "propertyNames", message: `as a key, ${message}` }]
+        : [{ path, keyword, message }];
+  }
+}
+
+function isUnknownKey({ schemaPath }: RawIssue): boolean {
+  return schemaPath.endsWith("/additionalProperties");
+}
+
+function allowedValues(error: RawIssue): unknown[] {
+  if (error.keyword === "const") return [error.params.allowedValue];
+  return error.keyword === "enum" ? error.params.allowedValues : [];
+}
+
+function mustBeOneOf(values: unknown[]): string {
+  const texts = new Set(
+    values.map((value) => (typeof value === "bigint" ? `${value}` : JSON.stringify(value))),
+  );
+  return `must be ${texts.size > 1 ? "one of " : ""}${[...texts].join(", ")}`;
+}
+
+/** Takes the errors of the union's branches off the end of `earlier`, and gives those that stand. */
+function settleUnion(union: RawIssue, earlier: RawIssue[]): RawIssue[] {
+  const { instancePath: path, schemaPath } = union;
+  const prefix = `${schemaPath}/${union.keyword}/`;
+  const start = earlier.findLastIndex(
+    (error) => !error.schemaPath.startsWith(prefix) || !isWithin(error.instancePath, path),
+  );
+  const byBranch = new Map<number, RawIssue[]>();
+  for (const error of earlier.splice(start + 1)) {
+    const branch = Number.parseInt(error.schemaPath.slice(prefix.length), 10);
+    byBranch.set(branch, [...(byBranch.get(branch) ?? []), error]);
+  }
+  const branches = [...byBranch.values()];
+  if (branches.length === 0) return [union];
+
+  const typesWanted = (errors: RawIssue[]) =>
+    errors.flatMap((error) =>
+      error.keyword === "type" && error.instancePath === path ? error.params.type : [],
+    );
+  const ofRightType = branches.filter((errors) => typesWanted(errors).length === 0);
+  if (ofRightType.length === 0) {
+    const type = [...new Set(branches.flatMap(typesWanted))];
+    return [{ ...union, keyword: "type", params: { type }, message: `must be ${type.join(" or ")}` }];
+  }
+
+  const wrongTag = (errors: RawIssue[]) =>
+    errors.find(
+      (error) =>
+        allowedValues(error).length > 0 &&
+        (error.instancePath === path || parentPointer(error.instancePath) === path),
+    );
+  const tags = ofRightType.map(wrongTag);
+  const [tag] = tags;
+  if (tag && ofRightType.length > 1 && tags.every((each) => each?.instancePath === tag.instancePath)) {
+    const params = { allowedValues: tags.flatMap((each) => (each ? allowedValues(each) : [])) };
+    return [{ ...tag, keyword: "enum", params }];
+  }
+  const weight = (errors: RawIssue[]) => errors.length + (wrongTag(errors)?.keyword === "const" ? 1e6 : 0);
+  return ofRightType.reduce((best, errors) => (weight(errors) < weight(best) ? errors : best));
 }

@@ -1,0 +1,171 @@
+import type { SchemaObject } from "../../schema/types.js";
+import type { StandardIssue, StandardResult, StandardSchema } from "../types.js";
+import {
+  type ComputedDefaults,
+  converterOf,
+  DeclarationError,
+  FAULT,
+  NEEDS_ASYNC,
+  noJsonForm,
+  type Reading,
+  type Side,
+  standardParse,
+} from "./reading.js";
+
+type ZodResult = { success: true; data: unknown } | { success: false; error: { issues: StandardIssue[] } };
+
+/** What is read of a zod 4 schema or check: the definition that zod documents for library authors. */
+export interface ZodNode extends StandardSchema {
+  _zod: {
+    optin?: string;
+    optout?: string;
+    def: {
+      type?: string;
+      check?: string;
+      checks?: ZodNode[];
+      coerce?: boolean;
+      format?: string;
+      pattern?: RegExp;
+      fn?: unknown;
+      defaultValue?: unknown;
+      discriminator?: string;
+      innerType?: ZodNode;
+      keyType?: ZodNode;
+      options?: ZodNode[];
+      in?: ZodNode;
+      out?: ZodNode;
+    };
+  };
+  meta?(): object | undefined;
+  safeParse(value: unknown): ZodResult;
+  safeParseAsync(value: unknown): Promise<ZodResult>;
+}
+
+const words = (text: string) => new Set<string | undefined>(text.split(" "));
+
+const NO_JSON_FORM = words("bigint symbol undefined void date nan custom function map set file promise");
+const SCALARS = words("string number boolean null enum literal");
+const HOLDERS = words("any unknown never object array record union optional nullable default lazy");
+/** The checks and formats that JSON Schema says exactly. */
+const EXACT_CHECKS = words(
+  "greater_than less_than number_format min_length max_length length_equals describe meta",
+);
+const EXACT_FORMATS = words("regex email guid uuid date datetime time");
+const ANNOTATION = /^(id|title|description|examples|deprecated|default|readOnly|writeOnly|x-.*)$/;
+
+export function readZod(
+  declared: StandardSchema,
+  side: Side,
+  defaults: ComputedDefaults,
+  field = "",
+): Reading {
+  const convert = converterOf(declared, side);
+  if (convert === undefined)
+    throw new DeclarationError(`${field || "The schema"} ${whyNoConverter(declared)}`);
+  const nodes: ZodNode[] = [];
+
+  function override({ zodSchema: node, jsonSchema: json }: { zodSchema: ZodNode; jsonSchema: SchemaObject }) {
+    const { def } = node._zod;
+    nodes.push(node);
+    if (NO_JSON_FORM.has(def.type)) json[FAULT] = noJsonForm(`z.${def.type}()`);
+    if ((def.type === "default" || def.type === "prefault") && json.default !== undefined) {
+      // The getter hides whether a function stands behind it, so it is asked each time.
+      defaults.mark(json, () => def.defaultValue);
+      if (side === "input" && !mayWait(node) && breaksOwnSchema(node)) {
+        json[FAULT] = "has a default that its own checks reject.";
+      }
+    }
+    if (def.type === "string") correctPatterns(node, json);
+  }
+
+  const schema = convert({ unrepresentable: "any", override });
+  const parse = "_zod" in declared ? parserOf(declared as ZodNode) : standardParse(declared);
+  return {
+    validator: "zod4",
+    schema,
+    parse: nodes.length > 0 && nodes.every(isExact) ? undefined : parse,
+    explain: parse,
+    stockMessage: /^(Invalid|Too big|Too small|Unrecognized)\b/,
+  };
+}
+
+function whyNoConverter(declared: StandardSchema): string {
+  return "_zod" in declared
+    ? 'gives no JSON Schema. Use zod 4.2 or later; with zod/mini, pass z.toJSONSchema(schema, { io: "input" }).'
+    : "is written with zod 3, which gives no JSON Schema. Use zod 4.2 or later.";
+}
+
+function checksOf(node: ZodNode): ZodNode["_zod"]["def"][] {
+  const { def } = node._zod;
+  return [def, ...(def.checks ?? []).map((check) => check._zod.def)].filter(
+    ({ check }) => check !== undefined,
+  );
+}
+
+const hasFlags = (pattern: RegExp | undefined) => /[imsvy]/.test(pattern?.flags ?? "");
+
+/** Whether zod would take just what the node's JSON Schema takes, and give it back unchanged. */
+function isExact(node: ZodNode): boolean {
+  const { type, coerce, discriminator, options = [], keyType } = node._zod.def;
+  if (coerce || !(SCALARS.has(type) || HOLDERS.has(type))) return false;
+  if (keyType && keyType._zod.def.type !== "string") return false;
+  // Which of several objects zod takes decides what it fills and strips.
+  if (!discriminator && options.filter((option) => !SCALARS.has(option._zod.def.type)).length > 1)
+    return false;
+  return (
+    Object.keys(node.meta?.() ?? {}).every((key) => ANNOTATION.test(key)) &&
+    checksOf(node).every(({ check, format, pattern, fn }) =>
+      check === "string_format"
+        ? EXACT_FORMATS.has(format) && fn === undefined && !hasFlags(pattern)
+        : EXACT_CHECKS.has(check) && (check === "describe" || check === "meta" || takesBounds(type)),
+    )
+  );
+}
+
+const takesBounds = (type: string | undefined) => type === "string" || type === "number" || type === "array";
+
+/** zod writes a pattern without its flags, so that `/^a$/i` would be advertised as refusing "A". */
+function correctPatterns(node: ZodNode, json: SchemaObject): void {
+  const flagged = checksOf(node).flatMap(({ pattern }) =>
+    pattern && hasFlags(pattern) ? pattern.source : [],
+  );
+  for (const part of [json, ...(json.allOf ?? [])] as SchemaObject[]) {
+    if (part.pattern === undefined) continue;
+    if (flagged.includes(part.pattern)) delete part.pattern;
+    // The `.*` that `endsWith` begins with says nothing, and costs quadratic time.
+    else part.pattern = part.pattern.replace(/^\.\*(?!\?)/, "");
+  }
+}
+
+/** Whether checking a value of this type might start async work, which a definition must not do. */
+function mayWait(node: ZodNode): boolean {
+  const { type, innerType } = node._zod.def;
+  const isSync = (fn: unknown) => typeof fn === "function" && fn.constructor === Function;
+  if (checksOf(node).some(({ check, fn }) => check === "custom" && !isSync(fn))) return true;
+  return innerType ? mayWait(innerType) : !SCALARS.has(type);
+}
+
+function breaksOwnSchema({ _zod: { def } }: ZodNode): boolean {
+  try {
+    return def.innerType?.safeParse(def.defaultValue).success === false;
+  } catch {
+    // A refinement may need what only a running server has.
+    return false;
+  }
+}
+
+const toStandard = (result: ZodResult): StandardResult =>
+  result.success ? { value: result.data } : { issues: result.error.issues };
+
+/** zod's Standard Schema entry tries a sync parse first, which would run async refinements twice. */
+function parserOf(node: ZodNode): NonNullable<Reading["parse"]> {
+  return (value, canWait) => {
+    if (canWait) return node.safeParseAsync(value).then(toStandard);
+    try {
+      return toStandard(node.safeParse(value));
+    } catch (error) {
+      const metPromise = error instanceof Error && /Promise during synchronous parse/.test(error.message);
+      throw metPromise ? new TypeError(NEEDS_ASYNC) : error;
+    }
+  };
+}

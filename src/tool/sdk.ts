@@ -1,0 +1,62 @@
+// What differs between SDK 1.x and 2.x. Neither is imported: they are told apart by what they hand over.
+import type { AuthInfo, CallContext, ObjectSchema } from "./types.js";
+
+interface Request {
+  signal: AbortSignal;
+  _meta?: Record<string, unknown>;
+}
+
+type SdkContext = { sessionId?: string } & (
+  | (Request & { requestId: string | number; authInfo?: AuthInfo })
+  | { mcpReq: Request & { id: string | number }; http?: { authInfo?: AuthInfo } }
+);
+
+export function contextOf(sdk: unknown): CallContext {
+  const given = sdk as SdkContext;
+  const isSecond = "mcpReq" in given;
+  const request = isSecond ? given.mcpReq : given;
+  return {
+    authInfo: isSecond ? given.http?.authInfo : given.authInfo,
+    sessionId: given.sessionId,
+    requestId: isSecond ? given.mcpReq.id : given.requestId,
+    meta: request._meta,
+    signal: request.signal,
+    sdk,
+  };
+}
+
+/**
+ * A schema for `registerTool` that lists `list()` and passes every value on untouched. 2.x takes a Standard
+ * Schema. 1.x takes only zod, but asks no more of a zod 4 schema than `_zod`, through zod's own functions.
+ */
+export function passThroughSchema(list: () => ObjectSchema): object {
+  return {
+    "~standard": {
+      version: 1,
+      vendor: "argproof",
+      validate: (value: unknown) => ({ value }),
+      jsonSchema: { input: list, output: list },
+    },
+    _zod: { def: { type: "object", shape: {} }, run: (payload: unknown) => payload, toJSONSchema: list },
+  };
+}
+
+export interface RpcRequest {
+  method: string;
+  params?: { name?: string; arguments?: Record<string, unknown>; cursor?: string };
+}
+
+export interface LowLevelServer {
+  transport?: unknown;
+  assertCanSetRequestHandler(method: string): void;
+  registerCapabilities(capabilities: { tools: object }): void;
+  setRequestHandler(method: unknown, handler: (request: RpcRequest, context: unknown) => unknown): void;
+  /** 2.x only: fits a result to the protocol version in use. */
+  projectCallToolResult?(result: unknown, outputSchema: undefined): unknown;
+}
+
+/** 2.x names a method by a string, and 1.x by a zod schema, of which it reads this much. */
+export function methodFor(server: LowLevelServer, method: string): unknown {
+  if (server.projectCallToolResult) return method;
+  return { shape: { method: { value: method } }, safeParse: (data: unknown) => ({ success: true, data }) };
+}
