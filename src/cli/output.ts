@@ -7,7 +7,7 @@ import { EXIT_CODES, verdictOf } from "../run/verdict.js";
 import type { ReportFlags } from "./options.js";
 
 /** The longer of two endings that overlap comes first. */
-const FORMAT_BY_ENDING: [string, ReportFlags["format"]][] = [
+const FORMAT_BY_ENDING: [string, Format][] = [
   [".sarif.json", "sarif"],
   [".sarif", "sarif"],
   [".json", "json"],
@@ -22,7 +22,7 @@ const CHUNK_LENGTH = 1 << 16;
 
 function formatOf(path: string): Format {
   const format = FORMAT_BY_ENDING.find(([ending]) => path.toLowerCase().endsWith(ending))?.[1];
-  if (format !== undefined) return format as Format;
+  if (format !== undefined) return format;
   throw new InputError(
     `--out ${path}: the extension picks the format. Use .json, .html, .md, .xml (JUnit), .sarif or .txt.`,
   );
@@ -82,7 +82,7 @@ export async function emit(run: Run, flags: ReportFlags, view?: Renderer): Promi
       failures.push(messageOf(error));
     }
   }
-  await print(draw(flags.format as Format, options));
+  await print(draw(flags.format, options));
   if (failures.length > 0) throw new InputError(failures.join("\n"));
   process.exitCode = EXIT_CODES[verdictOf(run, flags.failOn)];
 }

@@ -1,7 +1,7 @@
 import { DIRECT, type Finding, type Run, SEVERITIES, type Severity, type Trace } from "../run/types.js";
 import type { Language } from "../wording/types.js";
 import { ruleText } from "../wording/wording.js";
-import { groupBy, unique } from "./lists.js";
+import { groupBy, joined, unique } from "./lists.js";
 
 /** A finding in the report's language, with the trace of its first sample. */
 export interface Told {
@@ -57,6 +57,12 @@ export function causesOf(run: Run, language: Language): Cause[] {
   const rank = (cause: Cause) =>
     cause.accepted === undefined ? SEVERITIES.indexOf(cause.severity) : SEVERITIES.length;
   return causes.sort((a, b) => rank(a) - rank(b) || weight(b.findings[0]) - weight(a.findings[0]));
+}
+
+/** Where a cause shows, the example's place first: tools, or the fields of its one tool. */
+export function placesOf({ tools, findings }: Cause): string[] {
+  if (tools.length > 1) return tools;
+  return unique(findings.map(({ finding }) => joined([finding.tool, finding.path]) || undefined));
 }
 
 /**

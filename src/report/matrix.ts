@@ -1,14 +1,15 @@
 import { differences } from "../json/changes.js";
 import { valueAt } from "../json/pointer.js";
 import { stringifyExact, tryParseExact } from "../json/text.js";
-import { type Json, sameValue } from "../json/value.js";
-import { DIRECT, type Run, type Trace } from "../run/types.js";
+import type { Json } from "../json/value.js";
+import { behaviourDifference, behaviourOf } from "../run/behaviour.js";
+import { DIRECT, type Run, type Tool, type Trace } from "../run/types.js";
 import { receivedValue } from "../run/values.js";
 import { clip } from "./excerpt.js";
 import { groupBy, someOf, unique } from "./lists.js";
 import type { Words } from "./options.js";
 import { fieldName } from "./stages.js";
-import type { Cell, Table } from "./tables.js";
+import { type Cell, OUTCOME_TONES, type Table } from "./tables.js";
 
 export interface Matrix extends Table {
   /** How many of the first rows differ between layers. */
@@ -19,8 +20,9 @@ export interface Matrix extends Table {
 export function matrixOf(run: Run, words: Words): Matrix | undefined {
   const columns = unique(run.traces.map((trace) => trace.via));
   if (columns.every((via) => via === DIRECT)) return undefined;
+  const tools = new Map(run.tools.map((tool) => [tool.name, tool]));
   const rows = [...groupBy(run.traces, (trace) => trace.sample)].map(([sample, traces]) => ({
-    differs: disagree(traces),
+    differs: disagree(traces, tools.get(traces[0].tool)),
     cells: [
       { text: sample, code: true },
       ...columns.map((via) =>
@@ -47,21 +49,16 @@ function finalArguments({ received, sent, made }: Trace): Json | undefined {
   return received === undefined ? argumentsIn(sent ?? made) : receivedValue(received);
 }
 
-function disagree(traces: Trace[]): boolean {
-  const [first, ...others] = traces.filter((trace) => trace.outcome !== "skipped");
-  return others.some(
-    (trace) =>
-      trace.outcome !== first?.outcome ||
-      (trace.outcome === "handled" && !sameValue(finalArguments(trace), finalArguments(first))),
-  );
+/** A cell shows the outcome and the final arguments, so those are what make a row differ. */
+function disagree(traces: Trace[], tool: Tool | undefined): boolean {
+  const seen = traces.map((trace) => ({ ...behaviourOf(trace, tool), correctedBy: undefined }));
+  return seen.some((a, index) => seen.slice(index + 1).some((b) => behaviourDifference(a, b)));
 }
 
 function cellOf(trace: Trace | undefined, words: Words): Cell {
   if (trace === undefined) return { text: "-", tone: "quiet" };
-  if (trace.outcome !== "handled") {
-    const broke = trace.outcome === "crashed" || trace.outcome === "timeout";
-    return { text: words.outcome[trace.outcome], tone: broke ? "bad" : "quiet" };
-  }
+  if (trace.outcome !== "handled")
+    return { text: words.outcome[trace.outcome], tone: OUTCOME_TONES[trace.outcome] };
   const [made, final] = [argumentsIn(trace.made), finalArguments(trace)];
   if (final === undefined) return { text: words.outcome.handled };
   if (made === undefined) return { text: clip(stringifyExact(final), 40), tone: "warn", code: true };

@@ -1,6 +1,10 @@
 import type { Run } from "../run/types.js";
+import { renderHtml } from "./html/page.js";
 import { renderJson } from "./json.js";
+import { renderJunit } from "./junit.js";
+import { renderMarkdown } from "./markdown.js";
 import type { ReportOptions } from "./options.js";
+import { renderSarif } from "./sarif.js";
 import { renderTerminal } from "./terminal/report.js";
 
 export type { ReportOptions } from "./options.js";
@@ -13,6 +17,10 @@ export type Renderer = (run: Run, options: ReportOptions) => Iterable<string>;
 const RENDERERS = {
   terminal: renderTerminal,
   json: renderJson,
+  html: renderHtml,
+  markdown: renderMarkdown,
+  junit: renderJunit,
+  sarif: renderSarif,
 } satisfies Record<string, Renderer>;
 
 export type Format = keyof typeof RENDERERS;

@@ -1,3 +1,4 @@
+import { printable } from "../run/printable.js";
 import { type Change, DIRECT, type Trace } from "../run/types.js";
 import type { Told } from "./causes.js";
 import { clip, clipMarked, excerpt, type Marked } from "./excerpt.js";
@@ -56,6 +57,22 @@ export function exampleOf({ finding, trace }: Told, words: Words, room: number):
   let effects = 0;
   return stages.filter(({ name }) =>
     name === "effect" ? ++effects <= MOST_EFFECTS_IN_BRIEF : !(name === "made" && sentAsMade),
+  );
+}
+
+/** What follows a finding's message, in a format that has only plain text. */
+export function findingText(told: Told, words: Words): string {
+  const { accepted, replay } = told.finding;
+  return joined(
+    [
+      ...exampleOf(told, words, 300).map(
+        ({ name, value }) => `${words.stage[name]}: ${printable(value.join(""))}`,
+      ),
+      accepted && `${words.accepted}: ${accepted}`,
+      told.fix && `${words.fix}: ${told.fix}`,
+      replay && `${words.replay}: ${replay}`,
+    ],
+    "\n",
   );
 }
 

@@ -1,7 +1,7 @@
 // What every report says of the run as a whole.
 import { stringifyExact } from "../json/text.js";
-import { type Layer, type Mode, type Run, SEVERITIES, type Tool } from "../run/types.js";
-import { type Verdict, verdictOf } from "../run/verdict.js";
+import { type Layer, type Mode, type Run, SEVERITIES } from "../run/types.js";
+import { callsServer, uncheckedTools, type Verdict, verdictOf } from "../run/verdict.js";
 import { noticeText } from "../wording/wording.js";
 import type { Cause } from "./causes.js";
 import { groupBy, joined } from "./lists.js";
@@ -50,16 +50,6 @@ export function summaryOf(run: Run, causes: Cause[], { language, failOn }: Repor
     result: joined(result, ", "),
     extent: joined([tally.tools(run.tools.length), sent, failOn !== "error" && `--fail-on ${failOn}`], ", "),
   };
-}
-
-/** Without a server to call, `skipped` says nothing against a tool. */
-function callsServer(run: Run): boolean {
-  return run.kind !== "lint" && run.layers.some((layer) => layer.kind === "server");
-}
-
-export function uncheckedTools(run: Run): Tool[] {
-  const calls = callsServer(run);
-  return run.tools.filter((tool) => tool.inconclusive || (calls && tool.mode === "skipped"));
 }
 
 export function sourceName({ source }: Run): string {

@@ -1,10 +1,9 @@
 // The tables of a report, as data that each format draws in its own way.
-import type { AcceptanceRow, Run, Severity } from "../run/types.js";
+import type { AcceptanceRow, Outcome, Run, Severity } from "../run/types.js";
 import type { Language } from "../wording/types.js";
 import { noticeText } from "../wording/wording.js";
 import { groupBy, joined } from "./lists.js";
 import { WORDS, type Words } from "./options.js";
-import { fieldName } from "./stages.js";
 
 export type Tone = "good" | "bad" | "warn" | "quiet";
 
@@ -31,6 +30,22 @@ export const TONES = {
   note: "quiet",
 } as const satisfies Record<string, Tone>;
 
+/** A rejection is no fault: it is what a bad sample should get. */
+export const OUTCOME_TONES: Record<Outcome, Tone> = {
+  handled: "good",
+  rejected: "quiet",
+  refused: "quiet",
+  error: "warn",
+  crashed: "bad",
+  timeout: "bad",
+  skipped: "quiet",
+};
+
+export function rowStatus({ status, waived }: AcceptanceRow, words: Words): Cell {
+  const isExcused = status === "not-checked" && waived !== undefined;
+  return { text: words.acceptance.status[status], tone: isExcused ? "quiet" : TONES[status] };
+}
+
 export function boundaryName({ boundary }: AcceptanceRow, words: Words): string {
   return `${boundary} ${words.acceptance.boundary[boundary]}`;
 }
@@ -42,13 +57,10 @@ export function rowReason(row: AcceptanceRow, language: Language): string {
 
 export function acceptanceTable(run: Run, language: Language): Table | undefined {
   const words = WORDS[language];
-  const { title, head, status } = words.acceptance;
+  const { title, head } = words.acceptance;
   const rows = run.acceptance?.map((row) => [
     { text: boundaryName(row, words) },
-    {
-      text: status[row.status],
-      tone: row.waived === undefined || row.status === "failed" ? TONES[row.status] : ("quiet" as const),
-    },
+    rowStatus(row, words),
     { text: rowReason(row, language) },
   ]);
   return rows && { title, head, rows };
@@ -73,45 +85,4 @@ export function providerTable({ profiles, tools, findings }: Run, words: Words):
     .toSorted((a, b) => Number(objections.has(b.name)) - Number(objections.has(a.name)))
     .map(({ name }) => [{ text: name, code: true }, ...profiles.map((profile) => cell(name, profile))]);
   return { title: words.providers.title, head: [words.tool, ...profiles], rows };
-}
-
-/** Which mistakes real calls make, the most frequent first. A share is of that tool's calls. */
-export function trafficTable({ kind, traces }: Run, words: Words): Table | undefined {
-  if (kind !== "recording") return undefined;
-  const flawed = traces.filter((trace) => trace.issues?.length || trace.changes.length > 0);
-  const mistakes = flawed.flatMap((trace) => {
-    const issues = (trace.issues ?? []).map(({ path, keyword, type }) => ({
-      path,
-      what: issueText(keyword, type, words),
-    }));
-    const changes = trace.changes.map(({ path, kind, types, layer }) => ({
-      path,
-      what: `${joined([words.change[kind], joined([types?.before, types?.after], " → ")], ": ")} (${layer})`,
-    }));
-    // The items of one array share a row.
-    return [...issues, ...changes].map(({ path, what }) => ({
-      trace,
-      path: path.replace(/\/\d+(?=\/|$)/g, "/*"),
-      what,
-    }));
-  });
-  const callsByTool = groupBy(traces, (trace) => trace.tool);
-  const rows = [
-    ...groupBy(mistakes, ({ trace, path, what }) => JSON.stringify([trace.tool, path, what])).values(),
-  ]
-    .map((group) => ({ ...group[0], calls: new Set(group.map(({ trace }) => trace)).size }))
-    .sort((a, b) => b.calls - a.calls)
-    .map(({ trace: { tool }, path, what, calls }) => [
-      { text: tool, code: true },
-      { text: fieldName(path, words), code: true },
-      { text: `${calls} / ${callsByTool.get(tool)?.length}` },
-      { text: what },
-    ]);
-  return { title: words.traffic.title(flawed.length, traces.length), head: words.traffic.head, rows };
-}
-
-function issueText(keyword: string, type: string | undefined, { traffic }: Words): string {
-  if (keyword === "required") return traffic.missing;
-  if (keyword === "additionalProperties" || keyword === "unevaluatedProperties") return traffic.unknownKey;
-  return keyword === "type" && type !== undefined ? traffic.wrongType(type) : traffic.broke(keyword);
 }

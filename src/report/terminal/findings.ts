@@ -1,6 +1,6 @@
 import { DIRECT } from "../../run/types.js";
-import type { Cause, Told } from "../causes.js";
-import { joined, someOf, unique } from "../lists.js";
+import { type Cause, placesOf, type Told } from "../causes.js";
+import { joined, someOf } from "../lists.js";
 import type { Words } from "../options.js";
 import { exampleOf } from "../stages.js";
 import { TONES } from "../tables.js";
@@ -9,11 +9,6 @@ import { pad, type Screen, widest, widthOf } from "./screen.js";
 const MOST_NAMES = 6;
 /** A longer tool name gets a line of its own, to leave room for the values. */
 const WIDEST_NAME = 24;
-
-/** "edit_file /dryRun" */
-export function placeOf({ finding }: Told): string {
-  return joined([finding.tool, finding.path]);
-}
 
 export function* causeLines(cause: Cause, screen: Screen, words: Words, verbose = false): Iterable<string> {
   const lead = `${screen.paint(words.severity[cause.severity], TONES[cause.severity])} ${screen.paint(cause.rule, "strong")}  `;
@@ -27,7 +22,7 @@ export function* causeLines(cause: Cause, screen: Screen, words: Words, verbose 
   const label = (text: string) => `  ${pad(screen.paint(text, "quiet"), labelWidth)}  `;
   const replay = ({ finding }: Told) =>
     finding.replay ? `${label(words.replay)}${screen.paint(finding.replay)}\n` : "";
-  const [first, ...others] = cause.findings;
+  const [first] = cause.findings;
   if (verbose) {
     let lastFix: string | undefined;
     for (const told of cause.findings) {
@@ -39,10 +34,7 @@ export function* causeLines(cause: Cause, screen: Screen, words: Words, verbose 
     return;
   }
   yield* exampleLines(first, screen, words);
-  const elsewhere =
-    cause.tools.length > 1
-      ? cause.tools.slice(1)
-      : unique(others.map(placeOf)).filter((place) => place !== placeOf(first));
+  const elsewhere = placesOf(cause).slice(1);
   if (elsewhere.length > 0) yield screen.hang(label(words.also), someOf(elsewhere, MOST_NAMES, words));
   if (first.fix) yield screen.hang(label(words.fix), first.fix);
   yield replay(first);

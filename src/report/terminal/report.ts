@@ -1,12 +1,13 @@
 import type { Run } from "../../run/types.js";
-import { type Cause, causesOf } from "../causes.js";
-import { joined, someOf, unique } from "../lists.js";
+import { type Cause, causesOf, placesOf } from "../causes.js";
+import { joined, someOf } from "../lists.js";
 import { matrixOf } from "../matrix.js";
 import { type ReportOptions, WORDS } from "../options.js";
 import { layerFacts, limitsOf, sourceName, summaryOf, toolsByMode } from "../summary.js";
-import { acceptanceTable, providerTable, TONES, trafficTable } from "../tables.js";
-import { findingLines, placeOf } from "./findings.js";
-import { pad, Screen, widest } from "./screen.js";
+import { acceptanceTable, providerTable, TONES } from "../tables.js";
+import { trafficTable } from "../traffic.js";
+import { findingLines } from "./findings.js";
+import { pad, Screen, widest, widthOf } from "./screen.js";
 
 const MOST_ROWS = 30;
 const MOST_NAMES = 20;
@@ -40,7 +41,9 @@ export function* renderTerminal(run: Run, options: ReportOptions): Iterable<stri
 
   yield* contextLines(run, causes, screen, options);
   const { verdict, result, extent } = summaryOf(run, causes, options);
-  yield `\n${screen.hang(`${screen.paint(words.verdict[verdict], TONES[verdict])}  `, `${result} (${extent})`)}`;
+  const lead = `${screen.paint(words.verdict[verdict], TONES[verdict])}  `;
+  const fits = widthOf(`${result} (${extent})`) <= screen.roomAfter(lead);
+  yield `\n${screen.hang(lead, `${result}${fits ? " " : "\n"}(${extent})`)}`;
   const hidesSome = open.some((cause) => cause.findings.length > 1 || cause.severity === "note");
   if (hidesSome && !verbose) yield screen.hang("", words.verboseHint, "quiet");
 }
@@ -67,9 +70,9 @@ export function* contextLines(
     })),
     ...causes
       .filter((cause) => cause.accepted !== undefined)
-      .map(({ rule, findings, accepted }) => ({
+      .map((cause) => ({
         label: words.accepted,
-        text: `${joined([rule, names(unique(findings.map(placeOf)), 3)])}: ${accepted}`,
+        text: `${joined([cause.rule, names(placesOf(cause), 3)])}: ${cause.accepted}`,
       })),
     ...limitsOf(run, options).map(({ kind, tools, text }) => ({
       label: words[kind],

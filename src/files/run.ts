@@ -1,0 +1,61 @@
+import runSchema from "../../schemas/run.schema.json";
+import { parseExact } from "../json/text.js";
+import { isObject, isTooDeep, type Json, MAX_DEPTH } from "../json/value.js";
+import { InputError } from "../run/errors.js";
+import { FORMAT_VERSION, type Run } from "../run/types.js";
+import { receivedValue } from "../run/values.js";
+import type { Schema } from "../schema/types.js";
+import { compileValidator } from "../schema/validator.js";
+import { parseJsonTree } from "./json.js";
+import { readText } from "./read.js";
+
+/** A run that `--format json` wrote, checked against the published schema. */
+export function readRun(path: string): Run {
+  const text = readText(path);
+  const value = parse(path, text);
+  const notRun = (why: string) => new InputError(`${path} is not an argproof run: ${why}.`);
+  if (!isObject(value) || value.formatVersion === undefined) {
+    throw notRun("it has no formatVersion. Make one with --out FILE.json");
+  }
+  if (typeof value.formatVersion === "number" && value.formatVersion > FORMAT_VERSION) {
+    throw new InputError(
+      `${path} has format version ${value.formatVersion}, and this argproof reads version ${FORMAT_VERSION}. Update argproof.`,
+    );
+  }
+  if (isTooDeep(value, 2 * MAX_DEPTH)) throw notRun("it is nested too deeply");
+  const validator = compileValidator(runSchema as Schema);
+  if (!validator.accepts(value)) {
+    const [issue] = validator.issues(value);
+    throw notRun(`${issue?.path || "the file"} ${issue?.message}`);
+  }
+  // Traces hold their numbers as text. Only a schema can need the slower, exact reading.
+  const run = (mayBeRounded([value.tools ?? [], value.layers ?? []])
+    ? parseExact(text)
+    : value) as unknown as Run;
+  const unreadable = run.traces.findIndex(({ received }) => received !== undefined && !isReadable(received));
+  if (unreadable >= 0) throw notRun(`/traces/${unreadable}/received must be JSON text`);
+  return run;
+}
+
+function parse(path: string, text: string): Json {
+  try {
+    return JSON.parse(text);
+  } catch {
+    // This throws with the line and column, unless the fault is one that it bears.
+    parseJsonTree(path, text);
+    throw new InputError(`${path} is not valid JSON: a run may not have comments or trailing commas.`);
+  }
+}
+
+function mayBeRounded(value: Json): boolean {
+  if (typeof value === "number") return Math.abs(value) > Number.MAX_SAFE_INTEGER;
+  return typeof value === "object" && value !== null && Object.values(value).some(mayBeRounded);
+}
+
+function isReadable(received: string): boolean {
+  try {
+    return !isTooDeep(receivedValue(received), 2 * MAX_DEPTH);
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,130 @@
+import { createHash } from "node:crypto";
+import { readText } from "../../files/read.js";
+import { shippedFile } from "../../files/shipped.js";
+import { printable } from "../../run/printable.js";
+import type { AcceptanceRow, Run } from "../../run/types.js";
+import { type Cause, causesOf } from "../causes.js";
+import { joined, someOf } from "../lists.js";
+import { Markup, markup, type Part } from "../markup.js";
+import { matrixOf } from "../matrix.js";
+import { type ReportOptions, WORDS } from "../options.js";
+import { limitsOf, sourceName, summaryOf } from "../summary.js";
+import { boundaryName, providerTable, rowReason, rowStatus, type Table, TONES } from "../tables.js";
+import { trafficTable } from "../traffic.js";
+import { causeCard } from "./findings.js";
+import { facts, type Section, TraceLinks, table } from "./parts.js";
+import { samplesPart } from "./samples.js";
+import { agreementPart, layersPart, toolsPart } from "./scope.js";
+import { traceView } from "./traces.js";
+import { badge, PAGE_SIZE } from "./view.js";
+
+/** The hand-over pack: one file that loads nothing. All but the paging and filters reads without its script. */
+export function* renderHtml(run: Run, options: ReportOptions): Iterable<string> {
+  const words = WORDS[options.language];
+  const { page } = words;
+  const causes = causesOf(run, options.language);
+  const links = new TraceLinks(words);
+  const matrix = matrixOf(run, words);
+  const firstTraces = run.traces.slice(0, PAGE_SIZE).map((trace) => traceView(trace, words));
+  const findings = causes.map((cause) => causeCard(cause, links, words));
+  const tableSection = (id: string, title: string, content: Table | undefined): Section => ({
+    id,
+    title,
+    body: content && [
+      content.title !== title && markup`<p>${content.title}</p>`,
+      content.rows.length > 0 && table(content),
+    ],
+  });
+  const sections = [
+    {
+      id: "acceptance",
+      title: words.acceptance.title,
+      body: run.acceptance && acceptancePart(run.acceptance, links, options),
+    },
+    { id: "limits", title: page.limits, body: limitsPart(run, options) },
+    tableSection("traffic", page.traffic, trafficTable(run, words)),
+    {
+      id: "findings",
+      title: words.findings,
+      body: findings.length > 0 ? findings : markup`<p>${words.noFindings}</p>`,
+    },
+    tableSection("providers", words.providers.title, providerTable(run, words)),
+    {
+      id: "samples",
+      title: page.samples,
+      body: run.traces.length > 0 && samplesPart(run, firstTraces, matrix, words),
+    },
+    { id: "tools", title: page.tools, body: run.tools.length > 0 && toolsPart(run, words) },
+    { id: "layers", title: page.layers, body: run.layers.length > 0 && layersPart(run, words) },
+    { id: "agreement", title: page.agreement, body: run.contract && agreementPart(run.contract, words) },
+  ].filter((section) => section.body);
+
+  const [style, script] = [readText(shippedFile("page-style.css")), readText(shippedFile("page-script.js"))];
+  const policy = `default-src 'none'; base-uri 'none'; form-action 'none'; img-src data:; style-src ${hashOf(style)}; script-src ${hashOf(script)}`;
+  yield markup`<!doctype html>
+<html lang="${options.language}">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${policy}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>${sourceName(run)} · ${page.kind[run.kind]}</title>
+<link rel="icon" href="data:,">
+<style>${new Markup(style)}</style>
+</head>
+<body>
+${heading(run, causes, options)}
+<nav>${sections.map(({ id, title }) => markup`<a href="#${id}">${title}</a>`)}</nav>
+<main>
+`.source;
+  for (const { id, title, body } of sections)
+    yield markup`<section id="${id}"><h2>${title}</h2>\n${body}</section>\n`.source;
+  yield markup`</main>\n<footer>${page.madeBy(run.argproof)}</footer>\n`.source;
+
+  yield `<script type="application/json" id="data">{"selections":${dataText(links.selections)},"matrix":${dataText(matrix?.rows ?? [])},"traces":[`;
+  for (const [index, trace] of run.traces.entries())
+    yield `${index ? "," : ""}\n${dataText(traceView(trace, words))}`;
+  yield `]}</script>\n<script>${script}</script>\n</body>\n</html>\n`;
+}
+
+function hashOf(source: string): string {
+  return `'sha256-${createHash("sha256").update(source).digest("base64")}'`;
+}
+
+/** With no "<" in it, nothing can end the element that holds it. */
+function dataText(value: unknown): string {
+  return printable(JSON.stringify(value)).replaceAll("<", "\\u003c");
+}
+
+function heading(run: Run, causes: Cause[], options: ReportOptions): Markup {
+  const words = WORDS[options.language];
+  const { verdict, result, extent } = summaryOf(run, causes, options);
+  const name = sourceName(run);
+  return markup`<header class="top">
+<p class="label">argproof · ${words.page.kind[run.kind]}</p>
+<h1>${name}</h1>
+<div class="verdict ${TONES[verdict]}"><strong>${words.verdict[verdict]}</strong><span>${result}</span><span class="quiet">${extent}</span></div>
+${facts([
+  [words.source, name !== run.source.label && markup`<code>${run.source.label}</code>`],
+  [words.page.date, run.date.replace(/T(\d\d:\d\d).*Z$/, " $1 UTC")],
+  [words.page.review, run.contract?.review],
+])}</header>`;
+}
+
+function acceptancePart(rows: AcceptanceRow[], links: TraceLinks, { language }: ReportOptions): Markup {
+  const words = WORDS[language];
+  const body = rows.map((row) => {
+    const name = boundaryName(row, words);
+    return markup`<tr><th scope="row">${name}</th><td>${badge(rowStatus(row, words))}</td><td>${rowReason(row, language)}</td><td>${links.to(name, row.samples)}</td></tr>`;
+  });
+  const head = words.acceptance.head.map((text) => markup`<th scope="col">${text}</th>`);
+  return markup`<table><thead><tr>${head}<th scope="col"><span class="scripted">${words.page.traces}</span></th></tr></thead><tbody>${body}</tbody></table>`;
+}
+
+function limitsPart(run: Run, options: ReportOptions): Part {
+  const words = WORDS[options.language];
+  const items = limitsOf(run, options).map(({ kind, tools, text }) => {
+    const label = badge({ text: words[kind], tone: kind === "notice" ? "quiet" : "warn" });
+    return markup`<li>${label}<span>${joined([someOf(tools, 50, words), text], ": ")}</span></li>`;
+  });
+  return items.length > 0 && markup`<ul class="limits">${items}</ul>`;
+}

@@ -1,0 +1,79 @@
+import type { Run } from "../run/types.js";
+import { fails, uncheckedTools } from "../run/verdict.js";
+import { noticeText } from "../wording/wording.js";
+import { type Told, tellFindings } from "./causes.js";
+import { groupBy, joined } from "./lists.js";
+import { lines, type Markup, markup } from "./markup.js";
+import { type ReportOptions, WORDS } from "./options.js";
+import { findingText } from "./stages.js";
+import { modeText, sourceName } from "./summary.js";
+import { boundaryName, rowReason } from "./tables.js";
+
+interface Case {
+  name: string;
+  status: "passed" | "failed" | "not-checked";
+  message: string;
+  body?: string;
+}
+
+/** A suite for each tool, with a case for each finding. A case fails exactly where the exit code would be 1. */
+export function* renderJunit(run: Run, options: ReportOptions): Iterable<string> {
+  const { language, failOn } = options;
+  const words = WORDS[language];
+  const byTool = groupBy(tellFindings(run, language), ({ finding }) => finding.tool);
+  const caseOf = (told: Told): Case => {
+    const { rule, path, schemaPath, layer } = told.finding;
+    return {
+      name: joined([rule, path || schemaPath, layer && `(${layer})`]),
+      status: fails(told.finding, failOn) ? "failed" : "passed",
+      message: `${words.severity[told.finding.severity]}: ${told.message}`,
+      body: findingText(told, words),
+    };
+  };
+
+  const unchecked = new Set(uncheckedTools(run));
+  const suites = run.tools.map((tool) => {
+    const cases = byTool.get(tool.name)?.map(caseOf) ?? [];
+    byTool.delete(tool.name);
+    if (unchecked.has(tool) || !cases.some(({ status }) => status === "failed")) {
+      const notices = (tool.notices ?? []).map((notice) => noticeText(notice, language));
+      const message = joined([modeText(run, tool.mode, words), notices.join(" ")], ": ");
+      cases.unshift({ name: tool.name, status: unchecked.has(tool) ? "not-checked" : "passed", message });
+    }
+    return { name: tool.name, cases };
+  });
+  for (const [name = sourceName(run), findings] of byTool) suites.push({ name, cases: findings.map(caseOf) });
+  if (run.acceptance) {
+    const cases = run.acceptance.map(
+      (row): Case => ({
+        name: boundaryName(row, words),
+        status: row.status === "failed" && failOn === "never" ? "not-checked" : row.status,
+        message: rowReason(row, language),
+      }),
+    );
+    suites.unshift({ name: words.acceptance.title, cases });
+  }
+
+  yield '<?xml version="1.0" encoding="UTF-8"?>\n';
+  yield markup`<testsuites name="argproof" ${counts(suites.flatMap((suite) => suite.cases))}>\n`.source;
+  for (const { name, cases } of suites) {
+    const inside = cases.map(
+      (each) => markup`    <testcase classname="${name}" name="${each.name}">${result(each)}</testcase>\n`,
+    );
+    yield markup`  <testsuite name="${name}" ${counts(cases)}>\n${inside}  </testsuite>\n`.source;
+  }
+  yield "</testsuites>\n";
+}
+
+function counts(cases: Case[]): Markup {
+  const amount = (status: Case["status"]) => cases.filter((each) => each.status === status).length;
+  return markup`tests="${cases.length}" failures="${amount("failed")}" errors="0" skipped="${amount("not-checked")}"`;
+}
+
+function result({ status, message, body }: Case): Markup {
+  if (status === "not-checked") return markup`<skipped message="${message}"/>`;
+  const text = lines(joined([message, body], "\n"));
+  return status === "failed"
+    ? markup`<failure message="${message}">${text}</failure>`
+    : markup`<system-out>${text}</system-out>`;
+}

@@ -1,0 +1,115 @@
+import { createHash } from "node:crypto";
+import { isAbsolute, normalize, sep } from "node:path";
+import { pathToFileURL } from "node:url";
+import { toUSVString } from "node:util";
+import type { Log, Notification, ReportingDescriptor, Result } from "sarif";
+import { printableLines } from "../run/printable.js";
+import type { Finding, Run } from "../run/types.js";
+import { ruleText } from "../wording/wording.js";
+import { causesOf, type Told } from "./causes.js";
+import { groupBy, joined, someOf } from "./lists.js";
+import { type ReportOptions, WORDS, type Words } from "./options.js";
+import { findingText } from "./stages.js";
+import { limitsOf } from "./summary.js";
+import { boundaryName, rowReason } from "./tables.js";
+
+/** GitHub's code scanning refuses a run with more. */
+const MOST_RESULTS = 25_000;
+const SOURCE_FILE = /^[^-].*\.([cm]?[jt]sx?|py|jsonl?|ya?ml)$/;
+
+export function* renderSarif(run: Run, options: ReportOptions): Iterable<string> {
+  const { language } = options;
+  const words = WORDS[language];
+  const told = causesOf(run, language).flatMap((cause) => cause.findings);
+  const rules = [...groupBy(told, ({ finding }) => finding.rule)].map(
+    ([id, [{ finding }]]): ReportingDescriptor => {
+      const { summary = id, why = summary } = ruleText(id, language) ?? {};
+      return {
+        id,
+        shortDescription: message(summary),
+        fullDescription: message(why),
+        help: message(`${summary} ${why}\nargproof explain ${id}`),
+        defaultConfiguration: { level: finding.severity },
+      };
+    },
+  );
+  const notifications = [
+    ...limitsOf(run, options).map(({ kind, tools, text }) =>
+      notification(kind === "notice" ? "note" : "warning", joined([someOf(tools, 10, words), text], ": ")),
+    ),
+    ...(run.acceptance ?? []).map((row) =>
+      notification(
+        ROW_LEVELS[row.status],
+        `${words.acceptance.title}, ${boundaryName(row, words)}: ${words.acceptance.status[row.status]}. ${rowReason(row, language)}`,
+      ),
+    ),
+  ];
+  if (told.length > MOST_RESULTS) notifications.push(notification("warning", words.shortened));
+  const uri = artifactUri(run);
+  const log: Log = {
+    $schema: "https://json.schemastore.org/sarif-2.1.0.json",
+    version: "2.1.0",
+    runs: [
+      {
+        tool: { driver: { name: "argproof", version: run.argproof, rules } },
+        invocations: [{ executionSuccessful: true, toolExecutionNotifications: notifications }],
+        results: told.slice(0, MOST_RESULTS).map((each) => resultOf(each, uri, words)),
+      },
+    ],
+  };
+  yield `${printableLines(JSON.stringify(log, undefined, 2))}\n`;
+}
+
+const ROW_LEVELS = { passed: "note", failed: "error", "not-checked": "warning" } as const;
+
+function notification(level: Notification.level, text: string): Notification {
+  return { level, message: message(text) };
+}
+
+/** In a SARIF message, braces make placeholders and "](" makes a link. */
+function message(text: string): { text: string } {
+  return { text: printableLines(text).replace(/[{}]/g, "$&$&").replaceAll("](", "] (") };
+}
+
+function resultOf(told: Told, uri: string, words: Words): Result {
+  const { rule, severity, tool, path, schemaPath, accepted, samples } = told.finding;
+  return {
+    ruleId: rule,
+    level: severity,
+    message: message(joined([joined([tool, told.message], ": "), findingText(told, words)], "\n")),
+    locations: [
+      {
+        physicalLocation: { artifactLocation: { uri }, region: { startLine: 1 } },
+        logicalLocations:
+          tool === undefined
+            ? undefined
+            : [{ name: tool, fullyQualifiedName: tool + (path ?? schemaPath ?? ""), kind: "function" }],
+      },
+    ],
+    partialFingerprints: { primaryLocationLineHash: fingerprint(told.finding) },
+    suppressions:
+      accepted === undefined
+        ? undefined
+        : [{ kind: "external", status: "accepted", justification: accepted }],
+    properties: { samples: samples.slice(0, 10) },
+  };
+}
+
+/** Every result has the same line, so the place in the tool is what tells one alert from another. */
+function fingerprint({ rule, tool, path, schemaPath, layer, variant }: Finding): string {
+  const place = JSON.stringify([rule, tool, path, schemaPath, layer, variant]);
+  return `${createHash("sha256").update(place).digest("hex").slice(0, 16)}:1`;
+}
+
+/** Code scanning needs a file, and a run knows no lines: the nearest is the file that names the server. */
+function artifactUri({ contract, source }: Run): string {
+  const file =
+    contract?.file ??
+    source.args.find((arg) => SOURCE_FILE.test(arg) && !arg.includes("://")) ??
+    "package.json";
+  if (isAbsolute(file)) return pathToFileURL(file).href;
+  return normalize(file)
+    .split(sep)
+    .map((name) => encodeURIComponent(toUSVString(name)))
+    .join("/");
+}

@@ -1,0 +1,164 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { afterAll, beforeEach, expect, test } from "vitest";
+import { argproof, scratch } from "../support/cli.js";
+import { need, onPath } from "../support/needs.js";
+import { launchBrowser } from "./browser.js";
+import { fullRun, HOSTILE, run, runFilledWith, trace } from "./runs.js";
+
+let browser;
+beforeEach(async (context) => {
+  need(context, onPath("chromium"), "needs chromium on PATH");
+  browser ??= await launchBrowser(onPath("chromium"));
+});
+afterAll(() => browser?.close());
+
+async function written(given, name, flags = []) {
+  const cwd = scratch({ "run.json": JSON.stringify(given) });
+  const { stderr } = await argproof(["report", "run.json", "--out", name, ...flags], { cwd });
+  expect(stderr).toBe("");
+  return join(cwd, name);
+}
+
+/** `troubles` collects every error, dialog and request for something other than the page. */
+async function open(given, { flags, ...options } = {}) {
+  const url = pathToFileURL(await written(given, "report.html", flags)).href;
+  const page = await browser.newPage(options);
+  const troubles = [];
+  page.on("request", (request) => request.url() === url || troubles.push(request.url()));
+  for (const event of ["pageerror", "console", "dialog"])
+    page.on(event, (each) => troubles.push(`${event} ${each.text?.() ?? each}`));
+  await page.goto(url);
+  const samples = () => page.locator("#traces h4").allTextContents();
+  return { page, troubles, samples };
+}
+
+test("the verdict, acceptance table, findings and signatures read without JavaScript", async () => {
+  const { page, samples } = await open(fullRun(), { javaScriptEnabled: false });
+  expect(await page.locator(".verdict strong").innerText()).toBe("Failed");
+  expect(await page.locator("h2").first().innerText()).toBe("Acceptance table");
+  expect(await page.locator("#acceptance .badge").allInnerTexts()).toEqual([
+    "passed",
+    "failed",
+    "passed",
+    "passed",
+    "not checked",
+    "not checked",
+  ]);
+  expect(await page.locator(".cause").first().innerText()).toContain("Mend it.");
+  expect(await page.locator(".signatures strong").allInnerTexts()).toEqual([
+    "Search team",
+    "Platform team",
+    "Support lead",
+  ]);
+  expect(await samples()).toHaveLength(5);
+  expect(await page.locator("#filters").isVisible()).toBe(false);
+});
+
+test("a trace is drawn stage by stage, with the changed field marked and the unseen named", async () => {
+  const { page } = await open(fullRun());
+  const stages = (index) => page.locator(".trace").nth(index).locator(".flow li").allTextContents();
+  expect(await stages(0)).toEqual([
+    "made{}",
+    "sentthe same",
+    'corrected server{"limit":20}',
+    "validated serverpassed",
+    'received{"limit":20}',
+  ]);
+  expect(await stages(2)).toEqual([
+    'made{"limit":0}',
+    "sentthe same",
+    "correctednot seen",
+    "validatednot seen",
+    'received{"limit":20}',
+  ]);
+  expect(await page.locator(".trace").nth(2).locator("mark").allTextContents()).toEqual([
+    '"limit":0',
+    '"limit":20',
+  ]);
+});
+
+test("filters narrow the traces and the matrix, and the page loads nothing", async () => {
+  const { page, troubles, samples } = await open(fullRun());
+  await page.getByLabel("Outcome", { exact: true }).selectOption("rejected");
+  expect(await samples()).toEqual(["search/limit:zero", "fetch/limit:zero"]);
+  await page.getByLabel("Tool", { exact: true }).selectOption("fetch");
+  expect(await samples()).toEqual(["fetch/limit:zero"]);
+  expect(await page.locator("#matrix tbody th").allTextContents()).toEqual(["fetch/limit:zero"]);
+  await page.getByLabel("Changed only").check();
+  expect(await page.locator("#traces [role=status]").innerText()).toBe("Nothing matches");
+  await page.getByRole("button", { name: "Clear" }).click();
+  await page.getByLabel("Search ids and values").fill("MISSING");
+  expect(await samples()).toEqual(["search/limit:missing", "search/limit:missing"]);
+  expect(troubles).toEqual([]);
+});
+
+test("by keyboard alone, an acceptance row leads to its traces and filters", async () => {
+  const { page, samples } = await open(fullRun());
+  await page.locator("#acceptance a").first().focus();
+  for (const key of ["Tab", "Enter"]) await page.keyboard.press(key);
+  expect(await page.locator("#selection").innerText()).toBe("Showing the samples of 2 Correction");
+  expect(await samples()).toEqual(["search/limit:zero", "search/limit:zero"]);
+  await page.waitForURL(/#samples$/);
+  for (const key of ["Tab", "Tab", "ArrowDown"]) await page.keyboard.press(key);
+  expect(await page.locator("#traces header .badge").allTextContents()).toEqual(["handled"]);
+});
+
+test("a long run is paged", async () => {
+  const { page, samples } = await open(
+    run({ traces: Array.from({ length: 45 }, (_, index) => trace(`t/${index}`)) }),
+  );
+  await page.getByRole("button", { name: "Next" }).focus();
+  for (let press = 0; press < 3; press++) await page.keyboard.press("Enter");
+  expect(await samples()).toEqual(["t/40", "t/41", "t/42", "t/43", "t/44"]);
+  expect(await page.getByRole("status").innerText()).toBe("41–45 of 45");
+});
+
+test("markup in a name or value stays text", async () => {
+  const { page, troubles, samples } = await open(runFilledWith(HOSTILE));
+  await page.getByLabel("Tool", { exact: true }).selectOption({ index: 1 });
+  const shown = expect.stringContaining("</script><img src=x onerror=alert(1)>\"'&amp;");
+  expect(await samples()).toEqual([shown, shown]);
+  expect(await page.locator("h1").innerText()).toEqual(shown);
+  expect(await page.locator("img").count()).toBe(0);
+  expect(troubles).toEqual([]);
+});
+
+test.each(["en", "ko"])("on a phone in the dark, nothing runs off the side (%s)", async (language) => {
+  const options = { viewport: { width: 360, height: 740 }, colorScheme: "dark", flags: ["--lang", language] };
+  for (const given of [fullRun(), runFilledWith("long".repeat(40))]) {
+    const { page } = await open(given, options);
+    const seen = await page.evaluate(() => [
+      document.documentElement.scrollWidth,
+      getComputedStyle(document.body).backgroundColor,
+    ]);
+    expect(seen).toEqual([360, "rgb(18, 22, 29)"]);
+  }
+});
+
+test("print is light, unfolded and without controls", async () => {
+  const { page } = await open(fullRun(), { colorScheme: "dark" });
+  await page.emulateMedia({ media: "print" });
+  await page.evaluate(() => dispatchEvent(new Event("beforeprint")));
+  expect(await page.evaluate(() => getComputedStyle(document.body).backgroundColor)).toBe(
+    "rgb(255, 255, 255)",
+  );
+  expect(await page.locator(".tool pre").first().isVisible()).toBe(true);
+  expect(await page.locator("#filters").isVisible()).toBe(false);
+});
+
+test("an XML parser reads a JUnit report of any text", async () => {
+  const xml = readFileSync(await written(runFilledWith(`${HOSTILE}\ud800`), "report.xml"), "utf8");
+  const page = await browser.newPage();
+  const read = await page.evaluate((source) => {
+    const parsed = new DOMParser().parseFromString(source, "text/xml");
+    return {
+      error: parsed.querySelector("parsererror")?.textContent,
+      failure: parsed.querySelector("failure")?.getAttribute("message"),
+    };
+  }, xml);
+  expect(read).toEqual({
+    failure: expect.stringContaining("\\ufffe</script><img src=x onerror=alert(1)>\"'&amp;]]>"),
+  });
+});
