@@ -80,7 +80,7 @@ function causeBlock(cause: Cause, words: Words): string {
   );
 }
 
-function* table(content: Table | undefined, words: Words): Iterable<string> {
+export function* table(content: Table | undefined, words: Words): Iterable<string> {
   if (content === undefined) return;
   const { title, head, rows } = content;
   // In a table, a bar ends the cell even inside a code span.
@@ -101,7 +101,7 @@ function names(list: string[], words: Words): string {
 }
 
 /** Text that forms no markup, and by a word joiner no link, mention or issue reference either. */
-function prose(text: string): string {
+export function prose(text: string): string {
   return printable(clip(text.replace(/\s*\n\s*/g, " ").trim(), LONGEST_TEXT))
     .replace(/[\\`*_[\]<>|~&$#]|^[-+=]|(?<=^\d+)[.)]/g, "\\$&")
     .replace(/@|#(?=\d)|:(?=\/\/)|www(?=\.)/gi, "$&&#8288;");
@@ -112,7 +112,7 @@ function fenceFor(text: string, least: number): string {
   return "`".repeat(Math.max(least, ...(text.match(/`+/g) ?? []).map((ticks) => ticks.length + 1)));
 }
 
-function code(text: string): string {
+export function code(text: string): string {
   const shown = printable(clip(text, LONGEST_TEXT));
   const fence = fenceFor(shown, 1);
   return fence.length > 1 || shown === "" ? `${fence} ${shown} ${fence}` : fence + shown + fence;
