@@ -3,7 +3,7 @@ import schema from "../../schemas/contract.schema.json";
 import { didYouMean } from "../json/nearest.js";
 import { lastKey, parentPointer, splitPointer, valueAt } from "../json/pointer.js";
 import { stringifyExact } from "../json/text.js";
-import { isNumeric, isObject, type Json, type JsonObject } from "../json/value.js";
+import { isObject, type Json, type JsonObject } from "../json/value.js";
 import type { Policy } from "../policy/types.js";
 import { InputError } from "../run/errors.js";
 import type { ContractCase, ContractSummary } from "../run/types.js";
@@ -12,6 +12,7 @@ import type { SchemaIssue } from "../schema/issues.js";
 import { Reference } from "../schema/reference.js";
 import { membersOf, type Shape, typesOf } from "../schema/shapes.js";
 import type { Schema } from "../schema/types.js";
+import { newerFormat } from "./file-shapes.js";
 import type { YamlFile } from "./yaml.js";
 
 export const CONTRACT_VERSION = schema.properties.version.const;
@@ -58,11 +59,8 @@ const TYPE_NAMES: Record<string, string> = {
 export function checkFormat(file: YamlFile): WrittenContract {
   const { value } = file;
   if (value === null) throw new InputError(`${file.path} is empty. \`argproof init\` drafts a contract.`);
-  const version = isObject(value) ? value.version : undefined;
-  if (isNumeric(version) && version > CONTRACT_VERSION) {
-    const reads = `this argproof reads version ${CONTRACT_VERSION}`;
-    file.fail("/version", `the contract is of format version ${version}, and ${reads}. Update argproof.`);
-  }
+  const newer = isObject(value) && newerFormat(value.version, CONTRACT_VERSION);
+  if (newer) file.fail("/version", newer);
   const reference = new Reference(schema as Schema);
   if (reference.isFormatValid(value)) return value as WrittenContract;
   const issues = reference.issues(value, { formats: true });

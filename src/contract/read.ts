@@ -1,11 +1,15 @@
 import { dirname, resolve } from "node:path";
 import { didYouMean } from "../json/nearest.js";
-import { appendPointer } from "../json/pointer.js";
-import { mapValues, setOwn } from "../json/value.js";
-import type { ServerSpec } from "../mcp/types.js";
+import { appendPointer, toPointer } from "../json/pointer.js";
+import { getOwn, mapValues, setOwn } from "../json/value.js";
+import type { ListedTool, ServerSpec } from "../mcp/types.js";
+import { policyFaults, policyPathFaults } from "../policy/faults.js";
 import type { Policy } from "../policy/types.js";
 import { type ContractCase, type ContractSummary, SERVER_LAYER } from "../run/types.js";
 import { BASE_SCENARIO, type Sample } from "../samples/types.js";
+import { schemaFaults } from "../schema/faults.js";
+import { Shapes } from "../schema/shapes.js";
+import type { Schema } from "../schema/types.js";
 import { rules } from "../wording/en/index.js";
 import { checkFormat, type WrittenContract, type WrittenTool } from "./format.js";
 import { type Caller, readCaller, readServer } from "./server.js";
@@ -104,7 +108,14 @@ function readCases(
   });
 }
 
-function checkNames({ correctedBy, through, accept }: WrittenContract, file: YamlFile): void {
+function checkNames({ correctedBy, through, accept, policy, tools }: WrittenContract, file: YamlFile): void {
+  const checkPolicy = (each: Policy | null | undefined, at: string) => {
+    const [fault] = each ? policyFaults(each) : [];
+    if (fault) file.fail(at + toPointer(fault.at), fault.message, "key");
+  };
+  checkPolicy(policy, "/policy");
+  for (const [name, tool] of Object.entries(tools ?? {}))
+    checkPolicy(tool?.policy, toPointer(["tools", name, "policy"]));
   const layers = [SERVER_LAYER, ...(through ?? [])];
   if (correctedBy !== undefined && !layers.includes(correctedBy)) {
     const problem = `correctedBy must be "${SERVER_LAYER}" or an entry of through, not "${correctedBy}".`;
@@ -125,6 +136,29 @@ export function checkToolsExist({ file, tools, summary }: Contract, names: strin
   };
   for (const name of Object.keys(tools)) check(name, appendPointer("/tools", name), "key");
   for (const [index, { tool }] of summary.accept.entries()) check(tool, `/accept/${index}/tool`, "value");
+}
+
+/** A misspelled pointer would leave a secret unmasked, or a field under the wrong policy. Pass every listed tool. */
+export function checkFieldsExist({ file, tools, summary }: Contract, listed: ListedTool[]): void {
+  const faultIn = (path: string, { inputSchema }: ListedTool) =>
+    schemaFaults(inputSchema).length > 0
+      ? undefined
+      : policyPathFaults({ fields: { [path]: {} } }, new Shapes(inputSchema as Schema))[0]?.message;
+  for (const path of Object.keys(summary.policy?.fields ?? {})) {
+    if (listed.some((tool) => faultIn(path, tool) === undefined)) continue;
+    file.fail(appendPointer("/policy/fields", path), `no tool has the field ${JSON.stringify(path)}.`, "key");
+  }
+  for (const tool of listed) {
+    const at = appendPointer("/tools", tool.name);
+    for (const path of Object.keys(getOwn(summary.toolPolicies, tool.name)?.fields ?? {})) {
+      const fault = faultIn(path, tool);
+      if (fault) file.fail(appendPointer(`${at}/policy/fields`, path), fault, "key");
+    }
+    for (const [index, path] of getOwn(tools, tool.name)?.sensitive.entries() ?? []) {
+      const fault = faultIn(path, tool);
+      if (fault) file.fail(`${at}/sensitive/${index}`, fault.replace("The policy", "sensitive"));
+    }
+  }
 }
 
 /** What the contract has argproof run or set besides the server's command, to be said before it does. */

@@ -1,5 +1,132 @@
+import type { Finding } from "../../run/types.js";
+import { oneOf } from "../sentences.js";
 import type { NoticeText, RuleText } from "../types.js";
+import { count, field, toolsThat } from "./phrases.js";
 
-export const rules = {} satisfies Record<string, RuleText>;
+const shown = (text: string | undefined) => text || "nothing";
+const under = (rule: string | undefined) => (rule ? ` (${rule})` : "");
+const through = ({ layer }: Finding) => (layer ? ` through ${layer}` : "");
 
-export const notices = {} satisfies Record<string, NoticeText>;
+const BREACHES: Record<string, [string, string]> = {
+  "not-rejected": ["lets through what the contract rejects", "let through what the contract rejects"],
+  "not-corrected": ["rejects what the contract corrects", "reject what the contract corrects"],
+  "wrong-layer": ["is corrected by the wrong layer", "are corrected by the wrong layer"],
+  "case-verdict": ["fails an agreed case", "fail agreed cases"],
+  "case-authorized": ["authorizes a call that it must refuse", "authorize calls that they must refuse"],
+  "case-value": ["receives other values than a case says", "receive other values than their cases say"],
+};
+
+const difference = oneOf(
+  {
+    verdict: ({ sample, before, after }, finding) =>
+      `${sample} was ${before}${through(finding)}, and is now ${after}.`,
+    arguments: ({ sample, before, after }, finding) =>
+      `For ${sample}${through(finding)}, ${field(finding)} arrived as ${shown(before)}, and now as ${shown(after)}.`,
+    corrector: ({ sample, before, after }) =>
+      `${sample} was corrected by ${shown(before)}, and now by ${shown(after)}.`,
+  },
+  "A sample behaves differently from its recording.",
+);
+
+const REVIEWS: Record<string, (tools: number) => string> = {
+  date: () => "the contract's review date has passed",
+  layer: () => "a version or option moved since the baseline",
+  schema: (tools) => `${toolsThat(tools, "has", "have")} another schema than in the baseline`,
+  "tool-added": (tools) => `${toolsThat(tools, "is", "are")} not in the baseline`,
+  "tool-removed": () => "the baseline has tools that the server no longer lists",
+  "stale-accept": () => "an accept entry no longer matches a finding",
+};
+
+export const rules = {
+  "contract-broken": {
+    summary:
+      "A trace differs from what the contract agrees: its policy, a case, or the layer that may correct.",
+    why: "The owners signed for this behaviour, and their callers rely on it.",
+    headline: ({ variant = "" }, tools) =>
+      toolsThat(
+        tools,
+        ...(BREACHES[variant] ?? ["corrects otherwise than agreed", "correct otherwise than agreed"]),
+      ),
+    message: oneOf(
+      {
+        "not-rejected": ({ sample, rule }, finding) =>
+          `${sample} passed validation${through(finding)}, but the contract rejects it for ${field(finding)}${under(rule)}.`,
+        "not-corrected": ({ sample, rule }, finding) =>
+          `${sample} was rejected${through(finding)}, but the contract corrects ${field(finding)}${under(rule)}.`,
+        value: ({ sample, rule, expected, received }, finding) =>
+          `For ${sample}${through(finding)}, ${field(finding)} arrived as ${shown(received)}, but the contract says ${shown(expected)}${under(rule)}.`,
+        attested: ({ sample, rule }, finding) =>
+          `For ${sample}, the evidence log shows ${field(finding)} treated otherwise than agreed${under(rule)}.`,
+        "wrong-layer": ({ sample, layer, agreed }, finding) =>
+          `${layer} changed ${field(finding)} in ${sample}, but only ${agreed} may correct.`,
+        "case-verdict": ({ sample, expect, outcome }, finding) =>
+          `${sample} must be ${expect}, and was ${outcome}${through(finding)}.`,
+        "case-authorized": ({ sample }) => `${sample} must be refused, and authorize let it pass.`,
+        "case-value": ({ sample, expected, received }, finding) =>
+          `For ${sample}${through(finding)}, ${field(finding)} arrived as ${shown(received)}, but the case says ${shown(expected)}.`,
+      },
+      "A trace differs from the agreed one.",
+    ),
+    fix: oneOf(
+      {
+        "wrong-layer": ({ layer }) => `Switch that correction off in ${layer}, or agree another correctedBy.`,
+        "case-authorized": () => "Refuse it in authorize. If the handler makes this check, run with --live.",
+      },
+      "Make the tool do what was agreed, or have the owners change the contract.",
+    ),
+  },
+  "baseline-changed": {
+    summary: "A sample's verdict, final arguments or correcting layer differs from the recorded one.",
+    why: "Behaviour can change while the schema stays the same, and then no caller is told.",
+    headline: (_, tools) => `${toolsThat(tools, "behaves", "behave")} otherwise than in the baseline`,
+    message: (finding) => {
+      const { schema, moved } = finding.facts ?? {};
+      const context = schema === "changed" ? "The schema changed too." : "The schema is the same.";
+      return `${difference(finding)} ${context} ${moved ? `Moved: ${moved}.` : "No version or option moved."}`;
+    },
+    fix: ({ facts }) =>
+      `${facts?.moved ? `Look first at what moved (${facts.moved}). ` : ""}Undo the change, or agree it and run with --update-baseline.`,
+  },
+  "review-due": {
+    summary:
+      "The review date has passed, an accept entry is stale, or a schema, a policy or a layer's version, protocol or options changed since the baseline.",
+    why: "The owners signed for one set-up. Samples can't try everything that another might do.",
+    headline: ({ variant = "" }, tools) =>
+      REVIEWS[variant]?.(tools) ?? `${toolsThat(tools, "has", "have")} another policy than in the baseline`,
+    message: oneOf(
+      {
+        date: ({ review }) => `The contract was to be reviewed by ${review}.`,
+        layer: ({ moved }) => `Moved since the baseline: ${moved}.`,
+        schema: ({ places }) => `The schema changed at ${places}.`,
+        "agreed-policy": ({ places }) => `The contract's policy changed at ${places}.`,
+        "published-policy": ({ places }) => `The policy that the tool publishes changed at ${places}.`,
+        "tool-added": (_, { tool }) => `${tool} is new since the baseline.`,
+        "tool-removed": ({ name }) => `${name} is in the baseline, and the server no longer lists it.`,
+        "stale-accept": ({ rule }, { path }) =>
+          `The accept entry for ${rule}${path ? ` at ${path}` : ""} no longer matches a finding.`,
+      },
+      "The contract is due for review.",
+    ),
+    fix: oneOf(
+      {
+        date: () => "Review the contract with its owners, and set the next date.",
+        "stale-accept": () => "Remove the entry, so that it can't hide the fault if that comes back.",
+      },
+      "Review the change with the owners, then run with --update-baseline.",
+    ),
+  },
+} satisfies Record<string, RuleText>;
+
+export const notices = {
+  "baseline-absent": ({ file }) => `There is no baseline yet. --update-baseline records one in ${file}.`,
+  "baseline-written": ({ file }) => `The baseline was recorded in ${file}.`,
+  "baseline-not-written": ({ file }) => `No sample was sent, so ${file} is left as it is.`,
+  "baseline-lacks": (facts) =>
+    `The baseline has no recording of ${count(Number(facts.count), "trace")}. --update-baseline adds what is new.`,
+  "contract-narrowed": () => "This run covers only part of the contract.",
+  "evidence-joined": ({ file, joined, missing }) =>
+    `The supplier's log ${file} attests ${count(Number(joined), "trace")}, whose inside argproof did not see.` +
+    (missing === "0" ? "" : ` It has no record of ${missing} more.`),
+  "evidence-contradicted": ({ count: amount, sample }) =>
+    `The log contradicts what argproof saw of ${count(Number(amount), "trace")}, such as ${sample}. Those records were not used.`,
+} satisfies Record<string, NoticeText>;

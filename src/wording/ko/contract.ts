@@ -1,6 +1,140 @@
+import type { Finding } from "../../run/types.js";
 import type * as english from "../en/contract.js";
+import { oneOf } from "../sentences.js";
 import type { NoticeText, RuleText, Translation } from "../types.js";
+import { field, tools } from "./phrases.js";
 
-export const rules: Translation<typeof english.rules, RuleText> = {};
+const OUTCOMES: Record<string, string> = {
+  handled: "처리",
+  rejected: "검증 거부",
+  refused: "권한 거절",
+  error: "오류",
+  crashed: "비정상 종료",
+  timeout: "시간 초과",
+};
 
-export const notices: Translation<typeof english.notices, NoticeText> = {};
+const outcome = (name = "") => OUTCOMES[name] ?? name;
+const shown = (text: string | undefined) => text || "없음";
+const under = (rule: string | undefined) => (rule ? `(${rule})` : "");
+const sample = ({ facts, layer }: Finding) => `${layer ? `${layer} 계층을 거친 ` : ""}${facts?.sample} 샘플`;
+
+const BREACHES: Record<string, string> = {
+  "not-rejected": "거부하기로 한 값을 통과시킵니다",
+  "not-corrected": "보정하기로 한 값을 거부합니다",
+  "wrong-layer": "합의하지 않은 계층에서 보정됩니다",
+  "case-verdict": "합의한 케이스를 통과하지 못합니다",
+  "case-authorized": "거절해야 할 호출을 허용합니다",
+  "case-value": "케이스와 다른 값을 받습니다",
+};
+
+const difference = oneOf(
+  {
+    verdict: ({ before, after }, finding) =>
+      `${sample(finding)}의 결과가 달라졌습니다(${outcome(before)} → ${outcome(after)}).`,
+    arguments: ({ before, after }, finding) =>
+      `${sample(finding)}에서 ${field(finding)}의 값이 달라졌습니다(${shown(before)} → ${shown(after)}).`,
+    corrector: ({ before, after }, finding) =>
+      `${sample(finding)}을 보정하는 계층이 달라졌습니다(${shown(before)} → ${shown(after)}).`,
+  },
+  "샘플의 동작이 기준선과 다릅니다.",
+);
+
+const REVIEWS: Record<string, (amount: number) => string> = {
+  date: () => "계약의 재검토 기한이 지났습니다",
+  layer: () => "기준선 이후 버전이나 옵션이 바뀌었습니다",
+  schema: (amount) => `${tools(amount)}의 스키마가 기준선과 다릅니다`,
+  "tool-added": (amount) => `${tools(amount)}가 기준선에 없습니다`,
+  "tool-removed": () => "기준선에 있던 도구가 서버에서 사라졌습니다",
+  "stale-accept": () => "더는 쓰이지 않는 accept 항목이 있습니다",
+};
+
+const valueDiffers = ({ rule, expected, received }: Record<string, string>, finding: Finding) =>
+  `${sample(finding)}에서 ${field(finding)}의 값이 합의${under(rule)}와 다릅니다. 기대한 값은 ${shown(expected)}, 받은 값은 ${shown(received)}입니다.`;
+
+export const rules: Translation<typeof english.rules, RuleText> = {
+  "contract-broken": {
+    summary: "실제 동작이 계약의 정책, 케이스 또는 보정 계층과 다릅니다.",
+    why: "담당자들이 서명한 동작이고, 호출하는 쪽은 그 동작을 믿고 있습니다.",
+    headline: ({ variant = "" }, amount) =>
+      `${tools(amount)}가 ${BREACHES[variant] ?? "합의와 다르게 보정합니다"}`,
+    message: oneOf(
+      {
+        "not-rejected": ({ rule }, finding) =>
+          `${sample(finding)}은 계약${under(rule)}대로라면 ${field(finding)} 때문에 거부되어야 하는데 검증을 통과했습니다.`,
+        "not-corrected": ({ rule }, finding) =>
+          `${sample(finding)}은 계약${under(rule)}대로라면 ${field(finding)}가 보정되어야 하는데 거부되었습니다.`,
+        value: valueDiffers,
+        attested: ({ rule }, finding) =>
+          `증적 로그를 보면 ${sample(finding)}의 ${field(finding)}가 합의${under(rule)}와 다르게 처리되었습니다.`,
+        "wrong-layer": ({ sample: id, layer, agreed }, finding) =>
+          `보정은 ${agreed} 계층만 할 수 있는데, ${layer} 계층이 ${id} 샘플의 ${field(finding)}를 바꿨습니다.`,
+        "case-verdict": (facts, finding) =>
+          `${sample(finding)}의 기대 결과는 ${outcome(facts.expect)}인데 실제로는 ${outcome(facts.outcome)}입니다.`,
+        "case-authorized": (_, finding) => `${sample(finding)}은 거절되어야 하는데 authorize를 통과했습니다.`,
+        "case-value": valueDiffers,
+      },
+      "실제 동작이 합의와 다릅니다.",
+    ),
+    fix: oneOf(
+      {
+        "wrong-layer": ({ layer }) => `${layer} 계층의 보정을 끄거나 correctedBy를 다시 합의하세요.`,
+        "case-authorized": () => "authorize에서 거절하세요. 핸들러 안에서 검사한다면 --live로 실행하세요.",
+      },
+      "도구를 합의대로 고치거나, 담당자들과 계약을 고치세요.",
+    ),
+  },
+  "baseline-changed": {
+    summary: "샘플의 판정, 최종 인자 또는 보정 계층이 기록해 둔 것과 다릅니다.",
+    why: "스키마가 그대로여도 동작은 바뀔 수 있고, 그러면 호출하는 쪽은 알 길이 없습니다.",
+    headline: (_, amount) => `${tools(amount)}의 동작이 기준선과 다릅니다`,
+    message: (finding) => {
+      const { schema, moved } = finding.facts ?? {};
+      const context = schema === "changed" ? "스키마도 바뀌었습니다." : "스키마는 그대로입니다.";
+      return `${difference(finding)} ${context} ${moved ? `함께 바뀐 것: ${moved}.` : "바뀐 버전이나 옵션은 없습니다."}`;
+    },
+    fix: ({ facts }) =>
+      `${facts?.moved ? `함께 바뀐 것(${facts.moved})부터 살펴보세요. ` : ""}변경을 되돌리거나, 합의한 뒤 --update-baseline으로 실행하세요.`,
+  },
+  "review-due": {
+    summary:
+      "재검토 기한이 지났거나, accept 항목이 더는 쓰이지 않거나, 기준선 이후 스키마, 정책, 계층의 버전, 프로토콜 또는 옵션이 바뀌었습니다.",
+    why: "서명은 그때의 구성에 대한 것입니다. 구성이 바뀌면 샘플이 닿지 않는 곳도 달라질 수 있습니다.",
+    headline: ({ variant = "" }, amount) =>
+      REVIEWS[variant]?.(amount) ?? `${tools(amount)}의 정책이 기준선과 다릅니다`,
+    message: oneOf(
+      {
+        date: ({ review }) => `계약의 재검토 기한은 ${review}까지였습니다.`,
+        layer: ({ moved }) => `기준선 이후 바뀐 것: ${moved}.`,
+        schema: ({ places }) => `스키마가 바뀌었습니다(${places}).`,
+        "agreed-policy": ({ places }) => `계약의 정책이 바뀌었습니다(${places}).`,
+        "published-policy": ({ places }) => `도구가 공개한 정책이 바뀌었습니다(${places}).`,
+        "tool-added": (_, { tool }) => `${tool} 도구는 기준선 이후에 추가되었습니다.`,
+        "tool-removed": ({ name }) => `기준선에 있는 ${name} 도구가 서버 목록에 없습니다.`,
+        "stale-accept": ({ rule }, { path }) =>
+          `accept의 ${rule}${path ? `(${path})` : ""} 항목에 해당하는 문제가 이제 없습니다.`,
+      },
+      "계약을 재검토할 때입니다.",
+    ),
+    fix: oneOf(
+      {
+        date: () => "담당자들과 계약을 검토하고 다음 기한을 정하세요.",
+        "stale-accept": () => "같은 문제가 다시 생겼을 때 가려지지 않도록 항목을 지우세요.",
+      },
+      "담당자들과 변경을 검토한 뒤 --update-baseline으로 실행하세요.",
+    ),
+  },
+};
+
+export const notices: Translation<typeof english.notices, NoticeText> = {
+  "baseline-absent": ({ file }) => `아직 기준선이 없습니다. --update-baseline을 주면 ${file}에 기록합니다.`,
+  "baseline-written": ({ file }) => `기준선을 ${file}에 기록했습니다.`,
+  "baseline-not-written": ({ file }) => `보낸 샘플이 없어 ${file} 파일은 그대로 두었습니다.`,
+  "baseline-lacks": ({ count }) =>
+    `기준선에 없는 추적 기록이 ${count}개 있습니다. --update-baseline으로 추가하세요.`,
+  "contract-narrowed": () => "이번 실행은 계약의 일부만 다룹니다.",
+  "evidence-joined": ({ file, joined, missing }) =>
+    `추적 기록 ${joined}개의 서버 내부 처리는 argproof가 직접 보지 못했고, 공급사의 로그(${file})에 근거합니다.` +
+    (missing === "0" ? "" : ` 나머지 ${missing}개는 로그에 없습니다.`),
+  "evidence-contradicted": ({ count, sample }) =>
+    `추적 기록 ${count}개(예: ${sample})는 로그가 argproof의 관찰과 어긋나 반영하지 않았습니다.`,
+};

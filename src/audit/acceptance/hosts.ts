@@ -1,0 +1,56 @@
+// Rows 1 and 6: what happens on the way to the server.
+import { behaviourDifference, behaviourOf, isCorrection } from "../../run/behaviour.js";
+import type { Trace } from "../../run/types.js";
+import { failed, type Grounds, isSeenInside, type Judgement, notChecked, passed, unseen } from "./grounds.js";
+
+const SWAP_RULES = ["layers-disagree", "rejection-overwritten", "contract-broken"];
+
+const layersOf = (traces: Trace[]) => ({ layers: [...new Set(traces.map((trace) => trace.via))].join(", ") });
+
+export function madeAndSent(grounds: Grounds): Judgement {
+  const { hosts, contract } = grounds;
+  const sent = grounds.swapped.filter((trace) => hosts.includes(trace.via) && trace.sent !== undefined);
+  const changed = sent.filter(({ via, changes }) =>
+    changes.some((each) => each.layer === via && isCorrection(each)),
+  );
+  const isAgreed = (trace: Trace) =>
+    grounds.breachesOf(trace).length === 0 &&
+    (contract.correctedBy === trace.via || grounds.hasAccepted(trace));
+  const unagreed = changed.filter((trace) => !isAgreed(trace));
+  if (unagreed.length > 0) return failed("sent-unagreed", unagreed, layersOf(unagreed));
+  return (
+    untriedHosts(hosts, sent) ??
+    passed(changed.length > 0 ? "sent-agreed" : "sent-as-made", sent, layersOf(sent))
+  );
+}
+
+export function hostSwap(grounds: Grounds): Judgement {
+  const direct = new Map(grounds.direct.map((trace) => [trace.sample, trace]));
+  const differing: Trace[] = [];
+  const hidden: Trace[] = [];
+  let accepted = 0;
+  for (const trace of grounds.swapped) {
+    const twin = direct.get(trace.sample) as Trace;
+    // A host that throws on a sample stops it as surely as one that rejects it.
+    const wasStopped = trace.outcome === "error" && trace.sent === undefined;
+    const swapped: Trace = wasStopped ? { ...trace, outcome: "rejected" } : trace;
+    const tool = grounds.toolOf(trace);
+    const haveVerdicts = swapped.outcome !== "error" && twin.outcome !== "error";
+    if (haveVerdicts && behaviourDifference(behaviourOf(swapped, tool), behaviourOf(twin, tool))) {
+      if (grounds.hasAccepted(trace, SWAP_RULES)) accepted++;
+      else differing.push(trace);
+    } else if (![swapped, twin].every((each) => each.outcome === "refused" || isSeenInside(each)))
+      hidden.push(twin);
+  }
+  if (differing.length > 0) return failed("swap-differs", differing, layersOf(differing));
+  const untried = untriedHosts(grounds.hosts, grounds.swapped);
+  if (untried) return untried;
+  if (hidden.length > 0) return unseen(hidden);
+  return passed("swap-same", grounds.swapped, { ...layersOf(grounds.swapped), accepted: String(accepted) });
+}
+
+function untriedHosts(hosts: string[], traces: Trace[]): Judgement | undefined {
+  if (hosts.length === 0) return notChecked("row-needs-host");
+  const silent = hosts.filter((host) => !traces.some((trace) => trace.via === host));
+  return silent.length > 0 ? notChecked("row-host-silent", [], { layers: silent.join(", ") }) : undefined;
+}

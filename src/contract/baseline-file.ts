@@ -1,0 +1,92 @@
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { parseJsonTree } from "../files/json.js";
+import { readText } from "../files/read.js";
+import { writeWhole } from "../files/write.js";
+import { exactValue, stringifyExact } from "../json/text.js";
+import { isObject, isTooDeep, type Json, type JsonObject, MAX_DEPTH } from "../json/value.js";
+import { InputError } from "../run/errors.js";
+import { compileValidator } from "../schema/validator.js";
+import { BASELINE_VERSION, type Baseline, traceKey } from "./baseline.js";
+import { having, listOf, mapOf, newerFormat, TEXT } from "./file-shapes.js";
+
+const SHAPE = having({
+  formatVersion: { const: BASELINE_VERSION },
+  layers: listOf(
+    having({
+      id: TEXT,
+      versions: mapOf(TEXT),
+      protocol: TEXT,
+      options: { anyOf: [mapOf(true), { const: "unknown" }] },
+    }),
+  ),
+  tools: mapOf(having({ inputSchema: true, traces: listOf(having({ sample: TEXT, outcome: TEXT })) })),
+});
+
+export function baselinePath(contractFile: string): string {
+  return join(dirname(contractFile), "argproof.baseline.json");
+}
+
+/** Undefined where none has been recorded. */
+export function readBaseline(path: string): Baseline | undefined {
+  if (!existsSync(path)) return undefined;
+  const source = readText(path);
+  const remedy = "Restore it, or delete it and run with --update-baseline.";
+  if (/^<{7} /m.test(source)) throw new InputError(`${path} holds a merge conflict. ${remedy}`);
+  const value = exactValue(parseJsonTree(path, source), source);
+  if (isTooDeep(value, 2 * MAX_DEPTH)) throw new InputError(`${path} is nested too deeply to read.`);
+  const newer = isObject(value) && newerFormat(value.formatVersion, BASELINE_VERSION);
+  if (newer) throw new InputError(`${path}: ${newer}`);
+  const validator = compileValidator(SHAPE);
+  if (validator.accepts(value)) return value as unknown as Baseline;
+  const [issue] = validator.issues(value);
+  throw new InputError(`${path} is not a baseline: ${issue?.path || "it"} ${issue?.message}. ${remedy}`);
+}
+
+export function writeBaseline(path: string, baseline: Baseline): void {
+  writeWhole(path, baselineText(baseline));
+}
+
+/** Sorted, with one trace to a line, so that a review shows just what moved. */
+function* baselineText({ formatVersion, layers, tools }: Baseline): Iterable<string> {
+  const lines = (items: object[], indent: string) =>
+    `[${items.map((item) => `\n${indent}  ${oneLine(item)}`)}\n${indent}]`;
+  yield `{\n  "formatVersion": ${formatVersion},\n`;
+  yield `  "layers": ${lines(
+    sortedBy(layers, (layer) => layer.id),
+    "  ",
+  )},\n  "tools": {`;
+  let separator = "";
+  for (const [name, { traces, ...setup }] of sortedBy(Object.entries(tools), ([key]) => key)) {
+    const head = JSON.stringify(sortedKeys(asJson(setup)), asDouble, 2).slice(0, -"\n}".length);
+    yield `${separator}\n    ${JSON.stringify(name)}: ${head.replaceAll("\n", "\n    ")},`;
+    yield `\n      "traces": ${lines(sortedBy(traces, traceKey), "      ")}\n    }`;
+    separator = ",";
+  }
+  yield "\n  }\n}\n";
+}
+
+const asJson = (value: object) => value as JsonObject;
+const asDouble = (_: string, value: unknown) => (typeof value === "bigint" ? Number(value) : value);
+
+/** The record's own keys keep their order, which reads from sample to outcome. */
+function oneLine(record: object): string {
+  const members = Object.entries(asJson(record))
+    .filter(([, value]) => value !== undefined)
+    .map(([key, value]) => `${JSON.stringify(key)}: ${stringifyExact(sortedKeys(value))}`);
+  return `{ ${members.join(", ")} }`;
+}
+
+function sortedKeys(value: Json): Json {
+  if (Array.isArray(value)) return value.map(sortedKeys);
+  if (!isObject(value)) return value;
+  const members = Object.entries(value).filter(([, member]) => member !== undefined);
+  return Object.fromEntries(
+    sortedBy(members, ([key]) => key).map(([key, member]) => [key, sortedKeys(member)]),
+  );
+}
+
+/** By code unit, since a locale's order differs between machines. */
+function sortedBy<T>(items: T[], keyOf: (item: T) => string): T[] {
+  return items.toSorted((a, b) => Number(keyOf(a) > keyOf(b)) - Number(keyOf(a) < keyOf(b)));
+}

@@ -1,0 +1,138 @@
+// What a run's samples did, cut down to what is the same on every machine and every day.
+import { homedir } from "node:os";
+import { tryParseExact } from "../json/text.js";
+import { getOwn, isObject, type Json, mapValues } from "../json/value.js";
+import type { Policy } from "../policy/types.js";
+import { type Behaviour, behaviourOf, maskWhere, steadySchema, steadyValue } from "../run/behaviour.js";
+import { groupBy } from "../run/group.js";
+import { DIRECT, type Layer, type Run, type Tool, type Trace } from "../run/types.js";
+import { policyFor } from "./policy.js";
+
+export const BASELINE_VERSION = 1;
+
+export interface Baseline {
+  formatVersion: typeof BASELINE_VERSION;
+  layers: RecordedLayer[];
+  tools: Record<string, RecordedTool>;
+}
+
+export type RecordedLayer = Pick<Layer, "id" | "versions" | "protocol" | "options">;
+
+export interface RecordedTool {
+  inputSchema: Json;
+  agreedPolicy?: Policy;
+  publishedPolicy?: Policy;
+  traces: RecordedTrace[];
+}
+
+export interface RecordedTrace extends Behaviour {
+  sample: string;
+  /** Absent where it went directly. */
+  via?: string;
+  made?: Json;
+}
+
+/** How many parts of a runtime's version name its release line. The rest moves with every CI image. */
+export const RUNTIME_PARTS: Record<string, number> = { node: 1, bun: 1, deno: 1, python: 2 };
+
+export const traceKey = ({ sample, via = DIRECT }: { sample: string; via?: string }) => `${sample}\n${via}`;
+
+/** `folder` is the contract's. Samples from a file are no part of what was agreed, and are left out. */
+export function baselineOf(run: Run, folder: string): Baseline {
+  const kept = run.traces.filter(({ origin, outcome }) => origin !== "given" && outcome !== "skipped");
+  const tracesByTool = groupBy(kept, (trace) => trace.tool);
+  const portable = withoutFolders({ "(folder)": folder, "(home)": homedir() });
+  const record = (tool: Tool): RecordedTool => ({
+    inputSchema: portable(steadySchema(tool)),
+    agreedPolicy: run.contract && policyFor(run.contract, tool.name),
+    publishedPolicy: tool.policy,
+    traces: recordTraces(tool, tracesByTool.get(tool.name) ?? [], portable),
+  });
+  return {
+    formatVersion: BASELINE_VERSION,
+    layers: run.layers.map((layer) => recordLayer(layer, run)),
+    tools: Object.fromEntries(run.tools.map((tool) => [tool.name, record(tool)])),
+  };
+}
+
+function recordLayer({ id, kind, versions, protocol, options }: Layer, { source }: Run): RecordedLayer {
+  // Where nothing inside a server shows, the version that it gives itself is all there is to go by.
+  const isOpaque = kind === "server" && Object.keys(versions).length === 0;
+  const known = isOpaque && source.version ? { [source.name ?? id]: source.version } : versions;
+  const steady = (version: string, name: string) => version.split(".", getOwn(RUNTIME_PARTS, name)).join(".");
+  return { id, versions: mapValues(known, steady), protocol, options };
+}
+
+function recordTraces(tool: Tool, traces: Trace[], portable: (value: Json) => Json): RecordedTrace[] {
+  const unsteady = unsteadyPaths(traces);
+  return traces.map((trace) => {
+    const { outcome, received, correctedBy } = behaviourOf(trace, tool);
+    const made = trace.made === undefined ? undefined : (tryParseExact(trace.made) ?? trace.made);
+    const masked = trace.changes.filter((change) => unsteady.has(change.path) && isPutIn(change));
+    const mask = (value: Json) =>
+      masked.length === 0 ? value : maskWhere(value, (at) => masked.some((change) => change.path === at));
+    return {
+      sample: trace.sample,
+      via: trace.via === DIRECT ? undefined : trace.via,
+      made: made === undefined ? undefined : portable(steadyValue(made, tool)),
+      outcome,
+      received: received === undefined ? undefined : portable(mask(received)),
+      correctedBy,
+    };
+  });
+}
+
+/** Where one layer put in one value for one sample and another for the next: a dynamic default that is not advertised. */
+function unsteadyPaths(traces: Trace[]): Set<string> {
+  const first = new Map<string, string | undefined>();
+  const unsteady = new Set<string>();
+  for (const { path, after, layer } of traces.flatMap((trace) => trace.changes.filter(isPutIn))) {
+    const key = `${layer}\n${path}`;
+    if (!first.has(key)) first.set(key, after);
+    else if (first.get(key) !== after) unsteady.add(path);
+  }
+  return unsteady;
+}
+
+const isPutIn = ({ kind }: { kind: string }) => kind === "filled" || kind === "added";
+
+/** A default or description may hold the folder that the server runs in. */
+function withoutFolders(folders: Record<string, string>): (value: Json) => Json {
+  const replace = (text: string) =>
+    Object.entries(folders).reduce(
+      (result, [name, folder]) =>
+        folder.length > 1 && result.includes(folder) ? result.replace(wholePath(folder), name) : result,
+      text,
+    );
+  const portable = (value: Json): Json => {
+    if (Array.isArray(value)) return value.map(portable);
+    if (isObject(value)) return mapValues(value, portable);
+    return typeof value === "string" ? replace(value) : value;
+  };
+  return portable;
+}
+
+const wholePath = (folder: string) =>
+  new RegExp(`(?<![\\w.-])${folder.replace(/[^\w/]/g, "\\$&")}(?![\\w-])`, "g");
+
+/** `fresh`, with whatever it had no chance to see kept from `old`. */
+export function updatedBaseline(old: Baseline, fresh: Baseline, run: Run, partial: boolean): Baseline {
+  const skipped = new Set(run.traces.filter((trace) => trace.outcome === "skipped").map(traceKey));
+  const unchecked = new Set(run.tools.filter(isUnchecked).map((tool) => tool.name));
+  const tools = mapValues(fresh.tools, (tool, name) => {
+    const seen = new Set(tool.traces.map(traceKey));
+    const keepsAll = partial || unchecked.has(name);
+    const kept = (getOwn(old.tools, name)?.traces ?? []).filter(
+      (trace) => !seen.has(traceKey(trace)) && (keepsAll || skipped.has(traceKey(trace))),
+    );
+    return { ...tool, traces: tool.traces.concat(kept) };
+  });
+  if (!partial) return { ...fresh, tools };
+  // The other tools were recorded under the old versions, so those stay.
+  const added = fresh.layers.filter((layer) => !old.layers.some(({ id }) => id === layer.id));
+  return { ...fresh, layers: [...old.layers, ...added], tools: { ...old.tools, ...tools } };
+}
+
+export function isUnchecked(tool: Tool): boolean {
+  return tool.mode === "skipped" || tool.inconclusive === true;
+}

@@ -1,0 +1,157 @@
+// Holds a trace against an agreed policy, by doing to its sample what the library would.
+import { type Difference, differences } from "../json/changes.js";
+import { isWithin, splitPointer } from "../json/pointer.js";
+import { tagOf } from "../json/tagged.js";
+import { tryParseExact } from "../json/text.js";
+import { getOwn, type Json, mapValues } from "../json/value.js";
+import { type Corrected, Corrector } from "../policy/correct.js";
+import { ANY_KEY, policyAt } from "../policy/scope.js";
+import { POLICY_KEYS, type Policy, type PolicyKey } from "../policy/types.js";
+import { steadyValue } from "../run/behaviour.js";
+import type { ContractSummary, Tool, Trace } from "../run/types.js";
+import { receivedValue } from "../run/values.js";
+import { fieldAt } from "../schema/fields.js";
+import type { Reference } from "../schema/reference.js";
+
+export interface Breach {
+  /** `not-corrected` was rejected though the policy mends it. `attested` is known by path alone. */
+  kind: "not-rejected" | "not-corrected" | "value" | "attested";
+  path: string;
+  /** The key that was broken. Absent where no key could have mended the sample. */
+  key?: PolicyKey;
+  expected?: Json;
+  received?: Json;
+}
+
+/** The contract's policy with the tool's own laid over it. Undefined where nothing is decided. */
+export function policyFor({ policy = {}, toolPolicies }: ContractSummary, tool: string): Policy | undefined {
+  const own = getOwn(toolPolicies, tool) ?? {};
+  const merged: Policy = { ...policy, ...own };
+  if (policy.fields && own.fields) {
+    const overlaid = mapValues(own.fields, (rules, path) => ({ ...getOwn(policy.fields, path), ...rules }));
+    merged.fields = { ...policy.fields, ...overlaid };
+  }
+  return Object.keys(merged).length > 0 ? merged : undefined;
+}
+
+export class AgreedPolicy {
+  readonly #corrector: Corrector;
+  readonly #takesNothing: boolean;
+
+  constructor(
+    readonly policy: Policy,
+    readonly tool: Tool,
+    readonly reference: Reference,
+  ) {
+    const { shapes, schema } = reference;
+    this.#corrector = new Corrector(policy, shapes);
+    this.#takesNothing = shapes
+      .of(schema)
+      .every(({ properties = {} }) => Object.keys(properties).length === 0);
+  }
+
+  /** Empty where the trace keeps to the policy, where that is undecided, and where too little was seen. */
+  breaches(trace: Trace): Breach[] {
+    const made = tryParseExact(trace.made ?? "{}");
+    if (made === undefined) return [];
+    if (trace.outcome === "rejected") return trace.valid === false ? this.#uncorrected(made) : [];
+    if (!passedValidation(trace)) return [];
+    const corrected = this.#corrector.correct(made);
+    if (trace.attested) return this.#attestedBreaches(trace, corrected);
+    const isValid = corrected.changes.length === 0 ? trace.valid : this.reference.isValid(corrected.value);
+    if (isValid === false) return this.#unrejected(trace, made, corrected.value);
+    // A tool that takes nothing has no key to misspell.
+    const [unknown] = this.#takesNothing ? [] : corrected.unknownKeys;
+    if (unknown) return [{ kind: "not-rejected", path: unknown.path, key: "onUnknownKey" }];
+    if (trace.received === undefined || this.#takesNothing) return [];
+    const received = steadyValue(receivedValue(trace.received), this.tool, trace.changes);
+    return differences(steadyValue(corrected.value, this.tool), received).flatMap((difference) => {
+      const key = this.#brokenKey(difference, corrected, received);
+      const { path, before: expected, after } = difference;
+      return key ? { kind: "value" as const, path, key, expected, received: after } : [];
+    });
+  }
+
+  /** The key that decides the field at `path`, whether or not it is set. */
+  governingKey(value: Json, path: string): PolicyKey | undefined {
+    return this.#corrector.governingKey(value, path);
+  }
+
+  #isDecided(key: PolicyKey, path: string): boolean {
+    return policyAt(this.policy, path)[key] !== undefined;
+  }
+
+  #isUndecided(value: Json, path: string): boolean {
+    const key = this.governingKey(value, path);
+    return key !== undefined && !this.#isDecided(key, path);
+  }
+
+  #uncorrected(made: Json): Breach[] {
+    const { value, changes, unknownKeys } = this.#corrector.correct(made);
+    if (changes.length === 0 || unknownKeys.length > 0 || !this.reference.isFormatValid(value)) return [];
+    const faults = this.reference.issues(made);
+    const mend = changes.find(({ path }) => faults.some((fault) => isWithin(fault.path, path))) ?? changes[0];
+    return mend ? [{ kind: "not-corrected", path: mend.path, key: mend.cause }] : [];
+  }
+
+  #unrejected(trace: Trace, made: Json, corrected: Json): Breach[] {
+    const faults = this.reference.issues(corrected).map((issue) => issue.path);
+    if (faults.some((path) => this.#isUndecided(corrected, path))) return [];
+    const path = faults.find((each) => each === trace.path) ?? faults[0] ?? "";
+    return [{ kind: "not-rejected", path, key: this.governingKey(made, path) }];
+  }
+
+  /** What no key speaks of, such as a trimmed string or a parsed date, is left to the ordinary rules. */
+  #brokenKey({ path, kind, before, after }: Difference, corrected: Corrected, received: Json) {
+    if (kind === "rounded" || tagOf(after) !== undefined) return undefined;
+    if (this.#isUndecided(corrected.value, path)) return undefined;
+    const correction = corrected.changes.find((change) => isWithin(path, change.path));
+    if (correction) {
+      // An advertised default may be handed over as it is, without the defaults inside it.
+      const isInnerDefault = path !== correction.path && this.governingKey(received, path) === "onMissing";
+      return isInnerDefault && correction.cause !== "onQuoted" ? undefined : correction.cause;
+    }
+    const isListed = before === undefined && fieldAt(this.reference.shapes, path, received).named;
+    const key = isListed
+      ? "onMissing"
+      : before === null
+        ? "onNull"
+        : this.governingKey(corrected.value, path);
+    return key && this.#isDecided(key, path) ? key : undefined;
+  }
+
+  /** An evidence log holds no values, so the corrections that it lists are held against those due. */
+  #attestedBreaches(trace: Trace, { changes: due, unknownKeys }: Corrected): Breach[] {
+    const done = trace.changes.flatMap(({ path, cause }) => {
+      const key = POLICY_KEYS.find((each) => each === cause);
+      return key ? { path, key } : [];
+    });
+    if (trace.valid === false && trace.changes.length === 0)
+      return [{ kind: "not-rejected", path: trace.path ?? "" }];
+    const undone = due.filter(
+      ({ path, cause }) => !done.some((each) => each.key === cause && covers(each.path, path)),
+    );
+    const undue = done.filter(
+      ({ path, key }) => this.#isDecided(key, path) && !due.some((each) => covers(path, each.path)),
+    );
+    const kept = this.#takesNothing ? [] : unknownKeys;
+    return [
+      ...kept.map(({ path }): Breach => ({ kind: "not-rejected", path, key: "onUnknownKey" })),
+      ...undone.map(({ path, cause }): Breach => ({ kind: "attested", path, key: cause })),
+      ...undue.map(({ path, key }): Breach => ({ kind: "attested", path, key })),
+    ];
+  }
+}
+
+/** A 401 comes before validation, and a trace that ends on the wire never met it. */
+export function passedValidation({ outcome, evidence, attested = false }: Trace): boolean {
+  if (outcome === "handled") return evidence !== "wire";
+  return outcome === "refused" && (attested || evidence !== "response");
+}
+
+function covers(pattern: string, path: string): boolean {
+  const [wanted, keys] = [splitPointer(pattern), splitPointer(path)];
+  return (
+    wanted.length === keys.length && wanted.every((key, index) => key === ANY_KEY || key === keys[index])
+  );
+}

@@ -1,0 +1,57 @@
+import { type RecordedTool, type RecordedTrace, traceKey } from "../../contract/baseline.js";
+import { differences } from "../../json/changes.js";
+import { stringifyExact } from "../../json/text.js";
+import { type Json, sameValue } from "../../json/value.js";
+import { type Aspect, behaviourDifference } from "../../run/behaviour.js";
+import { type LayerMove, moveText } from "../../run/moves.js";
+import { type Facts, SERVER_LAYER, type Trace } from "../../run/types.js";
+import type { Hit } from "../rule.js";
+
+export const baselineChanged = { id: "baseline-changed", severity: "error" } as const;
+
+/** Each of today's traces with its recording. A sample that now makes other arguments is another sample. */
+export function pairedTraces(old: RecordedTool | undefined, now: RecordedTool) {
+  const recorded = new Map(old?.traces.map((trace) => [traceKey(trace), trace]));
+  return now.traces.map((after) => {
+    const before = recorded.get(traceKey(after));
+    return { after, before: before && sameValue(before.made, after.made) ? before : undefined };
+  });
+}
+
+/** `traces` is by `traceKey`. */
+export function* changesSince(
+  old: RecordedTool,
+  now: RecordedTool,
+  traces: Map<string, Trace>,
+  moves: LayerMove[],
+): Iterable<Hit> {
+  const schema = sameValue(old.inputSchema, now.inputSchema) ? "same" : "changed";
+  const changed = pairedTraces(old, now).flatMap(({ before, after }) => {
+    const aspect = before && behaviourDifference(before, after);
+    return before && aspect ? [{ before, after, aspect }] : [];
+  });
+  const changedDirectly = new Set(changed.flatMap(({ after }) => (after.via ? [] : after.sample)));
+  for (const { before, after, aspect } of changed) {
+    // A change in the server shows through every layer, and is told once.
+    if (after.via && changedDirectly.has(after.sample)) continue;
+    const trace = traces.get(traceKey(after)) as Trace;
+    const onTheWay = moves.filter(({ layer }) => layer === SERVER_LAYER || layer === after.via);
+    const context = { sample: after.sample, schema, moved: onTheWay.map(moveText).join("; ") };
+    for (const { path = trace.path, ...facts } of whatChanged(aspect, before, after)) {
+      yield { trace, path, layer: after.via, variant: aspect, facts: { ...context, ...facts } };
+    }
+  }
+}
+
+function whatChanged(aspect: Aspect, before: RecordedTrace, after: RecordedTrace): Facts[] {
+  if (aspect === "verdict") return [{ before: before.outcome, after: after.outcome }];
+  if (aspect === "corrector") {
+    return [{ before: before.correctedBy?.join(", ") ?? "", after: after.correctedBy?.join(", ") ?? "" }];
+  }
+  const text = (value: Json | undefined) => (value === undefined ? "" : stringifyExact(value));
+  return differences(before.received as Json, after.received as Json).map((difference) => ({
+    path: difference.path,
+    before: text(difference.before),
+    after: text(difference.after),
+  }));
+}

@@ -1,0 +1,116 @@
+import { permissionOf } from "../../contract/permission.js";
+import { AgreedPolicy, type Breach, passedValidation, policyFor } from "../../contract/policy.js";
+import { differences } from "../../json/changes.js";
+import { stringifyExact } from "../../json/text.js";
+import type { Json } from "../../json/value.js";
+import { policyAt } from "../../policy/scope.js";
+import type { Policy } from "../../policy/types.js";
+import { isCorrection, steadyValue } from "../../run/behaviour.js";
+import { type ContractCase, DIRECT, SERVER_LAYER, type Tool, type Trace } from "../../run/types.js";
+import { receivedValue } from "../../run/values.js";
+import type { Hit, Rule } from "../rule.js";
+
+/** An invalid sample that got through says most, so it leads its finding. */
+export const NOT_REJECTED = "not-rejected";
+
+export const contractBroken: Rule = {
+  id: "contract-broken",
+  severity: "error",
+  check({ contract, tool, reference, traces }) {
+    if (contract === undefined) return [];
+    const { correctedBy } = contract;
+    const cases = new Map(
+      contract.cases.flatMap((each) => (each.tool === tool.name ? [[each.sample, each]] : [])),
+    );
+    const policy = policyFor(contract, tool.name);
+    const agreed = policy && reference && new AgreedPolicy(policy, tool, reference);
+    // A server that rejects the base sample rejects the others for that reason too.
+    const isTelling = ({ kind }: Breach) => !(tool.inconclusive && kind === "not-corrected");
+
+    const hitsOn = (trace: Trace): Hit[] => {
+      const strays = correctedBy === undefined ? [] : strayCorrections(trace, correctedBy);
+      if (strays.length > 0) return strays;
+      const passesCorrector = [undefined, SERVER_LAYER, trace.via].includes(correctedBy);
+      const expectation = trace.origin === "case" && cases.get(trace.sample);
+      if (expectation)
+        return passesCorrector || expectation.expect !== "handled" ? caseHits(trace, expectation, tool) : [];
+      if (!agreed || !passesCorrector) return [];
+      return agreed
+        .breaches(trace)
+        .filter(isTelling)
+        .map((breach) => policyHit(trace, breach, agreed.policy));
+    };
+
+    const direct = traces.filter((trace) => trace.via === DIRECT).flatMap(hitsOn);
+    const told = new Set(direct.map((hit) => hit.trace?.sample));
+    // The server's own breach shows through every layer, and is told once.
+    const swapped = traces
+      .filter((trace) => trace.via !== DIRECT)
+      .flatMap((trace) => hitsOn(trace).map((hit) => ({ layer: trace.via, ...hit })))
+      .filter(
+        (hit) =>
+          !told.has(hit.trace?.sample) || (hit.variant === "wrong-layer" && hit.layer !== SERVER_LAYER),
+      );
+    const leads = (hit: Hit) => Number(hit.variant === NOT_REJECTED);
+    return direct.concat(swapped).sort((a, b) => leads(b) - leads(a));
+  },
+};
+
+const textOf = (value: Json | undefined) => (value === undefined ? "" : stringifyExact(value));
+
+function strayCorrections(trace: Trace, agreed: string): Hit[] {
+  return trace.changes
+    .filter((change) => change.layer !== agreed && isCorrection(change))
+    .map(({ path, layer }) => ({
+      trace,
+      path,
+      layer,
+      variant: "wrong-layer",
+      facts: { sample: trace.sample, layer, agreed },
+    }));
+}
+
+function policyHit(trace: Trace, { kind, path, key, expected, received }: Breach, policy: Policy): Hit {
+  const choice = key && policyAt(policy, path)[key];
+  const facts = {
+    sample: trace.sample,
+    ...(choice && { rule: `${key}: ${choice}` }),
+    ...(kind === "value" && { expected: textOf(expected), received: textOf(received) }),
+  };
+  return { trace, path, variant: kind, facts };
+}
+
+function caseHits(trace: Trace, { expect, receive, sample }: ContractCase, tool: Tool): Hit[] {
+  const outcome = seenOutcome(trace, expect, tool);
+  if (outcome === undefined) return [];
+  if (outcome !== expect) {
+    const handlerHeld = expect === "refused" && outcome === "handled" && trace.reply === undefined;
+    return [
+      {
+        trace,
+        variant: handlerHeld ? "case-authorized" : "case-verdict",
+        facts: { sample, expect, outcome },
+      },
+    ];
+  }
+  if (receive === undefined || trace.received === undefined) return [];
+  const received = steadyValue(receivedValue(trace.received), tool, trace.changes);
+  return differences(receivedValue(receive), received).map(({ path, before, after }) => ({
+    trace,
+    path,
+    variant: "case-value",
+    facts: { sample, expected: textOf(before), received: textOf(after) },
+  }));
+}
+
+/** Undefined where the trace doesn't show whether the expectation held. */
+function seenOutcome(trace: Trace, expect: ContractCase["expect"], tool: Tool) {
+  if (trace.outcome === "rejected") return "rejected";
+  if (expect === "refused") {
+    const permission = permissionOf(trace, tool);
+    return permission === "allowed" ? "handled" : permission;
+  }
+  return passedValidation(trace) || (expect === "handled" && trace.outcome === "refused")
+    ? trace.outcome
+    : undefined;
+}

@@ -1,0 +1,43 @@
+import { type Baseline, RUNTIME_PARTS } from "../../contract/baseline.js";
+import { differences } from "../../json/changes.js";
+import { getOwn, type Json } from "../../json/value.js";
+import { type LayerMove, moveText } from "../../run/moves.js";
+import type { ContractSummary, Facts, Finding } from "../../run/types.js";
+
+const MOST_NAMED = 5;
+
+export function reviewDue(variant: string, facts: Facts, where: Partial<Finding> = {}): Finding {
+  return { rule: "review-due", severity: "warning", ...where, samples: [], variant, facts };
+}
+
+/** `now` is in ISO 8601, whose dates sort as text. */
+export function datePassed({ review }: ContractSummary, now: string): Finding[] {
+  return review !== undefined && review < now.slice(0, review.length) ? [reviewDue("date", { review })] : [];
+}
+
+/** A runtime differs from a laptop to CI as a matter of course, and `--through` may add a layer for one run. */
+export function layersMoved(moves: LayerMove[], { through }: ContractSummary): Finding[] {
+  const matters = ({ kind, layer, name = "" }: LayerMove) =>
+    kind === "added" ? through.includes(layer) : !(kind === "version" && Object.hasOwn(RUNTIME_PARTS, name));
+  const moved = moves.filter(matters).map(moveText).join("; ");
+  return moved === "" ? [] : [reviewDue("layer", { moved })];
+}
+
+export function toolsChanged(old: Baseline, now: Baseline, partial: boolean): Finding[] {
+  const changed = Object.entries(now.tools).flatMap(([tool, after]) => {
+    const before = getOwn(old.tools, tool);
+    if (before === undefined) return reviewDue("tool-added", {}, { tool });
+    const parts = [
+      ["schema", before.inputSchema, after.inputSchema],
+      ["agreed-policy", before.agreedPolicy, after.agreedPolicy],
+      ["published-policy", before.publishedPolicy, after.publishedPolicy],
+    ] as [string, Json?, Json?][];
+    return parts.flatMap(([variant, a = {}, b = {}]) => {
+      const places = differences(a, b).map(({ path }) => path.slice(1));
+      const named = places.slice(0, MOST_NAMED).join(", ") + (places.length > MOST_NAMED ? ", …" : "");
+      return places.length > 0 ? reviewDue(variant, { places: named }, { tool }) : [];
+    });
+  });
+  const gone = partial ? [] : Object.keys(old.tools).filter((tool) => !Object.hasOwn(now.tools, tool));
+  return changed.concat(gone.map((name) => reviewDue("tool-removed", { name })));
+}
