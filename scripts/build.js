@@ -35,7 +35,6 @@ const results = await Promise.all([
     format: "esm",
     platform: "neutral",
     mainFields: ["module", "main"],
-    external: ["zod", "@modelcontextprotocol/*", "@valibot/*"],
   }),
   build({
     ...common,

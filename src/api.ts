@@ -1,1 +1,24 @@
+import { runAudit } from "./audit/audit.js";
+import type { AuditOptions } from "./audit/options.js";
+import type { Run } from "./run/types.js";
+
+export type { AuditOptions } from "./audit/options.js";
+export { InputError } from "./run/errors.js";
 export type * from "./run/types.js";
+export { type FailOn, type Verdict, verdictOf } from "./run/verdict.js";
+export type { GivenSample } from "./samples/types.js";
+
+/** Sends samples to a server in the safest mode that holds, and judges what its handlers would get. */
+export function audit(options: AuditOptions = {}): Promise<Run> {
+  return runAudit("audit", options);
+}
+
+/** Judges the schemas only, and sends no `tools/call`. */
+export function lint(options: AuditOptions = {}): Promise<Run> {
+  return runAudit("lint", options);
+}
+
+/** Sends the same samples through each layer of `through`, and on to the server if there is one. */
+export function compare(options: AuditOptions): Promise<Run> {
+  return runAudit("compare", options);
+}

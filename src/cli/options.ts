@@ -67,6 +67,17 @@ export function withCalls(command: Command): Command {
     .option("--plan", "print the calls, and send none");
 }
 
+export function withToolList(command: Command): Command {
+  return command.option("--tools <file>", "a saved tools/list result, an array of tools, or one schema");
+}
+
+export function withProfiles(command: Command): Command {
+  const names = "openai-strict, anthropic, anthropic-strict, gemini, vscode";
+  return command
+    .optionsGroup("Rules:")
+    .option("--profile <names>", `also check these providers' limits: ${names}`, commaList);
+}
+
 export function withLanguage(command: Command): Command {
   return command.addOption(
     new Option("--lang <language>", "the report's language").choices(["en", "ko"]).default("en"),

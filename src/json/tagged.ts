@@ -57,7 +57,8 @@ export function untag(value: Json): Json | undefined {
   if (tag === "undefined") return undefined;
   if (tag === "bigint") return BigInt(String(value.value));
   if (tag === "float" && Number.isFinite(Number(value.value))) return Number(value.value);
-  if (tag !== undefined) return value;
+  // A Python date or set, say, carries the JSON that it stands for.
+  if (tag !== undefined) return value.json === undefined ? value : untag(value.json);
   const object: JsonObject = {};
   for (const [key, member] of Object.entries(value)) {
     const plain = untag(member);

@@ -1,5 +1,5 @@
 import { findNodeAtLocation, type JSONPath, type Node, parseTree } from "jsonc-parser";
-import { isObject, type Json, type JsonObject, setOwn } from "./value.js";
+import { holdsBigint, type Json, type JsonObject, setOwn } from "./value.js";
 
 const MAY_ROUND = /\d{16}/;
 
@@ -51,10 +51,8 @@ export function compactText(text: string): string {
 /** `JSON.stringify`, except that a bigint is written as its digits. */
 export function stringifyExact(value: Json): string {
   if (typeof value === "bigint") return String(value);
-  if (Array.isArray(value)) return `[${value.map(stringifyExact).join(",")}]`;
-  if (!isObject(value)) return JSON.stringify(value);
-  const members = Object.entries(value).map(
-    ([key, each]) => `${JSON.stringify(key)}:${stringifyExact(each)}`,
-  );
-  return `{${members.join(",")}}`;
+  if (!holdsBigint(value)) return JSON.stringify(value);
+  if (Array.isArray(value)) return `[${value.map((item) => stringifyExact(item ?? null)).join()}]`;
+  const members = Object.entries(value as JsonObject).filter(([, member]) => member !== undefined);
+  return `{${members.map(([key, member]) => `${JSON.stringify(key)}:${stringifyExact(member)}`).join()}}`;
 }

@@ -53,3 +53,8 @@ export function isTooDeep(value: unknown, levelsLeft = MAX_DEPTH): boolean {
   if (typeof value !== "object" || value === null) return false;
   return levelsLeft === 0 || Object.values(value).some((member) => isTooDeep(member, levelsLeft - 1));
 }
+
+export function holdsBigint(value: Json): boolean {
+  if (typeof value !== "object") return typeof value === "bigint";
+  return value !== null && Object.values(value).some(holdsBigint);
+}

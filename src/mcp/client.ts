@@ -34,7 +34,8 @@ export class Client {
   readonly #connection: Connection;
   /** The `_meta` members of every request, as text; empty where there is a handshake. */
   #envelope: string[] = [];
-  #lastId = 0;
+  /** Far from 0: a server's own MCP sessions count from there, and report to the same tap. */
+  #lastId = 1e8 + Math.floor(Math.random() * 1e9);
 
   constructor(connection: Connection) {
     this.#connection = connection;

@@ -68,6 +68,11 @@ export class Program {
     return lines.slice(-STDERR_LINES).join("\n");
   }
 
+  /** How it ended, and what it wrote last: "exited with code 1", then a line each. */
+  async lastWords(): Promise<string> {
+    return `${await this.ended}\n${this.stderrTail()}`.trimEnd();
+  }
+
   /** `patient` lets it finish its work first: it may be writing real data. */
   async stop({ patient = false } = {}): Promise<void> {
     this.stdin.end();

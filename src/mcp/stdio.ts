@@ -60,7 +60,7 @@ export function connectStdio(program: Program, timeoutMs: () => number): Connect
     if (closed === undefined) split(chunk);
     if (waiting.size < before) restartSilence();
   });
-  void program.ended.then((how) => close([how, program.stderrTail()].filter(Boolean).join("\n")));
+  void program.lastWords().then(close);
 
   return {
     request({ id, text }) {

@@ -1,3 +1,4 @@
+import type { Json } from "../json/value.js";
 import type { Change, ContractSummary, Facts, Layer, Severity, Tool, Trace } from "../run/types.js";
 import type { SchemaFault } from "../schema/faults.js";
 import type { Reference } from "../schema/reference.js";
@@ -13,12 +14,16 @@ export interface AuditedTool {
 
 /** All that a rule may look at. */
 export interface Subject extends AuditedTool {
+  /** Every selected tool: the same array for each subject. */
+  tools: readonly AuditedTool[];
   traces: Trace[];
   layers: Layer[];
   profiles: string[];
   contract?: ContractSummary;
   /** Whether the tool's published policy or the contract allows this correction. */
   isAgreed(trace: Trace, change: Change): boolean;
+  /** Arguments as those agreed corrections would leave them. */
+  corrected(value: Json): Json;
 }
 
 /** One observation. Hits on one path and layer become one finding, told by the most severe, first hit. */

@@ -1,3 +1,11 @@
 import type { Command } from "commander";
+import { withCalls, withProfiles, withReport, withSource, withToolList } from "../options.js";
+import { runAndReport } from "../run.js";
 
-export function addCompare(_program: Command): void {}
+export function addCompare(program: Command): void {
+  const command = program
+    .command("compare")
+    .description("send the same samples through several validators and hosts");
+  withProfiles(withCalls(withToolList(withSource(command))));
+  withReport(command).action((server, flags) => runAndReport("compare", server, flags));
+}

@@ -30,7 +30,8 @@ export function readFrame(functionName: string): Frame | undefined {
       frame = { self: fetchObject(session, found.this), firstArgument: undefined };
       const read = { callFrameId: found.callFrameId, expression: "arguments[0]", silent: true };
       session.post("Debugger.evaluateOnCallFrame", read, (error, evaluated) => {
-        if (frame && !error) frame.firstArgument = fetchObject(session, evaluated.result);
+        if (frame && !error)
+          frame.firstArgument = fetchObject(session, (evaluated as Runtime.EvaluateReturnType).result);
       });
     });
     session.post("Debugger.enable");

@@ -1,6 +1,7 @@
 import * as acceptance from "./acceptance.js";
 import * as contract from "./contract.js";
 import * as layers from "./layers.js";
+import * as modes from "./modes.js";
 import * as samples from "./samples.js";
 import * as sandbox from "./sandbox.js";
 import * as schema from "./schema.js";
@@ -9,7 +10,7 @@ import * as server from "./server.js";
 export const rules = { ...server.rules, ...layers.rules, ...contract.rules, ...schema.rules };
 
 export const notices = {
-  ...server.notices,
+  ...modes.notices,
   ...sandbox.notices,
   ...layers.notices,
   ...contract.notices,

@@ -1,5 +1,250 @@
-import type { NoticeText, RuleText } from "../types.js";
+import type { Finding } from "../../run/types.js";
+import { fixFor } from "../fixes.js";
+import type { RuleText } from "../types.js";
+import { count, field, toolsThat } from "./phrases.js";
 
-export const rules = {} satisfies Record<string, RuleText>;
+const LIBRARY = "defineTool from argproof";
 
-export const notices = {} satisfies Record<string, NoticeText>;
+/** "2 tools drop…", or "vercel drops… in 2 tools" where a layer did it. */
+function who({ layer }: Finding, tools: number, singular: string, plural: string, what: string): string {
+  return layer
+    ? `${layer} ${singular} ${what}, in ${count(tools, "tool")}`
+    : `${toolsThat(tools, singular, plural)} ${what}`;
+}
+
+function became(finding: Finding): string {
+  const { before, after } = finding.facts ?? {};
+  if (before === undefined) return `${field(finding)} was left out, and became ${after}`;
+  return `${field(finding)} was ${before}, and ${after === undefined ? "was dropped" : `became ${after}`}`;
+}
+
+function broke(finding: Finding): string {
+  const { value, constraint } = finding.facts ?? {};
+  return `${field(finding)} ${constraint}, and was ${value ?? "left out"}`;
+}
+
+const inLayer = ({ layer }: Finding) =>
+  `Turn this off in ${layer}, or agree it in the contract, under policy and correctedBy.`;
+
+export const rules = {
+  "invalid-accepted": {
+    summary: "A value that breaks the advertised schema was handled as it was.",
+    why: "The model and the host trust the schema. A handler that trusts it too acts on values that nobody checked.",
+    headline: (finding, tools) =>
+      finding.variant === "format"
+        ? `${toolsThat(tools, "takes", "take")} text that misses its format`
+        : `${toolsThat(tools, "handles", "handle")} values that the schema forbids`,
+    message: (finding) => `${broke(finding)}, yet it was let through.`,
+    fix: (finding, stack) =>
+      finding.variant === "format"
+        ? "A format is only a hint unless it is checked. Check it, or add a pattern."
+        : fixFor(finding, stack, {
+            "low-level": `The low-level Server checks nothing. Validate before the handler acts, or use ${LIBRARY}.`,
+            "python-low-level": "Leave validate_input on in @server.call_tool().",
+            zod: "Put the constraint in the zod type itself. One given in .meta() is advertised, but not checked.",
+            pydantic:
+              "Put the constraint in Field(…) itself. One in json_schema_extra is advertised, but not checked.",
+            other: `Validate against the advertised schema before the handler acts, or use ${LIBRARY}.`,
+          }),
+  },
+  "invalid-succeeded": {
+    summary:
+      "With only the reply as evidence, a value that breaks the advertised schema got a successful result.",
+    why: "The server either acted on the bad value or corrected it silently. From outside, the two can't be told apart.",
+    headline: (_, tools) =>
+      `${toolsThat(tools, "reports", "report")} success for values that the schema forbids`,
+    message: (finding) => `${broke(finding)}, yet the call succeeded.`,
+    fix: () => "Validate against the advertised schema first, and answer with isError: true.",
+  },
+  "invalid-replaced": {
+    summary: "A bad value was silently swapped for a good one.",
+    why: "The model never learns of its mistake, and takes the result for an answer to what it asked.",
+    headline: (finding, tools) =>
+      who(finding, tools, "swaps", "swap", "a bad value for a good one, silently"),
+    message: (finding) => `${became(finding)}.`,
+    fix: (finding, stack) =>
+      fixFor(finding, stack, {
+        layer: inLayer(finding),
+        zod: "Remove the .catch() or the clamp. .default() fills a missing value, and still rejects a bad one.",
+        valibot:
+          "Remove v.fallback(). v.optional(schema, value) fills a missing value, and still rejects a bad one.",
+        pydantic: "Raise ValueError in the validator, in place of returning another value.",
+        other: "Reject the value with isError: true, in place of a fallback or a clamp.",
+      }),
+  },
+  "meaning-changed": {
+    summary:
+      'A conversion changed what was meant: "false" to true, null to 0, or a valid string parsed into another type.',
+    why: 'Some hosts quote every value. Under truthiness, force: "false" is true, and things get deleted.',
+    headline: (finding, tools) =>
+      finding.variant === "parsed"
+        ? who(finding, tools, "parses", "parse", "a valid string into another type")
+        : who(finding, tools, "converts", "convert", "a value into one that means something else"),
+    message: (finding) => `${became(finding)}.`,
+    fix: (finding, stack) =>
+      finding.variant === "parsed"
+        ? "Leave a value as it is where the schema allows a string. Parse it in the handler, if it must be."
+        : fixFor(finding, stack, {
+            layer: inLayer(finding),
+            zod: `Remove z.coerce. To take quoted values safely, use ${LIBRARY} with onQuoted: "convert".`,
+            pydantic:
+              "Use strict types (StrictInt, StrictBool), or in fastmcp set strict_input_validation=True.",
+            other: `Check the type before use. To take quoted values safely, use ${LIBRARY} with onQuoted: "convert".`,
+          }),
+  },
+  "value-converted": {
+    summary: 'A correction kept the meaning, but is not advertised: "10" to 10, or null taken as omitted.',
+    why: "Callers come to depend on it unawares, and break when the SDK, the validator or the host changes.",
+    headline(finding, tools) {
+      if (finding.variant === "taken-as-omitted")
+        return who(finding, tools, "takes", "take", 'null or "" as omitted, unannounced');
+      if (finding.variant === "normalised")
+        return who(finding, tools, "respells", "respell", "text that the schema forbids");
+      if (finding.variant === "renamed")
+        return who(finding, tools, "takes", "take", "a key under a name that is not advertised");
+      return who(finding, tools, "converts", "convert", "values of the wrong type, unannounced");
+    },
+    message: (finding) =>
+      finding.variant === "renamed"
+        ? `${field(finding)} was passed on under another name.`
+        : `${became(finding)}.`,
+    fix: (finding, stack) =>
+      fixFor(finding, stack, {
+        layer: inLayer(finding),
+        zod: `If it is meant, agree it in argproof.yaml, or publish it with ${LIBRARY}. If not, remove the z.coerce or z.preprocess.`,
+        pydantic:
+          "If it is meant, agree it in argproof.yaml. If not, use strict types, or in fastmcp strict_input_validation=True.",
+        other: `If it is meant, agree it in argproof.yaml, or publish it with ${LIBRARY}. If not, reject the value.`,
+      }),
+  },
+  "valid-changed": {
+    summary: "A valid value arrived different. It is a note where only an integer past 2^53 was rounded.",
+    why: "The schema doesn't show a trim or a transform, so the caller can't know what the handler acts on.",
+    headline: (finding, tools) =>
+      finding.variant === "rounded"
+        ? who(finding, tools, "rounds", "round", "integers past 2^53")
+        : who(finding, tools, "changes", "change", "valid values on the way in"),
+    message: (finding) => `${became(finding)}.`,
+    fix: (finding, stack) =>
+      finding.variant === "rounded"
+        ? "Take ids as strings, or advertise a maximum below 2^53."
+        : fixFor(finding, stack, {
+            layer: inLayer(finding),
+            zod: "Move the .trim() or .transform() into the handler, or accept it in argproof.yaml with a reason.",
+            other: "Move the transform into the handler, or accept it in argproof.yaml with a reason.",
+          }),
+  },
+  "valid-rejected": {
+    summary: "The server has a constraint that the schema doesn't show.",
+    why: "A model that follows the schema exactly still fails, and can only guess at the repair.",
+    headline({ variant }, tools) {
+      const rejects = toolsThat(tools, "rejects", "reject");
+      if (variant === "no-arguments") return `${rejects} a call that leaves out its arguments`;
+      return variant === "unknown-key"
+        ? `${rejects} unknown keys that the schema allows`
+        : `${rejects} calls that the schema allows`;
+    },
+    message: (finding) =>
+      `The schema allows ${finding.path ? `this ${field(finding)}` : "this call"}, and the server rejected it.`,
+    fix(finding, stack) {
+      if (finding.variant === "no-arguments")
+        return "Treat a missing arguments member as {}. Current SDKs do.";
+      if (finding.variant === "unknown-key") return 'Advertise "additionalProperties": false.';
+      return fixFor(finding, stack, {
+        zod: "A .refine() is not advertised. Use .min(), .regex() or z.enum() where one fits, or state the rule in .describe().",
+        other: "Put the constraint in the schema where a keyword fits, or state it in the description.",
+      });
+    },
+  },
+  "key-dropped": {
+    summary: "An unknown key vanished. It is an error where the schema says additionalProperties: false.",
+    why: "Models misspell keys. With dry_run dropped, dryRun takes its default, and the call succeeds for real.",
+    headline: (finding, tools) =>
+      finding.variant === "closed"
+        ? who(finding, tools, "drops", "drop", "unknown keys that the schema says are refused")
+        : finding.layer
+          ? who(finding, tools, "drops", "drop", "unknown keys")
+          : toolsThat(tools, "ignores keys it doesn't know", "ignore keys they don't know"),
+    message: (finding) => `${field(finding)} was dropped without a word.`,
+    fix: (finding, stack) =>
+      fixFor(finding, stack, {
+        layer: inLayer(finding),
+        argproof: 'Set onUnknownKey: "reject".',
+        zod4: "Pass z.strictObject({…}) itself, not its .shape. Nested objects need it too.",
+        zod3: "Pass z.object({…}).strict() itself, not its .shape. Nested objects need it too.",
+        valibot: "Use v.strictObject({…}), at every depth.",
+        arktype: 'Add "+": "reject" to the type, at every depth.',
+        "python-fastmcp":
+          'Take one model with model_config = ConfigDict(extra="forbid"), and give nested models the same.',
+        other: "Reject unknown keys: z.strictObject({…}) in zod 4, .strict() in zod 3.",
+      }),
+  },
+  "default-differs": {
+    summary: "The value filled in is not the advertised default.",
+    why: "A model leaves a field out because it wants the default that it read, and gets another.",
+    headline: (finding, tools) =>
+      who(finding, tools, "fills in", "fill in", "another default than the advertised one"),
+    message: (finding) => `${became(finding)}. The advertised default is ${finding.facts?.default}.`,
+    fix: (finding, stack) =>
+      fixFor(finding, stack, {
+        layer: inLayer(finding),
+        zod: "State the default once, in .default(), and not again in .meta() or a transform.",
+        other: "Make the schema and the check from one declaration, so that the default is stated once.",
+      }),
+  },
+  "default-not-applied": {
+    summary: "A default is advertised, and the handler got nothing.",
+    why: "In JSON Schema, default is only an annotation. Unless the handler applies it, nothing does.",
+    headline: (_, tools) => `${toolsThat(tools, "advertises", "advertise")} a default that is not filled in`,
+    message: (finding) =>
+      `${field(finding)} has the default ${finding.facts?.default}, and the handler got nothing.`,
+    fix: (finding, stack) =>
+      fixFor(finding, stack, {
+        zod: "Use .default(value) last. For an object whose fields have defaults, use .prefault({}) in zod 4.",
+        "python-low-level": "Apply it in the handler, as in arguments.get(name, default).",
+        other: `Apply it in the handler, or use ${LIBRARY}, which fills advertised defaults.`,
+      }),
+  },
+  "default-hidden": {
+    summary: "A value was filled in, and none is advertised.",
+    why: "The model can't know what leaving the field out does.",
+    headline: (finding, tools) =>
+      who(finding, tools, "fills in", "fill in", "values that the schema doesn't show"),
+    message: (finding) => `${became(finding)}.`,
+    fix: (finding, stack) =>
+      fixFor(finding, stack, {
+        layer: inLayer(finding),
+        zod: "Use .default(value), which is advertised, in place of a transform or z.coerce.",
+        pydantic:
+          "A default_factory is not advertised. Give a plain default, or add it in json_schema_extra.",
+        other: 'Advertise the value as the field\'s "default".',
+      }),
+  },
+  "server-crashed": {
+    summary: "A sample ended the server. The audit restarts it and goes on.",
+    why: "One slip of a model takes every tool of the server away for the rest of the conversation.",
+    headline: (_, tools) => `${toolsThat(tools, "lets", "let")} a call end the server`,
+    message: () => "The server's process or connection ended on this call.",
+    fix: () =>
+      "Validate before use, and catch what is thrown later, in a callback or a promise that nothing awaits.",
+  },
+  "no-answer": {
+    summary: "A sample hung the server, or was never answered. The audit restarts it and goes on.",
+    why: "The host waits until its own timeout, and the model learns nothing.",
+    headline: (_, tools) => `${toolsThat(tools, "leaves", "leave")} a call unanswered`,
+    message: () => "No answer came within the timeout.",
+    fix: () => "Answer every call, with isError: true if need be. If the tool is only slow, raise --timeout.",
+  },
+  "wrong-error-channel": {
+    summary: "Bad arguments got a JSON-RPC error, where the specification asks for a result with isError.",
+    why: "Hosts show an isError result to the model, which can then repair its call. A JSON-RPC error may never get there.",
+    headline: (_, tools) => `${toolsThat(tools, "answers", "answer")} bad arguments with a JSON-RPC error`,
+    message: () => "Bad arguments got a JSON-RPC error.",
+    fix: (finding, stack) =>
+      fixFor(finding, stack, {
+        fastmcp: "fastmcp itself throws this error, before your code runs. McpServer answers with isError.",
+        sdk1: "Update @modelcontextprotocol/sdk. Current versions answer with isError.",
+        other: "Catch the validation error, and return { content: […], isError: true }.",
+      }),
+  },
+} satisfies Record<string, RuleText>;

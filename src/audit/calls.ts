@@ -1,0 +1,117 @@
+import { groupBy } from "../json/lists.js";
+import { tryParseExact } from "../json/text.js";
+import type { Notice, Trace } from "../run/types.js";
+import { notice } from "../wording/wording.js";
+import { readConfined } from "./confined.js";
+import type { Router } from "./modes.js";
+import { type Observation, observe } from "./observe.js";
+import { type Call, Sender } from "./sender.js";
+import type { Route, Server } from "./server.js";
+import { addNotice, relist, type Target } from "./tools.js";
+
+/** The safe routes go first, so that nothing real has happened if the audit is stopped early. */
+const ROUTE_ORDER: Route[] = ["dry-run", "sandbox", "live"];
+
+interface TracedCall extends Call {
+  trace: Trace;
+  target: Target;
+  /** Kept in the sandbox only, where a call is read beside its siblings. */
+  observation?: Observation;
+}
+
+export interface CallOptions {
+  server: Server;
+  targets: Map<string, Target>;
+  routeOf: Router;
+  /** Only note how each call would be sent. */
+  plan?: boolean;
+  onNotice(notice: Notice): void;
+  onProgress?(done: number, total: number): void;
+}
+
+/** Sends each trace's sample to the server by its route, and fills in the trace. */
+export async function callServer(traces: Trace[], options: CallOptions): Promise<void> {
+  const batches = new Map<Route, Map<string | undefined, TracedCall[]>>(
+    ROUTE_ORDER.map((route) => [route, new Map()]),
+  );
+  let total = 0;
+  for (const trace of traces) {
+    const target = options.targets.get(trace.tool) as Target;
+    const route = options.routeOf(trace.tool, trace.origin);
+    if ((route ?? "skipped") !== target.tool.mode) trace.mode = route ?? "skipped";
+    if (
+      !trace.valid &&
+      trace.origin === "given" &&
+      trace.made !== undefined &&
+      tryParseExact(trace.made) === undefined
+    ) {
+      trace.detail = notice("not-json").reason;
+    } else if (route && !options.plan) {
+      const call = { tool: target.listed, text: trace.made, sample: trace.sample, trace, target };
+      const byPrincipal = batches.get(route);
+      byPrincipal?.get(trace.principal)?.push(call) ?? byPrincipal?.set(trace.principal, [call]);
+      total++;
+    }
+  }
+
+  let done = 0;
+  const onAnswer = () => options.onProgress?.(Math.min(++done, total - 1), total);
+  for (const [route, byPrincipal] of batches) {
+    for (const [principal, calls] of byPrincipal) await sendBy(route, principal, calls, options, onAnswer);
+  }
+  options.onProgress?.(total, total);
+}
+
+async function sendBy(
+  route: Route,
+  principal: string | undefined,
+  calls: TracedCall[],
+  options: CallOptions,
+  onAnswer: () => void,
+): Promise<void> {
+  const { server, targets, onNotice } = options;
+  const layer = server.layer();
+  const sender = new Sender<TracedCall>({
+    async session() {
+      const session = await server.session(route, principal);
+      if (route === "dry-run") await session.proveHolding();
+      return session;
+    },
+    reset: () => server.reset(),
+    maySend: (session, call) => route !== "dry-run" || session.whyNotHeld(call.tool.name) === undefined,
+    onReply(call, reply, events) {
+      const observation = { mode: route, reply, events };
+      observe(call.trace, observation, call.target.reference, layer);
+      if (route === "sandbox") call.observation = observation;
+      if (call.trace.outcome === "skipped" || reply.type === "undelivered") {
+        addNotice(call.target.tool, notice("calls-lost", { detail: call.trace.detail ?? "" }), {
+          inconclusive: true,
+        });
+      }
+      onAnswer();
+    },
+    onUnsent({ trace, target }, why) {
+      const reason = notice(`unsent:${why}`);
+      trace.detail = reason.reason;
+      addNotice(target.tool, reason, { inconclusive: true });
+    },
+    onUnexplainedCrash(detail) {
+      for (const { tool } of new Set(calls.map((call) => call.target))) {
+        addNotice(tool, notice("unexplained-crash", { detail }), { inconclusive: true });
+      }
+    },
+    onStartFailure: (detail) => onNotice(notice("restart-failed", { detail })),
+    // A principal may rightly see other tools.
+    relist: (session) => relist(session, principal === undefined ? targets.values() : []),
+  });
+  await (route === "live" ? sender.sendOnce(calls) : sender.sendPipelined(calls));
+  if (route === "sandbox") readSandboxed(calls);
+}
+
+function readSandboxed(calls: TracedCall[]): void {
+  const unseen = calls.filter(({ trace, observation }) => observation && trace.evidence === "response");
+  for (const [target, ofTool] of groupBy(unseen, (call) => call.target)) {
+    const confined = ofTool.map(({ trace, observation }) => ({ trace, ...(observation as Observation) }));
+    readConfined(confined, target.reference);
+  }
+}

@@ -1,0 +1,30 @@
+import { shellLine } from "../run/shell.js";
+import type { Finding, Run } from "../run/types.js";
+import { ruleText } from "../wording/wording.js";
+
+/** Adds each finding's English words and its replay line, for those who read the run as JSON. */
+export function withWording(run: Run): Run {
+  const stacks = new Map(run.tools.map(({ name, stack }) => [name, stack]));
+  const findings = run.findings.map((finding) => {
+    const text = ruleText(finding.rule, "en");
+    if (text === undefined) return finding;
+    const fix = text.fix(finding, stacks.get(finding.tool ?? "") ?? {});
+    return { ...finding, message: text.message(finding), fix, replay: replayLine(finding, run) };
+  });
+  return { ...run, findings };
+}
+
+function replayLine(
+  { samples: [sample], tool, via, rule, layer }: Finding,
+  { kind, source }: Run,
+): string | undefined {
+  if (kind === "recording" || tool === undefined) return undefined;
+  if (sample !== undefined) {
+    // A tool's name comes from the server, and must not be taken for a flag. `replay` drops the space.
+    const id = sample.startsWith("-") ? ` ${sample}` : sample;
+    return shellLine(["argproof", "replay", id, ...(via ? ["--through", via] : []), ...source.args]);
+  }
+  const profile = rule === "provider-unsupported" && layer ? ["--profile", layer] : undefined;
+  const command = layer && !profile ? ["compare", "--through", layer] : ["lint", ...(profile ?? [])];
+  return shellLine(["argproof", ...command, "--tool", tool, ...source.args]);
+}

@@ -1,0 +1,26 @@
+import { didYouMean } from "../json/nearest.js";
+import { RULES } from "../rules/all.js";
+import { InputError } from "../run/errors.js";
+import type { Language, RuleText } from "../wording/types.js";
+import { ruleText } from "../wording/wording.js";
+
+export function explain(id: string | undefined, language: Language): string {
+  const textOf = (rule: string) => ruleText(rule, language) as RuleText;
+  if (id === undefined) {
+    const width = Math.max(...RULES.map((rule) => rule.id.length));
+    return RULES.map(
+      (rule) => `${rule.id.padEnd(width)}  ${rule.severity.padEnd(7)}  ${textOf(rule.id).summary}\n`,
+    ).join("");
+  }
+  const rule = RULES.find((each) => each.id === id);
+  if (rule === undefined) {
+    const hint =
+      didYouMean(
+        id,
+        RULES.map((each) => each.id),
+      ) || " argproof explain lists them.";
+    throw new InputError(`There is no rule "${id}".${hint}`);
+  }
+  const { summary, why, fix } = textOf(id);
+  return `${id} (${rule.severity})\n\n${summary}\n\n${why}\n\n${fix({ rule: id, severity: rule.severity, samples: [] }, {})}\n`;
+}

@@ -1,0 +1,82 @@
+import { groupBy } from "../json/lists.js";
+import { getOwn } from "../json/value.js";
+import { Corrector } from "../policy/correct.js";
+import { eachWithDeadline } from "../run/deadline.js";
+import { type ContractSummary, type Finding, type Layer, SERVER_LAYER, type Trace } from "../run/types.js";
+import { notice } from "../wording/wording.js";
+import { agreedBy } from "./agreed.js";
+import { RULES } from "./all.js";
+import { bySeverity, findingsFrom } from "./findings.js";
+import type { AuditedTool, Subject } from "./rule.js";
+import { valueBefore } from "./trace/seen.js";
+
+export interface Material {
+  traces: Trace[];
+  layers: Layer[];
+  profiles: string[];
+  contract?: ContractSummary;
+}
+
+/** What one tool's schema may cost, before it is taken to be endless. */
+export const schemaDeadlineMs = (samples: number) => 4000 + samples / 2;
+
+export function judge(tools: AuditedTool[], { traces, layers, profiles, contract }: Material): Finding[] {
+  const byTool = groupBy(traces, (trace) => trace.tool);
+  const tracesOf = ({ tool }: AuditedTool) => byTool.get(tool.name) ?? [];
+  const findings = new Map<AuditedTool, Finding[]>();
+  eachWithDeadline(
+    tools,
+    (audited) => schemaDeadlineMs(tracesOf(audited).length),
+    (audited) => {
+      const subject: Subject = {
+        ...audited,
+        tools,
+        traces: tracesOf(audited),
+        layers,
+        profiles,
+        contract,
+        ...agreement(audited, contract),
+      };
+      findings.set(
+        audited,
+        RULES.flatMap((rule) => findingsFrom(rule, audited.tool.name, rule.check(subject))),
+      );
+    },
+    ({ tool }) => {
+      tool.notices = [...(tool.notices ?? []), notice("schema-too-slow")];
+      tool.inconclusive = true;
+    },
+  );
+  return bySeverity([...findings.values()].flat());
+}
+
+/** A tool's published policy speaks for the server. A contract's speaks for the layer that it names, or any. */
+function agreement(
+  { tool, reference }: AuditedTool,
+  contract: ContractSummary | undefined,
+): Pick<Subject, "isAgreed" | "corrected"> {
+  const own = getOwn(contract?.toolPolicies, tool.name);
+  const agreed = (contract?.policy ?? own) && {
+    ...contract?.policy,
+    ...own,
+    fields: { ...contract?.policy?.fields, ...own?.fields },
+  };
+  const sources = [
+    { policy: tool.policy, layer: SERVER_LAYER },
+    { policy: agreed, layer: contract?.correctedBy },
+  ].flatMap(({ policy, layer }) =>
+    policy && reference
+      ? { layer, allows: agreedBy(policy, reference), corrector: new Corrector(policy, reference.shapes) }
+      : [],
+  );
+  return {
+    isAgreed: (trace, change) =>
+      sources.some(
+        ({ layer = change.layer, allows }) =>
+          layer === change.layer && allows(valueBefore(trace, change), change),
+      ),
+    corrected: (value) =>
+      sources.find(({ layer = SERVER_LAYER }) => layer === SERVER_LAYER)?.corrector.correct(value).value ??
+      value,
+  };
+}

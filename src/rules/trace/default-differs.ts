@@ -1,0 +1,24 @@
+import { stringifyExact } from "../../json/text.js";
+import { defaultOf } from "../../schema/fields.js";
+import type { Rule } from "../rule.js";
+import { corrections, hitOf } from "./corrections.js";
+
+export const defaultDiffers: Rule = {
+  id: "default-differs",
+  severity: "error",
+  *check(subject) {
+    const fills = corrections(subject, "other-default");
+    if (fills.length === 0) return;
+    // Where sending the default gives the same value, the default was filled and then transformed.
+    const transforms = new Set(
+      subject.traces.flatMap(({ changes }) =>
+        changes.map(({ path, before, after }) => `${path} ${before} ${after}`),
+      ),
+    );
+    for (const fill of fills) {
+      const advertised = stringifyExact(defaultOf(fill.field.shapes) ?? null);
+      if (transforms.has(`${fill.change.path} ${advertised} ${fill.change.after}`)) continue;
+      yield hitOf(fill, { facts: { default: advertised } });
+    }
+  },
+};

@@ -1,0 +1,8 @@
+import type { Rule } from "../rule.js";
+import { corrections, hitOf } from "./corrections.js";
+
+export const defaultHidden: Rule = {
+  id: "default-hidden",
+  severity: "warning",
+  check: (subject) => corrections(subject, "unadvertised-fill").map((each) => hitOf(each)),
+};

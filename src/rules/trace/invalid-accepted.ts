@@ -1,0 +1,35 @@
+import { isWithin } from "../../json/pointer.js";
+import { SERVER_LAYER, type Trace } from "../../run/types.js";
+import { receivedValue, sentValue } from "../../run/values.js";
+import type { Reference } from "../../schema/reference.js";
+import type { Hit, Rule } from "../rule.js";
+import { issueHits } from "./accepted.js";
+import { isSentFormatValid, isSentValid, reachedServer } from "./seen.js";
+
+export const invalidAccepted: Rule = {
+  id: "invalid-accepted",
+  severity: "error",
+  *check({ traces, reference }) {
+    if (reference === undefined) return;
+    for (const trace of traces) {
+      if (trace.outcome !== "handled" || trace.received === undefined || !reachedServer(trace)) continue;
+      if (!isSentValid(trace, reference)) yield* stillWrong(trace, reference, false);
+      else if (!isSentFormatValid(trace, reference)) {
+        for (const hit of stillWrong(trace, reference, true))
+          yield { ...hit, severity: "note", variant: "format" };
+      }
+    }
+  },
+};
+
+/** The faults of what was sent that are in what arrived, untouched. */
+function stillWrong(trace: Trace, reference: Reference, formats: boolean): Hit[] {
+  const [sent, received] = [sentValue(trace.sent), receivedValue(trace.received as string)];
+  if (formats ? reference.isFormatValid(received) : reference.isValid(received)) return [];
+  const remaining = new Set(reference.issues(received, { formats }).map(({ path }) => path));
+  const changed = trace.changes.filter(({ layer }) => layer === SERVER_LAYER);
+  const issues = reference
+    .issues(sent, { formats })
+    .filter(({ path }) => remaining.has(path) && !changed.some((change) => isWithin(path, change.path)));
+  return issueHits(trace, sent, issues);
+}

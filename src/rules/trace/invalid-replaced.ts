@@ -1,0 +1,8 @@
+import type { Rule } from "../rule.js";
+import { corrections, hitOf } from "./corrections.js";
+
+export const invalidReplaced: Rule = {
+  id: "invalid-replaced",
+  severity: "error",
+  check: (subject) => corrections(subject, "invalid-replaced").map((each) => hitOf(each)),
+};

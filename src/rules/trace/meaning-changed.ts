@@ -1,0 +1,14 @@
+import type { Rule } from "../rule.js";
+import { type Correction, corrections, hitOf } from "./corrections.js";
+
+export const meaningChanged: Rule = {
+  id: "meaning-changed",
+  severity: "error",
+  check: (subject) =>
+    corrections(subject, "meaning-lost", "string-parsed")
+      .toSorted((a, b) => Number(isInversion(b)) - Number(isInversion(a)))
+      .map((each) => hitOf(each, { variant: each.meaning === "string-parsed" ? "parsed" : undefined })),
+};
+
+/** The most telling example of all. */
+const isInversion = ({ change }: Correction) => change.before === '"false"' && change.after === "true";

@@ -1,0 +1,11 @@
+import type { Rule } from "../rule.js";
+import { reachedServer } from "./seen.js";
+
+export const noAnswer: Rule = {
+  id: "no-answer",
+  severity: "error",
+  check: ({ traces }) =>
+    traces
+      .filter((trace) => trace.outcome === "timeout" && reachedServer(trace))
+      .map((trace) => ({ trace, path: trace.path })),
+};

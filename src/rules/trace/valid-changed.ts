@@ -1,0 +1,11 @@
+import type { Rule } from "../rule.js";
+import { corrections, hitOf } from "./corrections.js";
+
+export const validChanged: Rule = {
+  id: "valid-changed",
+  severity: "warning",
+  check: (subject) =>
+    corrections(subject, "valid-changed", "rounded").map((each) =>
+      hitOf(each, each.meaning === "rounded" ? { severity: "note", variant: "rounded" } : undefined),
+    ),
+};

@@ -1,0 +1,48 @@
+import type { NoticeText } from "../types.js";
+
+const HOW_TO_GO_LIVE = "To run its real handlers, name them with --live (given samples) or --live-generated.";
+const ASK_FOR_EXAMPLE =
+  "Give a call that works as the tool's example in argproof.yaml, or send your own with --samples.";
+
+export const notices = {
+  "not-held:no-tap": () =>
+    "No tap answered: the server is not on a Node or Python SDK that the tap knows, or its start-up drops the tap's environment.",
+  "not-held:own-dispatcher": () =>
+    "The server dispatches calls with its own code, so its handlers can't be held.",
+  "not-held:dispatcher-replaced": () =>
+    "The server replaces the SDK's tools/call handler, so its handlers can't be held.",
+  "not-held:method-overridden": () =>
+    "The server overrides an SDK method on the way to its handlers, so they can't be held.",
+  "not-held:transport-wrapped": () =>
+    "The server's own code sees a call before the SDK does, so its handlers can't be held.",
+  "not-held:middleware": () => "The server has middleware on tools/call, so its handlers can't be held.",
+  "not-held:unknown-tool": () => "The tool is listed, but the tap found no handler of it to hold.",
+  "not-held:canary-failed": () =>
+    "A trial call did not stop where the tap holds handlers, so none counts as held.",
+  "remote-server": () =>
+    `A server at a URL can't be held or confined. Give the command that serves it after --. ${HOW_TO_GO_LIVE}`,
+  "http-unconfined": () =>
+    `The sandbox has no network, so it takes stdio servers only. Audit this one over stdio. ${HOW_TO_GO_LIVE}`,
+  "generated-not-sent": () =>
+    "Generated samples were not sent. --live-generated sends them to the real handler.",
+  "nothing-live": () =>
+    "The handler did not run: --live sends only given samples and contract cases, and there were none.",
+  "base-failed": ({ sample }) => `The base sample ${sample} did not get to the handler. ${ASK_FOR_EXAMPLE}`,
+  "base-unseen": ({ sample }) =>
+    `The base sample ${sample} got an error, so other errors prove nothing. ${ASK_FOR_EXAMPLE}`,
+  "schema-unusable": () => "No samples could be made, since the schema has a fault.",
+  "schema-too-slow": () =>
+    "Checking values against the schema took too long. A pattern that backtracks is the usual cause.",
+  "tool-changed": () => "The tool changed or vanished during the audit. It was judged by its first listing.",
+  "not-json": () => "Not sent: the text is not JSON, so only a host can take it.",
+  "answered-before-handler": () => "A successful result came, though the handler was not entered.",
+  "no-verdict": () => "The server asked for more input, in place of an answer.",
+  "calls-lost": ({ detail }) => `Some calls got no verdict: ${detail}`,
+  "unsent:not-held": () =>
+    "Some samples were not sent: after a restart, or as another principal, the tool was not listed or not held.",
+  "unsent:too-many-failures": () => "Some samples were not sent, after too many crashes or hangs.",
+  "unsent:no-restart": () => "Some samples were not sent: the server did not start again.",
+  "unexplained-crash": ({ detail }) =>
+    `The server ended during the audit, and no single sample ends it again. It ${detail}`,
+  "restart-failed": ({ detail }) => `The server did not start again. ${detail}`,
+} satisfies Record<string, NoticeText>;
