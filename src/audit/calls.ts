@@ -1,5 +1,5 @@
-import { groupBy } from "../json/lists.js";
 import { tryParseExact } from "../json/text.js";
+import { groupBy } from "../run/group.js";
 import type { Notice, Trace } from "../run/types.js";
 import { notice } from "../wording/wording.js";
 import { readConfined } from "./confined.js";

@@ -1,9 +1,9 @@
-import { groupBy } from "../json/lists.js";
 import { getOwn } from "../json/value.js";
 import { judge } from "../rules/judge.js";
 import { checkProfileNames } from "../rules/schema/profiles.js";
 import { varyingDefaults } from "../rules/trace/defaults.js";
 import { InputError } from "../run/errors.js";
+import { groupBy } from "../run/group.js";
 import { Masker, maskRun, sensitivityOf } from "../run/mask.js";
 import { DIRECT, FORMAT_VERSION, type Run, type Trace } from "../run/types.js";
 import { VERSION } from "../run/version.js";
@@ -16,6 +16,7 @@ import type { AuditOptions } from "./options.js";
 import { checkSampleTools, readGivenSamples, sampleOf, startTraces } from "./samples.js";
 import { DEFAULT_TIMEOUT_SECONDS, type Server } from "./server.js";
 import type { Resolved } from "./source.js";
+import type { ThroughOptions } from "./through.js";
 import { addNotice, matcher, relist, type Target, targetOf } from "./tools.js";
 import { startTrace } from "./traces.js";
 import { withWording } from "./worded.js";
@@ -31,14 +32,18 @@ export async function examine(
   const sends = kind !== "lint";
   const profiles = [...new Set(options.profile)];
   checkProfileNames(profiles);
-  const through = sends ? await layerNames(kind, resolved, options) : [];
+  const through = sends ? await layersToSwap(kind, resolved, options) : undefined;
   const given = sends ? readGivenSamples(options) : undefined;
 
   const server = await starting;
   const listed = server?.first.listing.tools ?? resolved.tools ?? [];
   const names = listed.map(({ name }) => name);
   if (names.length === 0) throw new InputError("There are no tools to check: the list is empty.");
-  if (contract) (await import("../contract/read.js")).checkToolsExist(contract, names);
+  if (contract) {
+    const { checkFieldsExist, checkToolsExist } = await import("../contract/read.js");
+    checkToolsExist(contract, names);
+    checkFieldsExist(contract, listed);
+  }
   if (given) checkSampleTools(given, names);
 
   const isSelected = selector(names, given && [...given, ...(contract?.samples ?? [])], options);
@@ -89,20 +94,42 @@ export async function examine(
   maskRun(run, new Masker(resolved.secrets), sensitivities);
   await closing;
 
-  return withWording(run);
+  if (!contract || !sends || options.plan) return withWording(run);
+  const { holdToContract } = await import("./agreement.js");
+  const partial = Boolean(options.tool ?? options.samples ?? options.sample ?? options.through);
+  return withWording(
+    holdToContract(run, contract, { updateBaseline: options.updateBaseline ?? false, partial }),
+  );
 }
 
-async function layerNames(kind: RunKind, { contract }: Resolved, options: AuditOptions): Promise<string[]> {
+interface Layers extends Omit<ThroughOptions, "forward" | "direct"> {
+  names: string[];
+}
+
+/** The layers to swap, which are checked before any call is sent. */
+async function layersToSwap(
+  kind: RunKind,
+  { contract }: Resolved,
+  options: AuditOptions,
+): Promise<Layers | undefined> {
+  const { cwd = process.cwd(), install = false, timeout = DEFAULT_TIMEOUT_SECONDS, onMessage } = options;
   const names =
     options.through ?? (options.sample === undefined ? contract?.summary.through : undefined) ?? [];
-  if (names.length > 0) (await import("./through.js")).checkLayerNames(names, layerOptions(options));
-  else if (kind === "compare")
-    throw new InputError("Name the layers to compare, as in: --through ajv,ajv:defaults");
-  return names;
-}
-
-function layerOptions({ cwd, install = false, timeout = DEFAULT_TIMEOUT_SECONDS, onMessage }: AuditOptions) {
-  return { cwd: cwd ?? process.cwd(), install, timeoutMs: timeout * 1000, onMessage };
+  if (names.length === 0) {
+    if (kind === "compare")
+      throw new InputError("Name the layers to compare, as in: --through ajv,ajv:defaults");
+    return undefined;
+  }
+  const isContracts = names.every((name) => contract?.summary.through.includes(name));
+  const layers = {
+    names,
+    cwd: (isContracts && contract?.folder) || cwd,
+    install,
+    timeoutMs: timeout * 1000,
+    onMessage,
+  };
+  (await import("./through.js")).checkLayerNames(names, layers);
+  return layers;
 }
 
 function selector(
@@ -125,7 +152,7 @@ async function sendSamples(
   run: Run,
   targets: Target[],
   server: Server | undefined,
-  through: string[],
+  through: Layers | undefined,
   options: AuditOptions,
 ): Promise<void> {
   const byName = new Map(targets.map((target) => [target.tool.name, target]));
@@ -149,7 +176,7 @@ async function sendSamples(
     if (varying.length > 0)
       target.tool.dynamicDefaults = [...new Set([...(target.tool.dynamicDefaults ?? []), ...varying])];
   }
-  if (through.length === 0) return;
+  if (through === undefined) return;
 
   const forward =
     calling &&
@@ -159,8 +186,8 @@ async function sendSamples(
       return traces;
     });
   const { traceThrough } = await import("./through.js");
-  const passed = await traceThrough(through, targets, direct.map(sampleOf), {
-    ...layerOptions(options),
+  const passed = await traceThrough(through.names, targets, direct.map(sampleOf), {
+    ...through,
     forward,
     direct,
   });

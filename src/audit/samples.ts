@@ -1,10 +1,10 @@
 import type { Contract } from "../contract/read.js";
-import { groupBy } from "../json/lists.js";
 import { didYouMean } from "../json/nearest.js";
 import { getOwn } from "../json/value.js";
 import { schemaDeadlineMs } from "../rules/judge.js";
 import { eachWithDeadline } from "../run/deadline.js";
 import { InputError } from "../run/errors.js";
+import { groupBy } from "../run/group.js";
 import { DIRECT, type Trace } from "../run/types.js";
 import { generateSamples } from "../samples/generate.js";
 import { givenSamples, readSamples } from "../samples/read.js";

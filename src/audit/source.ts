@@ -41,6 +41,11 @@ export async function resolveSource(kind: Run["kind"], options: AuditOptions): P
   }
   const contracts = contractFile === undefined ? undefined : await import("../contract/read.js");
   const contract = contracts?.readContract(inFolder(options, contractFile as string), options.allowEnv ?? []);
+  if (contract && kind !== "lint") {
+    // A baseline that can't be read is refused before any call.
+    const { baselinePath, readBaseline } = await import("../contract/baseline-file.js");
+    if (!options.updateBaseline) readBaseline(baselinePath(contract.summary.file));
+  }
   const args = sourceArguments(options);
 
   if (tools !== undefined) {

@@ -1,7 +1,7 @@
-import { groupBy } from "../json/lists.js";
-import { getOwn } from "../json/value.js";
+import { policyFor } from "../contract/policy.js";
 import { Corrector } from "../policy/correct.js";
 import { eachWithDeadline } from "../run/deadline.js";
+import { groupBy } from "../run/group.js";
 import { type ContractSummary, type Finding, type Layer, SERVER_LAYER, type Trace } from "../run/types.js";
 import { notice } from "../wording/wording.js";
 import { agreedBy } from "./agreed.js";
@@ -55,15 +55,9 @@ function agreement(
   { tool, reference }: AuditedTool,
   contract: ContractSummary | undefined,
 ): Pick<Subject, "isAgreed" | "corrected"> {
-  const own = getOwn(contract?.toolPolicies, tool.name);
-  const agreed = (contract?.policy ?? own) && {
-    ...contract?.policy,
-    ...own,
-    fields: { ...contract?.policy?.fields, ...own?.fields },
-  };
   const sources = [
     { policy: tool.policy, layer: SERVER_LAYER },
-    { policy: agreed, layer: contract?.correctedBy },
+    { policy: contract && policyFor(contract, tool.name), layer: contract?.correctedBy },
   ].flatMap(({ policy, layer }) =>
     policy && reference
       ? { layer, allows: agreedBy(policy, reference), corrector: new Corrector(policy, reference.shapes) }
