@@ -83,7 +83,7 @@ function recordTraces(tool: Tool, traces: Trace[], portable: (value: Json) => Js
 }
 
 /** Where one layer put in one value for one sample and another for the next: a dynamic default that is not advertised. */
-function unsteadyPaths(traces: Trace[]): Set<string> {
+export function unsteadyPaths(traces: Trace[]): Set<string> {
   const first = new Map<string, string | undefined>();
   const unsteady = new Set<string>();
   for (const { path, after, layer } of traces.flatMap((trace) => trace.changes.filter(isPutIn))) {

@@ -42,3 +42,8 @@ export class Variables {
     });
   }
 }
+
+/** Text in which nothing will be taken for a variable. */
+export function literal(text: string): string {
+  return text.replace(/\$\{[^{}]*\}/g, "$$$&");
+}

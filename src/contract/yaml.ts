@@ -127,3 +127,9 @@ export class YamlFile {
 function offsetOf(node: unknown): number {
   return (isNode(node) && node.range?.[0]) || 0;
 }
+
+/** Text as YAML that reads back the same, in braces too. */
+export function scalar(text: string): string {
+  const isPlain = /^[\p{L}/_][\p{L}\d/_. @=-]*$(?<! )/u.test(text) && !/^(true|false|null)$/i.test(text);
+  return isPlain ? text : JSON.stringify(text);
+}

@@ -1,3 +1,17 @@
 import type { Command } from "commander";
+import { printable } from "../../run/printable.js";
+import { commaList, repeated, type SourceFlags, withSource } from "../options.js";
+import { auditOptions } from "../source.js";
 
-export function addInit(_program: Command): void {}
+export function addInit(program: Command): void {
+  withSource(program.command("init").description("draft argproof.yaml from what the server does today"))
+    .optionsGroup("Calls:")
+    .option("--through <layers>", "the hosts and validators to try, and to write into the draft", commaList)
+    .option("--install", "install an absent host into the cache")
+    .option("--live-generated <glob>", "run these tools' real handlers on generated samples (repeatable)", repeated)
+    .option("--sandbox-read <path>", "a path that a sandboxed server may read (repeatable)", repeated)
+    .action(async (server: string[], flags: SourceFlags) => {
+      const { initContract } = await import("../../audit/init.js");
+      for (const line of await initContract(auditOptions(server, flags))) console.log(printable(line));
+    });
+}
