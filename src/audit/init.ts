@@ -10,8 +10,12 @@ import type { AuditOptions } from "./options.js";
 import { DEFAULT_CONTRACT, resolveSource } from "./source.js";
 
 /** Audits the server, drafts its contract in the file `contract`, and says what is left to do. */
-export async function initContract({ contract: file = DEFAULT_CONTRACT, ...options }: AuditOptions): Promise<string[]> {
-  if (existsSync(file)) throw new InputError(`${file} exists already, and is left as it is. Name another with --contract.`);
+export async function initContract({
+  contract: file = DEFAULT_CONTRACT,
+  ...options
+}: AuditOptions): Promise<string[]> {
+  if (existsSync(file))
+    throw new InputError(`${file} exists already, and is left as it is. Name another with --contract.`);
   if ((options.command ?? options.url ?? options.config) === undefined) {
     throw new InputError("Name the server to draft a contract for, as in: argproof init -- node server.js");
   }
@@ -21,6 +25,8 @@ export async function initContract({ contract: file = DEFAULT_CONTRACT, ...optio
   writeWhole(file, text, { overwrite: false });
   return [
     `Drafted ${file}, with ${text.match(/^ *# DECIDE/gm)?.length} points marked DECIDE.`,
-    ...(server.variables.length > 0 ? [`It holds no secret. Before you use it, set ${server.variables.join(", ")}.`] : []),
+    ...(server.variables.length > 0
+      ? [`It holds no secret. Before you use it, set ${server.variables.join(", ")}.`]
+      : []),
   ];
 }

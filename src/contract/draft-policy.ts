@@ -26,7 +26,8 @@ export function policyLines(observed: Observed[]): string[] {
     const [againstStrict, againstOther] = [strict, other].map((choice) =>
       firstBreach(observed, { onMissing: settled.onMissing, [key]: choice }, key),
     );
-    const isPublished = (choice: string) => observed.length > 0 && observed.every(({ tool }) => tool.policy?.[key] === choice);
+    const isPublished = (choice: string) =>
+      observed.length > 0 && observed.every(({ tool }) => tool.policy?.[key] === choice);
     const question = `${QUESTIONS[key]}: ${strict} or ${other}.`;
     const agreed = (choice: string, why: string) => {
       Object.assign(settled, { [key]: choice });
@@ -35,9 +36,15 @@ export function policyLines(observed: Observed[]): string[] {
     const open = (why: string) => [`# DECIDE. ${question}`, `# ${why}`, `# ${key}: ${strict}`];
 
     if (!againstStrict && againstOther) return agreed(strict, "This is what it does today.");
-    if (!againstStrict) return isPublished(strict) ? agreed(strict, "The tools publish this.") : open("No sample shows what it does today.");
+    if (!againstStrict)
+      return isPublished(strict)
+        ? agreed(strict, "The tools publish this.")
+        : open("No sample shows what it does today.");
     // A lenient choice may be a fault that nobody has noticed, so only its authors' word settles it.
-    if (againstOther) return open(`Today it keeps to neither: see ${[...new Set([againstStrict, againstOther])].join(" and ")}.`);
+    if (againstOther)
+      return open(
+        `Today it keeps to neither: see ${[...new Set([againstStrict, againstOther])].join(" and ")}.`,
+      );
     if (isPublished(other)) return agreed(other, "The tools publish this, and do it.");
     return open(`Today it acts as "${other}", unadvertised: see ${againstStrict}.`);
   });

@@ -26,15 +26,26 @@ export function serverLines(spec: ServerSpec, secrets: string[], folder: string)
     const hidden = masker.text(masked);
     return hidden === text ? literal(text) : literal(hidden).replaceAll(MASK, () => variable(hint));
   };
-  const section = (name: string, entries: Record<string, string> = {}, mask: (value: string, key: string) => string) => {
-    const lines = Object.entries(entries).map(([key, value]) => `  ${scalar(key)}: ${scalar(hide(value, mask(value, key), key))}`);
+  const section = (
+    name: string,
+    entries: Record<string, string> = {},
+    mask: (value: string, key: string) => string,
+  ) => {
+    const lines = Object.entries(entries).map(
+      ([key, value]) => `  ${scalar(key)}: ${scalar(hide(value, mask(value, key), key))}`,
+    );
     return lines.length > 0 ? [`${name}:`, ...lines] : [];
   };
 
   const typed = spec.command?.map((word) => fromFolder(word, resolve(spec.cwd ?? ""), folder));
-  const words = typed && maskedCommand(typed).map((word, index) => hide(typed[index] as string, word, "SECRET"));
+  const words =
+    typed && maskedCommand(typed).map((word, index) => hide(typed[index] as string, word, "SECRET"));
   const lines = [
-    ...(words ? [`command: ${shellLine(words) === words.join(" ") ? scalar(words.join(" ")) : `[${words.map(scalar).join(", ")}]`}`] : []),
+    ...(words
+      ? [
+          `command: ${shellLine(words) === words.join(" ") ? scalar(words.join(" ")) : `[${words.map(scalar).join(", ")}]`}`,
+        ]
+      : []),
     ...(spec.url ? [`url: ${scalar(hide(spec.url, maskedUrl(spec.url), "SECRET"))}`] : []),
     ...section("env", spec.env, (value, key) => (isSecretName(key) ? MASK : value)),
     ...section("headers", spec.headers, () => MASK),

@@ -19,7 +19,10 @@ const MONTHS_TO_REVIEW = 6;
 const indented = (lines: string[]) => lines.map((line) => `  ${line}`);
 
 export function draftContract(run: Run, server: string[]): string {
-  const direct = groupBy(run.traces.filter((trace) => trace.via === DIRECT), (trace) => trace.tool);
+  const direct = groupBy(
+    run.traces.filter((trace) => trace.via === DIRECT),
+    (trace) => trace.tool,
+  );
   const tracesOf = (tool: Tool) => direct.get(tool.name) ?? [];
   const observed = run.tools
     .filter((tool) => !isUnchecked(tool) && schemaFaults(tool.inputSchema).length === 0)
@@ -42,7 +45,11 @@ export function draftContract(run: Run, server: string[]): string {
       `# review: ${reviewDate(run.date)}`,
     ],
     ["# The one layer that may correct.", "correctedBy: server"],
-    ["# What may be corrected. A key that is left out is undecided.", "policy:", ...indented(policyLines(observed))],
+    [
+      "# What may be corrected. A key that is left out is undecided.",
+      "policy:",
+      ...indented(policyLines(observed)),
+    ],
     through.length > 0
       ? [`through: [${through.join(", ")}]`]
       : ["# DECIDE. The hosts that call this server. Rows 1 and 6 need one.", "# through: [sdk1, vercel]"],
@@ -66,14 +73,22 @@ function toolLines(tool: Tool, traces: Trace[], faulty: Set<string>): string[] {
     const why = tool.notices?.[0]?.reason ?? "No sample was seen to pass.";
     return [head, ...indented([`# DECIDE. ${why}`, "# example: {}"])];
   }
-  if (base.made.includes(MASK)) return [head, "  # Its sample holds a sensitive value, so none is written here."];
+  if (base.made.includes(MASK))
+    return [head, "  # Its sample holds a sensitive value, so none is written here."];
   const { made, received, changes } = base;
   const unsteady = unsteadyPaths(traces);
   const isSound =
     received !== undefined &&
-    !(faulty.has(base.sample) || hasTags(received) || received.includes(MASK) || tool.dynamicDefaults?.length) &&
+    !(
+      faulty.has(base.sample) ||
+      hasTags(received) ||
+      received.includes(MASK) ||
+      tool.dynamicDefaults?.length
+    ) &&
     changes.every(({ kind, path }) => kind === "filled" && !unsteady.has(path));
-  const cases = isSound ? ["cases:", "  - id: example", `    send: ${literal(made)}`, `    receive: ${literal(received)}`] : [];
+  const cases = isSound
+    ? ["cases:", "  - id: example", `    send: ${literal(made)}`, `    receive: ${literal(received)}`]
+    : [];
   return [head, ...indented([`example: ${literal(made)}`, ...cases])];
 }
 
@@ -82,7 +97,11 @@ function faultLines(faults: Finding[]): string[] {
     const where = `${tool === undefined ? "" : `, tool: ${scalar(tool)}`}${path ? `, path: ${scalar(path)}` : ""}`;
     return [`#   # ${severity}: ${message}`, `#   - { rule: ${rule}${where}, reason: "" }`];
   });
-  return ["# DECIDE. Today's findings, none of them agreed. Fix each, or accept it with a reason.", "# accept:", ...entries];
+  return [
+    "# DECIDE. Today's findings, none of them agreed. Fix each, or accept it with a reason.",
+    "# accept:",
+    ...entries,
+  ];
 }
 
 function reviewDate(today: string): string {

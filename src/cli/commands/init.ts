@@ -8,7 +8,11 @@ export function addInit(program: Command): void {
     .optionsGroup("Calls:")
     .option("--through <layers>", "the hosts and validators to try, and to write into the draft", commaList)
     .option("--install", "install an absent host into the cache")
-    .option("--live-generated <glob>", "run these tools' real handlers on generated samples (repeatable)", repeated)
+    .option(
+      "--live-generated <glob>",
+      "run these tools' real handlers on generated samples (repeatable)",
+      repeated,
+    )
     .option("--sandbox-read <path>", "a path that a sandboxed server may read (repeatable)", repeated)
     .action(async (server: string[], flags: SourceFlags) => {
       const { initContract } = await import("../../audit/init.js");

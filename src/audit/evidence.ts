@@ -1,0 +1,112 @@
+// Joins a supplier's evidence log to a run that saw only the server's replies.
+import { readEvidence } from "../contract/evidence-log.js";
+import { contractBroken } from "../rules/contract/contract-broken.js";
+import { bySeverity } from "../rules/findings.js";
+import { judge } from "../rules/judge.js";
+import { InputError } from "../run/errors.js";
+import { groupBy } from "../run/group.js";
+import { DIRECT, type Finding, type Run, SERVER_LAYER, type Step, type Trace } from "../run/types.js";
+import type { EvidenceRecord } from "../tool/evidence-record.js";
+import { notice } from "../wording/wording.js";
+import { concluded } from "./agreement.js";
+import { prepareTool } from "./tools.js";
+import { withWording } from "./worded.js";
+
+export function joinEvidence(run: Run, path: string): Run {
+  const logged = groupBy(readEvidence(path), (record) => `${record.tool}\n${record.id}`);
+  const direct = run.traces.filter((trace) => trace.via === DIRECT);
+  const recordsOf = (trace: Trace) => logged.get(`${trace.tool}\n${trace.sample}`) ?? [];
+  if (!direct.some((trace) => recordsOf(trace).length > 0)) {
+    throw new InputError(
+      `${path} has no record of any sample of this run. Is it the log of the audited server?`,
+    );
+  }
+
+  const sent = groupBy(run.traces.filter(isReplyOnly), (trace) => trace.sample);
+  const attested = new Map<Trace, Trace>();
+  const contradicted: Trace[] = [];
+  const unseen = direct.filter(isReplyOnly);
+  for (const trace of unseen) {
+    // A layer that changes a sample has it sent again, under the same id, after the direct call.
+    const sameSample = sent.get(trace.sample) ?? [];
+    const calls = [...new Set([trace, ...sameSample].map((each) => each.sent))];
+    const records = recordsOf(trace).slice(-calls.length);
+    if (records.length < calls.length) continue;
+    for (const each of sameSample) {
+      const record = records[calls.indexOf(each.sent)] as EvidenceRecord;
+      if (contradicts(record, each)) contradicted.push(each);
+      else attested.set(each, attest(each, record));
+    }
+  }
+
+  const missing = [...sent.values()].flat().length - attested.size - contradicted.length;
+  const notices = [
+    ...(run.notices ?? []),
+    notice("evidence-joined", { file: path, joined: String(attested.size), missing: String(missing) }),
+    ...(contradicted[0]
+      ? [
+          notice("evidence-contradicted", {
+            count: String(contradicted.length),
+            sample: contradicted[0].sample,
+          }),
+        ]
+      : []),
+  ];
+  const joined = { ...run, notices, traces: run.traces.map((trace) => attested.get(trace) ?? trace) };
+  const { contract } = run;
+  if (contract === undefined || run.acceptance === undefined) return joined;
+  return withWording(concluded({ ...joined, contract, findings: rejudged(joined, [...attested.values()]) }));
+}
+
+/** What argproof saw for itself is never replaced. */
+function isReplyOnly({ evidence, attested }: Trace): boolean {
+  return evidence === "response" && !attested;
+}
+
+function contradicts({ verdict }: EvidenceRecord, { reply }: Trace): boolean {
+  // With no reply, the call was turned away before the tool, so the record is of another call.
+  return reply === undefined || (reply === "success" && verdict !== "handled");
+}
+
+function attest(trace: Trace, { verdict, reason, changes, issues }: EvidenceRecord): Trace {
+  const step = (stage: Step["stage"], passed?: boolean): Step => ({
+    layer: SERVER_LAYER,
+    stage,
+    verdict: passed === undefined ? undefined : passed ? "passed" : "failed",
+  });
+  const steps = [
+    ...(changes.length > 0 ? [step("corrected")] : []),
+    ...(verdict === "error" ? [] : [step("validated", verdict !== "rejected")]),
+    ...(verdict === "refused" || reason === "authorized" ? [step("authorized", verdict === "handled")] : []),
+  ];
+  return {
+    ...trace,
+    outcome: verdict,
+    steps: trace.steps.concat(steps),
+    changes: trace.changes.concat(
+      changes.map(({ path, kind, cause, types }) => ({ path, kind, layer: SERVER_LAYER, cause, types })),
+    ),
+    issues:
+      issues.length > 0 ? issues.map(({ path, keyword, type }) => ({ path, keyword, type })) : undefined,
+    attested: true,
+  };
+}
+
+/** The run's findings, with those that the attested traces add and without those that they explain. */
+function rejudged(run: Run, attested: Trace[]): Finding[] {
+  const corrected = new Set(
+    attested.filter((trace) => trace.changes.length > 0).map((trace) => trace.sample),
+  );
+  const standing = run.findings.flatMap((finding) => {
+    if (finding.rule !== "invalid-succeeded") return finding;
+    const samples = finding.samples.filter((sample) => !corrected.has(sample));
+    return samples.length > 0 ? { ...finding, samples } : [];
+  });
+  const keyOf = ({ rule, tool, path, layer }: Finding) => JSON.stringify([rule, tool, path, layer]);
+  const known = new Set(standing.map(keyOf));
+  const { layers, contract } = run;
+  const judged = judge(run.tools.map(prepareTool), { traces: attested, layers, contract, profiles: [] });
+  // The other rules need values, which a log doesn't hold.
+  const added = judged.filter((finding) => finding.rule === contractBroken.id);
+  return bySeverity(standing.concat(added.filter((finding) => !known.has(keyOf(finding)))));
+}
