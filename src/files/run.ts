@@ -1,3 +1,4 @@
+import { Compile } from "typebox/schema";
 import runSchema from "../../schemas/run.schema.json";
 import { parseExact } from "../json/text.js";
 import { isObject, isTooDeep, type Json, MAX_DEPTH } from "../json/value.js";
@@ -23,9 +24,8 @@ export function readRun(path: string): Run {
     );
   }
   if (isTooDeep(value, 2 * MAX_DEPTH)) throw notRun("it is nested too deeply");
-  const validator = compileValidator(runSchema as Schema);
-  if (!validator.accepts(value)) {
-    const [issue] = validator.issues(value);
+  if (!Compile(runSchema as object).Check(value)) {
+    const [issue] = compileValidator(runSchema as Schema).issues(value);
     throw notRun(`${issue?.path || "the file"} ${issue?.message}`);
   }
   // Traces hold their numbers as text. Only a schema can need the slower, exact reading.

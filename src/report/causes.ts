@@ -1,7 +1,18 @@
-import { DIRECT, type Finding, type Run, SEVERITIES, type Severity, type Trace } from "../run/types.js";
+import { nearestName } from "../json/nearest.js";
+import { lastKey, parentPointer } from "../json/pointer.js";
+import { groupBy } from "../run/group.js";
+import {
+  type Change,
+  DIRECT,
+  type Finding,
+  type Run,
+  SEVERITIES,
+  type Severity,
+  type Trace,
+} from "../run/types.js";
 import type { Language } from "../wording/types.js";
 import { ruleText } from "../wording/wording.js";
-import { groupBy, joined, unique } from "./lists.js";
+import { joined, unique } from "./lists.js";
 
 /** A finding in the report's language, with the trace of its first sample. */
 export interface Told {
@@ -9,6 +20,7 @@ export interface Told {
   message: string;
   fix?: string;
   trace?: Trace;
+  weight: number;
 }
 
 /** Findings that one mend would clear, told once. */
@@ -31,12 +43,13 @@ export function tellFindings(run: Run, language: Language): Told[] {
   const bySample = groupBy(examples, (trace) => trace.sample);
   return run.findings.map((finding) => {
     const text = ruleText(finding.rule, language);
-    const traces = bySample.get(finding.samples[0] ?? "");
+    const trace = bySample.get(finding.samples[0] ?? "")?.find(({ via }) => via === (finding.via ?? DIRECT));
     return {
       finding,
       message: text?.message(finding) ?? finding.message ?? finding.rule,
       fix: text?.fix(finding, stacks.get(finding.tool ?? "") ?? {}) ?? finding.fix,
-      trace: traces?.find((trace) => trace.via === (finding.via ?? DIRECT)),
+      trace,
+      weight: weightOf(trace),
     };
   });
 }
@@ -47,7 +60,7 @@ export function causesOf(run: Run, language: Language): Cause[] {
     JSON.stringify([finding.rule, finding.severity, finding.layer, finding.variant, finding.accepted]),
   );
   const causes = [...groups.values()].map((findings): Cause => {
-    findings.sort((a, b) => weight(b) - weight(a));
+    findings.sort((a, b) => b.weight - a.weight);
     const [{ finding, message }] = findings;
     const { rule, severity, layer, accepted } = finding;
     const tools = unique(findings.map((told) => told.finding.tool));
@@ -56,7 +69,7 @@ export function causesOf(run: Run, language: Language): Cause[] {
   });
   const rank = (cause: Cause) =>
     cause.accepted === undefined ? SEVERITIES.indexOf(cause.severity) : SEVERITIES.length;
-  return causes.sort((a, b) => rank(a) - rank(b) || weight(b.findings[0]) - weight(a.findings[0]));
+  return causes.sort((a, b) => rank(a) - rank(b) || b.findings[0].weight - a.findings[0].weight);
 }
 
 /** Where a cause shows, the example's place first: tools, or the fields of its one tool. */
@@ -69,10 +82,27 @@ export function placesOf({ tools, findings }: Cause): string[] {
  * How plainly an example shows harm. A misspelled key whose default took its place makes a call do
  * something else than was asked, and a boolean makes it do the opposite.
  */
-function weight({ trace }: Told): number {
+function weightOf(trace: Trace | undefined): number {
   if (trace === undefined) return 0;
   if (trace.scenario !== "misspelled") return trace.effects?.length ? 3 : 1;
-  const filled = trace.changes.find((change) => change.kind === "filled" && change.path === trace.path);
+  const filled = defaultInItsPlace(trace);
   if (filled === undefined) return 2;
-  return filled.after === "true" || filled.after === "false" ? 5 : 4;
+  // Models change a key's case style more often than its letters.
+  const sameLetters = letters(filled.path) === letters(trace.path ?? "");
+  return (filled.after === "true" || filled.after === "false" ? 6 : 4) + Number(sameLetters);
+}
+
+const letters = (path: string) => path.toLowerCase().replace(/[_-]/g, "");
+
+/** The default that was filled in for the field that a misspelled key was meant to be. */
+export function defaultInItsPlace({ scenario, path, changes }: Trace): Change | undefined {
+  if (scenario !== "misspelled" || path === undefined) return undefined;
+  const siblings = changes.filter(
+    (change) => change.kind === "filled" && parentPointer(change.path) === parentPointer(path),
+  );
+  const meant = nearestName(
+    lastKey(path),
+    siblings.map((change) => lastKey(change.path)),
+  );
+  return siblings.find((change) => lastKey(change.path) === meant);
 }

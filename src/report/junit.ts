@@ -1,8 +1,9 @@
+import { groupBy } from "../run/group.js";
 import type { Run } from "../run/types.js";
 import { fails, uncheckedTools } from "../run/verdict.js";
 import { noticeText } from "../wording/wording.js";
 import { type Told, tellFindings } from "./causes.js";
-import { groupBy, joined } from "./lists.js";
+import { joined } from "./lists.js";
 import { lines, type Markup, markup } from "./markup.js";
 import { type ReportOptions, WORDS } from "./options.js";
 import { findingText } from "./stages.js";

@@ -1,20 +1,5 @@
 import type { Words } from "./options.js";
 
-/** `Map.groupBy`, which Node 20 lacks. No group is empty. */
-export function groupBy<Item, Key>(
-  items: Iterable<Item>,
-  keyOf: (item: Item) => Key,
-): Map<Key, [Item, ...Item[]]> {
-  const groups = new Map<Key, [Item, ...Item[]]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
-}
-
 export function unique<Item>(items: (Item | undefined)[]): Item[] {
   return [...new Set(items)].filter((item) => item !== undefined);
 }

@@ -3,10 +3,11 @@ import { valueAt } from "../json/pointer.js";
 import { stringifyExact, tryParseExact } from "../json/text.js";
 import type { Json } from "../json/value.js";
 import { behaviourDifference, behaviourOf } from "../run/behaviour.js";
+import { groupBy } from "../run/group.js";
 import { DIRECT, type Run, type Tool, type Trace } from "../run/types.js";
 import { receivedValue } from "../run/values.js";
 import { clip } from "./excerpt.js";
-import { groupBy, someOf, unique } from "./lists.js";
+import { someOf, unique } from "./lists.js";
 import type { Words } from "./options.js";
 import { fieldName } from "./stages.js";
 import { type Cell, OUTCOME_TONES, type Table } from "./tables.js";
@@ -56,7 +57,7 @@ function disagree(traces: Trace[], tool: Tool | undefined): boolean {
 }
 
 function cellOf(trace: Trace | undefined, words: Words): Cell {
-  if (trace === undefined) return { text: "-", tone: "quiet" };
+  if (trace === undefined) return { text: "-" };
   if (trace.outcome !== "handled")
     return { text: words.outcome[trace.outcome], tone: OUTCOME_TONES[trace.outcome] };
   const [made, final] = [argumentsIn(trace.made), finalArguments(trace)];

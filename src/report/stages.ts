@@ -1,6 +1,6 @@
 import { printable } from "../run/printable.js";
 import { type Change, DIRECT, type Trace } from "../run/types.js";
-import type { Told } from "./causes.js";
+import { defaultInItsPlace, type Told } from "./causes.js";
 import { clip, clipMarked, excerpt, type Marked } from "./excerpt.js";
 import { joined, unique } from "./lists.js";
 import type { Words } from "./options.js";
@@ -15,9 +15,13 @@ export interface Stage {
 
 const MOST_EFFECTS_IN_BRIEF = 3;
 
-/** Every step of a trace that was seen, in order. A value is cut to about `room` characters. */
+/**
+ * Every step of a trace that was seen, in order. A value is cut to about `room` characters. What is marked
+ * is the field at `focus`, or else each one that was tried or changed.
+ */
 export function stagesOf(trace: Trace, words: Words, room: number, focus?: string): Stage[] {
-  const paths = unique([focus, trace.path, ...trace.changes.map((change) => change.path)]).filter(Boolean);
+  const fields = focus ? [focus, defaultInItsPlace(trace)?.path] : trace.changes.map((change) => change.path);
+  const paths = unique([trace.path, ...fields]).filter(Boolean);
   const show = (text: string | undefined, tagged = false) =>
     text === undefined ? [words.noArguments] : clipMarked(excerpt(text, paths, room, tagged), room);
   const stages: Stage[] = [];

@@ -1,10 +1,11 @@
 // What every report says of the run as a whole.
 import { stringifyExact } from "../json/text.js";
+import { groupBy } from "../run/group.js";
 import { type Layer, type Mode, type Run, SEVERITIES } from "../run/types.js";
 import { callsServer, uncheckedTools, type Verdict, verdictOf } from "../run/verdict.js";
 import { noticeText } from "../wording/wording.js";
 import type { Cause } from "./causes.js";
-import { groupBy, joined } from "./lists.js";
+import { joined } from "./lists.js";
 import { type ReportOptions, WORDS, type Words } from "./options.js";
 
 export interface Summary {

@@ -1,8 +1,10 @@
 // The tables of a report, as data that each format draws in its own way.
+
+import { groupBy } from "../run/group.js";
 import type { AcceptanceRow, Outcome, Run, Severity } from "../run/types.js";
 import type { Language } from "../wording/types.js";
 import { noticeText } from "../wording/wording.js";
-import { groupBy, joined } from "./lists.js";
+import { joined } from "./lists.js";
 import { WORDS, type Words } from "./options.js";
 
 export type Tone = "good" | "bad" | "warn" | "quiet";

@@ -1,5 +1,6 @@
+import { groupBy } from "../run/group.js";
 import type { Run, Trace } from "../run/types.js";
-import { groupBy, joined, unique } from "./lists.js";
+import { joined, unique } from "./lists.js";
 import type { Words } from "./options.js";
 import { fieldName } from "./stages.js";
 import type { Table } from "./tables.js";

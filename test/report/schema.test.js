@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import Ajv from "ajv/dist/2020.js";
 import { expect, test } from "vitest";
-import { root } from "../support/cli.js";
+import { argproofJson, root, scratch } from "../support/cli.js";
 import { fullRun } from "./runs.js";
 
 const read = (file) => readFileSync(join(root, file), "utf8");
@@ -68,4 +68,29 @@ function faultsOf(run) {
 test("the schema takes a whole run, and not a wrong one", () => {
   expect(faultsOf(fullRun())).toBeNull();
   expect(faultsOf({ ...fullRun(), traces: [{}] })).toMatchObject([{ instancePath: "/traces/0" }]);
+});
+
+const limit = JSON.stringify({
+  type: "object",
+  properties: { limit: { type: "integer", default: 20 } },
+  required: ["limit"],
+});
+const agreed =
+  "version: 1\nowners: { provider: A }\ncorrectedBy: server\npolicy: { onNull: keep }\nthrough: [ajv]\n";
+
+test.each([
+  ["an audit", ["demo"]],
+  ["a lint", ["lint", "--tools", "limit.json", "--profile", "gemini,openai-strict"]],
+  ["a comparison", ["compare", "--tools", "limit.json", "--through", "ajv,ajv:empty,sdk1"]],
+  [
+    "an audit with a contract",
+    ["audit", "--contract", "agreed.yaml", "--", process.execPath, join(root, "dist/demo-server.js")],
+  ],
+])("the schema takes the real run of %s, and `report` gives it back", async (_, [command, ...args]) => {
+  const cwd = scratch({ "limit.json": limit, "agreed.yaml": agreed });
+  const first = await argproofJson([command, "--out", "run.json", ...args], { cwd });
+  expect(first.run.findings).not.toEqual([]);
+  expect(faultsOf(first.run)).toBeNull();
+  const again = await argproofJson(["report", "run.json"], { cwd });
+  expect([again.code, again.stdout]).toEqual([first.code, first.stdout]);
 });

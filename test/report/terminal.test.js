@@ -1,6 +1,7 @@
 import stringWidth from "fast-string-width";
 import { expect, test } from "vitest";
 import { render, renderPlan, renderReplay } from "../../src/report/render.js";
+import { argproof } from "../support/cli.js";
 import { finding, fullRun, HOSTILE, run, runFilledWith, tool, trace } from "./runs.js";
 
 const defaults = { language: "en", failOn: "error" };
@@ -40,7 +41,7 @@ function sharedCause() {
   const misspelled = (name, key, after) =>
     trace(`${name}/${key}:misspelled`, {
       scenario: "misspelled",
-      path: `/${key}`,
+      path: `/${key}_`,
       made: `{"${key}_":true}`,
       received: after ? `{"${key}":${after}}` : "{}",
       changes: after ? [{ path: `/${key}`, kind: "filled", layer: "server", after }] : [],
@@ -184,7 +185,7 @@ test("a replay shows every step", () => {
   validated  passed (server)
   received   {"limit":20}
   changed    limit filled: 20 (server, useDefaults)
-  evidence   seen at the handler's entry
+  evidence   the handler's entry was watched
 `);
 });
 
@@ -218,4 +219,11 @@ test.each([
     expect(text).toContain("x\\u001b[2J\\u009b\\u0007\\u202e");
     expect(text.replaceAll("\n", "")).not.toMatch(/[\p{Cc}\u202e]/u);
   }
+});
+
+test("of a real server's dropped keys, the example is dry_run", async () => {
+  const { stdout } = await argproof(["demo"]);
+  expect(stdout).toMatch(
+    /^warning key-dropped.*\n.*\n +sent .*"dry_run":true.*\n +received .*"dryRun":false/m,
+  );
 });

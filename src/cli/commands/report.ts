@@ -5,11 +5,15 @@ export function addReport(program: Command): void {
   const command = program
     .command("report")
     .description("report on a saved run or a recording, in any format")
-    .argument("<file>", "a run from --out FILE.json, or a recording");
-  withReport(command).action(async (file: string, flags: ReportFlags) => {
+    .argument("<file>", "a run from --out FILE.json, or a recording")
+    .option("--evidence <file>", "a supplier's evidence log, to join to the run by sample id");
+  withReport(command).action(async (file: string, flags: ReportFlags & { evidence?: string }) => {
     const { checkOutputs, emit } = await import("../output.js");
     const { readRun } = await import("../../files/run.js");
     checkOutputs({ ...flags, file });
-    await emit(readRun(file), flags);
+    const run = readRun(file);
+    if (flags.evidence === undefined) return emit(run, flags);
+    const { joinEvidence } = await import("../../audit/evidence.js");
+    return emit(joinEvidence(run, flags.evidence), flags);
   });
 }

@@ -1,5 +1,6 @@
+import { groupBy } from "../../run/group.js";
 import { DIRECT, type Run } from "../../run/types.js";
-import { groupBy, joined } from "../lists.js";
+import { joined } from "../lists.js";
 import { type ReportOptions, WORDS } from "../options.js";
 import { modeText } from "../summary.js";
 import { contextLines } from "./report.js";

@@ -21,12 +21,11 @@ export function* renderTerminal(run: Run, options: ReportOptions): Iterable<stri
   const open = causes.filter((cause) => cause.accepted === undefined);
   yield* findingLines(open, screen, words, verbose);
 
-  const matrix = matrixOf(run, words);
   // An audit's findings tell what matters of its matrix.
   const showsMatrix = run.kind === "compare" || verbose;
   const tables = [
     trafficTable(run, words),
-    showsMatrix && matrix,
+    showsMatrix && matrixOf(run, words),
     providerTable(run, words),
     acceptanceTable(run, language),
   ];

@@ -1,8 +1,8 @@
 import stringWidth from "fast-string-width";
 import picocolors from "picocolors";
+import { groupBy } from "../../run/group.js";
 import { printable } from "../../run/printable.js";
 import type { Marked } from "../excerpt.js";
-import { groupBy } from "../lists.js";
 import type { ReportOptions } from "../options.js";
 import type { Cell, Table, Tone } from "../tables.js";
 

@@ -38,7 +38,7 @@ export const report = {
     rounded: "rounded",
   } satisfies Record<ChangeKind, string>,
   evidence: {
-    handler: "seen at the handler's entry",
+    handler: "the handler's entry was watched",
     validator: "a validator's output",
     effect: "an outward action of the handler",
     wire: "what the host sent",

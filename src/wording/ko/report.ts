@@ -36,7 +36,7 @@ export const report: typeof english = {
     rounded: "반올림",
   },
   evidence: {
-    handler: "핸들러 진입 시점에 직접 확인",
+    handler: "핸들러 진입 여부를 직접 관찰",
     validator: "검증기의 출력",
     effect: "핸들러가 시도한 외부 동작",
     wire: "호스트가 전송한 내용",
