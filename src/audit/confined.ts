@@ -1,7 +1,22 @@
+import { isWithin, valueAt } from "../json/pointer.js";
+import { parseExact } from "../json/text.js";
 import type { Reply } from "../mcp/types.js";
-import type { Trace } from "../run/types.js";
+import { type Effect, SERVER_LAYER, type Trace } from "../run/types.js";
+import { receivedValue, sentValue } from "../run/values.js";
+import { Conduct } from "../sandbox/evidence/conduct.js";
+import { maskCredentials } from "../sandbox/evidence/credentials.js";
+import { type Fate, fateOfInvalid, fateOfUnknown, fateOfValid } from "../sandbox/evidence/fate.js";
+import { type Act, reachingWork } from "../sandbox/evidence/reach.js";
+import { Siblings, withValueAt } from "../sandbox/evidence/siblings.js";
+import { type Validation, validationOf } from "../sandbox/evidence/validation.js";
+import { fieldAt } from "../schema/fields.js";
 import type { Reference } from "../schema/reference.js";
 import type { CallEvent } from "../tap/events.js";
+import { changesBy } from "./traces.js";
+
+/** What a trace keeps. The whole of each action is compared first. */
+const MOST_EFFECTS = 20;
+const LONGEST_TEXT = 2000;
 
 export interface ConfinedCall {
   /** Filled in from the reply alone. */
@@ -10,10 +25,128 @@ export interface ConfinedCall {
   events: CallEvent[];
 }
 
+interface Observed extends Act {
+  validation: Validation | undefined;
+}
+
 /** Takes one tool's traces as far beyond the reply as the observer's events go. */
-export function readConfined(calls: ConfinedCall[], _reference: Reference | undefined): void {
-  for (const { trace, events } of calls) {
-    const effects = events.flatMap((event) => (event.type === "effect" ? event.effect : []));
-    if (effects.length > 0) trace.effects = effects;
+export function readConfined(calls: ConfinedCall[], reference: Reference | undefined): void {
+  const observed = calls.flatMap((call) => (call.events.length > 0 ? observe(call) : []));
+  const working = reachingWork(observed.filter(({ conduct }) => conduct.effects.length > 0));
+  const works = new Map(working.map((act) => [act.trace, act]));
+  const base = observed.find(({ trace }) => trace.valid)?.trace;
+  const baseDied = base?.outcome === "crashed";
+
+  for (const call of observed) {
+    const { trace } = call;
+    const work = works.get(trace);
+    // Where a valid call dies of a refused action too, the sandbox is the cause and not the sample.
+    const isSandboxCaused = work && (trace.outcome === "timeout" || baseDied);
+    if (trace.reply === undefined && !isSandboxCaused) continue;
+    if (work) Object.assign(trace, { outcome: "handled", evidence: "effect" });
+    if (call.validation) readValidation(call, call.validation, work, base, reference);
   }
+
+  const handled = working.filter(({ trace }) => trace.outcome === "handled");
+  for (const { trace, conduct } of working) trace.effects = conduct.effects;
+  if (reference) readActions(handled, reference);
+  for (const { trace } of observed) conceal(trace);
+}
+
+function observe({ trace, events }: ConfinedCall): Observed {
+  const sent = sentValue(trace.sent);
+  const effects = events.flatMap((event) => (event.type === "effect" ? event.effect : []));
+  return {
+    trace,
+    sent,
+    conduct: new Conduct(effects, trace.sent ?? ""),
+    validation: validationOf(events, sent, trace.sent, trace.path),
+  };
+}
+
+function readValidation(
+  { trace, sent }: Observed,
+  { output }: Validation,
+  work: Act | undefined,
+  base: Trace | undefined,
+  reference: Reference | undefined,
+): void {
+  if (output === undefined) {
+    trace.steps.push({ layer: SERVER_LAYER, stage: "validated", verdict: "failed" });
+    if (trace.outcome === "error") Object.assign(trace, { outcome: "rejected", evidence: "validator" });
+    return;
+  }
+  const value = output === trace.sent ? sent : receivedValue(output);
+  const changes = changesBy(SERVER_LAYER, sent, value, reference);
+  // A server may check the arguments and then use them as they came.
+  const isIgnored = changes.some(
+    ({ kind, before }) =>
+      kind === "dropped" &&
+      before?.startsWith('"') &&
+      before.length > 8 &&
+      work?.conduct.carries(parseExact(before)),
+  );
+  if (isIgnored) return;
+  trace.steps.push({ layer: SERVER_LAYER, stage: "validated", value: output, verdict: "passed" });
+  // An error after the validator may be a further check by hand, unless a valid call ends in the same.
+  const isPast =
+    trace.outcome === "handled" || trace.valid || trace.detail === base?.detail || reference?.isValid(value);
+  if (isPast) Object.assign(trace, { outcome: "handled", evidence: "validator", received: output, changes });
+}
+
+/** Adds to each trace what its actions show about the fields that no validator was seen to change. */
+function readActions(acts: Act[], reference: Reference): void {
+  const valid = acts.filter(({ trace }) => trace.valid);
+  const [base] = valid;
+  const siblings = new Siblings(valid);
+  const read = (act: Act, path: string, fateOf: typeof fateOfValid) => {
+    if (act.trace.changes.some((change) => isWithin(path, change.path) || isWithin(change.path, path)))
+      return;
+    const fate = fateOf({ act, path, siblings: siblings.of(act, path), base, reference });
+    if (fate) record(act, path, fate, reference);
+  };
+  const isUnknown = (act: Act, path: string) => fieldAt(reference.shapes, path, act.sent).shapes.length === 0;
+
+  const variedPaths = new Set<string>();
+  for (const act of acts) {
+    const { path, valid: isValid } = act.trace;
+    const paths = path ? [path] : isValid ? [] : reference.issues(act.sent).map((issue) => issue.path);
+    for (const each of new Set(paths)) {
+      if (each === "") continue;
+      if (isUnknown(act, each)) read(act, each, fateOfUnknown);
+      else read(act, each, isValid ? fateOfValid : fateOfInvalid);
+    }
+    if (path && isValid && !isUnknown(act, path)) variedPaths.add(path);
+  }
+  // The base sample is the one that leaves each optional field out.
+  for (const path of variedPaths) {
+    if (base && valueAt(base.sent, path) === undefined) read(base, path, fateOfValid);
+  }
+}
+
+function record({ trace, sent }: Act, path: string, fate: Fate, reference: Reference): void {
+  if (fate.type === "carried") {
+    if (!trace.valid) trace.carried = [...(trace.carried ?? []), { path, as: fate.as }];
+    return;
+  }
+  for (const change of changesBy(SERVER_LAYER, sent, withValueAt(sent, path, fate.value), reference)) {
+    trace.changes.push({ ...change, inferred: { sameAs: fate.sameAs } });
+  }
+}
+
+/** An error's text may quote the command line or URL that failed. */
+function conceal(trace: Trace): void {
+  if (trace.effects === undefined) return;
+  const masked = (text: string) => maskCredentials(text, trace.sent ?? "");
+  const kept = (text: string) => (text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT)}…` : text);
+  trace.detail &&= masked(trace.detail);
+  trace.effects = trace.effects
+    .slice(0, MOST_EFFECTS)
+    .map(
+      ({ kind, target, body }): Effect => ({
+        kind,
+        target: kept(masked(target)),
+        body: body && kept(masked(body)),
+      }),
+    );
 }

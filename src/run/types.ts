@@ -114,6 +114,8 @@ export interface Trace {
   steps: Step[];
   changes: Change[];
   effects?: Effect[];
+  /** The fields that break the schema and went out in `effects` all the same: as they came, or as the text `as`. */
+  carried?: { path: string; as?: string }[];
   /** How the server answered. Absent where a dry run answered in the handler's place. */
   reply?: "success" | "isError" | "rpc-error";
   /** The error's text, or what else explains the outcome. Never a successful result. */
@@ -139,6 +141,8 @@ export interface Change {
   after?: string;
   /** The rule or option that did it, where known. */
   cause?: string;
+  /** It was read from the trace's `effects`, and not seen. `sameAs` is a valid sample that acted exactly alike. */
+  inferred?: { sameAs?: string };
   /** Real traffic keeps the JSON types in place of `before` and `after`. */
   types?: { before?: string; after?: string };
 }

@@ -46,8 +46,10 @@ export function corrections(subject: Subject, ...meanings: Meaning[]): Correctio
   return all.filter(({ meaning }) => meanings.includes(meaning));
 }
 
-export function hitOf({ trace, change: { path, layer, before, after } }: Correction, more?: Hit): Hit {
+export function hitOf({ trace, change }: Correction, more?: Hit): Hit {
+  const { path, layer, before, after, inferred } = change;
   const facts = {
+    ...(inferred && { shownBy: inferred.sameAs ? "same-action" : "action" }),
     ...(before !== undefined && { before }),
     ...(after !== undefined && { after }),
     ...more?.facts,

@@ -12,8 +12,11 @@ export const invalidAccepted: Rule = {
   *check({ traces, reference }) {
     if (reference === undefined) return;
     for (const trace of traces) {
-      if (trace.outcome !== "handled" || trace.received === undefined || !reachedServer(trace)) continue;
-      if (!isSentValid(trace, reference)) yield* stillWrong(trace, reference, false);
+      if (trace.outcome !== "handled" || !reachedServer(trace)) continue;
+      if (trace.carried) yield* wentOut(trace, reference);
+      if (trace.received === undefined) continue;
+      if (!isSentValid(trace, reference))
+        yield* stillWrong(trace, reference, false).map((hit) => noFurtherThanSeen(trace, hit));
       else if (!isSentFormatValid(trace, reference)) {
         for (const hit of stillWrong(trace, reference, true))
           yield { ...hit, severity: "note", variant: "format" };
@@ -21,6 +24,24 @@ export const invalidAccepted: Rule = {
     }
   },
 };
+
+/** The faults of what was sent that are in an outward action. */
+function* wentOut(trace: Trace, reference: Reference): Iterable<Hit> {
+  const sent = sentValue(trace.sent);
+  const issues = reference.issues(sent);
+  for (const { path, as } of trace.carried ?? []) {
+    const own = issues.filter((issue) => isWithin(issue.path, path) || isWithin(path, issue.path));
+    for (const hit of issueHits(trace, sent, own)) {
+      yield { ...hit, facts: { ...hit.facts, shownBy: "action", ...(as && { as }) } };
+    }
+  }
+}
+
+/** The sandbox cuts a call short at its first refused action, so a later check by hand can't be ruled out. */
+function noFurtherThanSeen({ evidence, reply }: Trace, hit: Hit): Hit {
+  const isCutShort = evidence === "validator" && (reply === "isError" || reply === "rpc-error");
+  return isCutShort ? { ...hit, severity: "warning", variant: "validator" } : hit;
+}
 
 /** The faults of what was sent that are in what arrived, untouched. */
 function stillWrong(trace: Trace, reference: Reference, formats: boolean): Hit[] {

@@ -10,7 +10,9 @@ export const keyDropped: Rule = {
     const takesNothing = roots.every(({ properties = {} }) => Object.keys(properties).length === 0);
     for (const dropped of corrections(subject, "unknown-key-dropped")) {
       const { parents } = dropped.field;
-      if (parents.length > 0 && parents.every(isClosed))
+      // After an action that the sandbox refused, a later check might still have caught the key.
+      const isCutShort = dropped.change.inferred && dropped.trace.reply !== "success";
+      if (parents.length > 0 && parents.every(isClosed) && !isCutShort)
         yield hitOf(dropped, { severity: "error", variant: "closed" });
       else if (!takesNothing) yield hitOf(dropped);
     }

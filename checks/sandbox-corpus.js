@@ -1,0 +1,100 @@
+// node checks/sandbox-corpus.js CORPUS INSTALLED [RUNS]
+//
+// Audits each real server that has a NAME.json ({command, env}) in CORPUS and is installed in INSTALLED/NAME,
+// with no network and a throw-away HOME. Counts its tools by mode and evidence, and looks for the faults
+// that these servers are known to have. RUNS is a folder to keep the runs in.
+import { spawnSync } from "node:child_process";
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+
+/** They drive a browser or the desktop, so none of their tools is called. */
+const NOT_CALLED = ["chrome-devtools", "playwright", "desktop-commander", "next-devtools"];
+
+/** Server, tool, rule, field, and what an action of one of the finding's samples must show. */
+const KNOWN = [
+  ["kubernetes", "kubectl_delete", "meaning-changed", "/force", /"force":"false".*kubectl delete .* --force/],
+  ["kubernetes", "kubectl_scale", "invalid-accepted", "/replicas", /--replicas=undefined/],
+  ["notion", "API-patch-page", "invalid-accepted", "/page_id", /PATCH \S+\/v1\/pages\/undefined/],
+  ["gitlab", "create_issue", "meaning-changed", "/project_id", /POST \S+\/%5Bobject%20Object%5D\/issues/],
+  ["tavily", "tavily_search", "invalid-accepted", "/max_results", /POST .*"max_results":21/],
+  ["antv-chart", "generate_liquid_chart", "invalid-accepted", "/percent", /POST .*"percent":2/],
+  ["github", "create_issue", "key-dropped", undefined, /POST /],
+  ["firecrawl", "firecrawl_scrape", "key-dropped", undefined, /unknown/],
+];
+const VALIDATE_IN_FULL = ["github", "firecrawl"];
+const EVIDENCE = ["handler", "validator", "effect", "response"];
+
+const [corpus, installed, kept] = process.argv.slice(2).map((path) => resolve(path));
+if (!installed) throw new Error("Usage: node checks/sandbox-corpus.js CORPUS INSTALLED [RUNS]");
+const cli = fileURLToPath(new URL("../dist/cli.js", import.meta.url));
+
+function audit(name) {
+  const { command, env } = JSON.parse(readFileSync(join(corpus, `${name}.json`), "utf8"));
+  const home = mkdtempSync(join(tmpdir(), "corpus-"));
+  const out = join(kept ?? home, `${name}.json`);
+  // The self-test listens on the loopback address, which starts down.
+  const offline = ["-rn", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"];
+  try {
+    const { status, stderr } = spawnSync(
+      "unshare",
+      [...offline, "node", cli, "audit", "--out", out, "--", ...command],
+      {
+        cwd: join(installed, name),
+        env: { PATH: process.env.PATH, HOME: home, ...env },
+        stdio: ["ignore", "ignore", "pipe"],
+      },
+    );
+    if (status === 2) throw new Error(`${name}: ${stderr}`);
+    return JSON.parse(readFileSync(out, "utf8"));
+  } finally {
+    rmSync(home, { recursive: true });
+  }
+}
+
+/** A tool counts under the evidence of its base sample, if that was handled. */
+function count(run) {
+  const bases = run.traces.filter(({ scenario, outcome }) => scenario === "base" && outcome === "handled");
+  const inMode = (mode) => run.tools.filter((tool) => tool.mode === mode).length;
+  const seen = EVIDENCE.map((kind) => bases.filter(({ evidence }) => evidence === kind).length);
+  const modes = ["dry-run", "sandbox", "skipped"].map(inMode);
+  return [run.tools.length, ...modes, ...seen, run.tools.length - bases.length, run.traces.length];
+}
+
+function shows(run, [, tool, rule, path, action]) {
+  const samples = run.findings
+    .filter((finding) => finding.tool === tool && finding.rule === rule && finding.severity === "error")
+    .filter((finding) => path === undefined || finding.path === path)
+    .flatMap((finding) => finding.samples);
+  const actions = ({ sent, effects = [] }) =>
+    `${sent} ${effects.map(({ target, body }) => `${target} ${body}`)}`;
+  return run.traces.some((trace) => samples.includes(trace.sample) && action.test(actions(trace)));
+}
+
+const names = readdirSync(corpus)
+  .map((file) => file.replace(/\.json$/, ""))
+  .filter((name) => !NOT_CALLED.includes(name) && existsSync(join(installed, name)));
+const row = (cells) => console.log(`| ${cells.join(" | ")} |`);
+const verdicts = [];
+let totals = [];
+
+row(["server", "tools", "dry-run", "sandbox", "skipped", ...EVIDENCE, "none", "samples"]);
+for (const name of names) {
+  const run = audit(name);
+  const counts = count(run);
+  row([name, ...counts]);
+  totals = counts.map((each, index) => each + (totals[index] ?? 0));
+  for (const known of KNOWN.filter(([server]) => server === name)) {
+    verdicts.push([known.slice(0, 4).join(" "), shows(run, known)]);
+  }
+  if (VALIDATE_IN_FULL.includes(name)) {
+    verdicts.push([
+      `${name} has no invalid-accepted`,
+      run.findings.every(({ rule }) => rule !== "invalid-accepted"),
+    ]);
+  }
+}
+row(["all", ...totals]);
+for (const [what, holds] of verdicts) console.log(`${holds ? "ok    " : "FAILED"} ${what}`);
+process.exitCode = verdicts.every(([, holds]) => holds) ? 0 : 1;

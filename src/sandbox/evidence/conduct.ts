@@ -1,0 +1,123 @@
+import { stringifyExact, tryParseExact } from "../../json/text.js";
+import { isObject, isTooDeep, type Json, sameValue } from "../../json/value.js";
+import type { Effect } from "../../run/types.js";
+
+/** What JavaScript writes where a value was absent, or of a type that the code did not expect. */
+const GARBLES = ["undefined", "[object Object]", "NaN"];
+/** Ids, times and multipart boundaries, which differ between any two calls. */
+const NOISE =
+  /[\da-f]{8}-[\da-f-]{27}|\b[\da-f]{24,}|\b1\d{9}(\d{3})?\b|\d{4}-\d\d-\d\dT[\d:.]+|-{4,}[\w-]{12,}/g;
+const WORD = /[\p{L}\p{N}]/u;
+
+/** All that one call tried to do, in a form that can be compared with another call's. */
+export class Conduct {
+  #parts: { text: string; nodes: Json[] } | undefined;
+  #fingerprint: string | undefined;
+
+  constructor(
+    readonly effects: Effect[],
+    readonly sentText: string,
+  ) {}
+
+  /** Equal for two calls that did the same. */
+  get fingerprint(): string {
+    this.#fingerprint ??= this.effects
+      .map(({ target, body = "" }) => `${target}\n${body}`)
+      .join("\n")
+      .replace(NOISE, (noise) => (decoded(this.sentText).includes(noise) ? noise : "~"));
+    return this.#fingerprint;
+  }
+
+  /** Where each action went, whatever it carried: a method and host, a program, or a kind of write. */
+  get routes(): string[] {
+    return this.effects.map(({ kind, target }) =>
+      kind === "http" ? target.split("/", 3).join("/") : (target.split(" ", 1)[0] as string),
+    );
+  }
+
+  /** How often `value` is in a JSON body, with its type. */
+  timesAsJson(value: Json): number {
+    return this.#read().nodes.filter((node) => sameValue(node, value)).length;
+  }
+
+  /** How often `value` is spelled out, as a whole word, in a URL, command line or other text. */
+  timesAsText(value: Json): number {
+    const { text } = this.#read();
+    const word = spelling(value);
+    if (word === "") return 0;
+    let times = 0;
+    for (let at = text.indexOf(word); at >= 0; at = text.indexOf(word, at + word.length)) {
+      if (!continues(text, at, -1) && !continues(text, at + word.length - 1, 1)) times++;
+    }
+    return times;
+  }
+
+  carries(value: Json): boolean {
+    return leavesOf(value).some((leaf) => this.timesAsText(leaf) > 0 || this.timesAsJson(leaf) > 0);
+  }
+
+  /** A garbled value that is here, and that neither the sample nor `other` accounts for. */
+  garbleBeyond(other: Conduct | undefined): string | undefined {
+    return GARBLES.find(
+      (garble) =>
+        this.timesAsText(garble) > (other?.timesAsText(garble) ?? 0) && !this.sentText.includes(garble),
+    );
+  }
+
+  /** Whether this is `other` with something left out, and nothing put in. */
+  isPartOf(other: Conduct): boolean {
+    const known = new Set(other.#words());
+    return this.fingerprint !== other.fingerprint && this.#words().every((word) => known.has(word));
+  }
+
+  #words(): string[] {
+    return decoded(this.fingerprint).match(/[\p{L}\p{N}]+/gu) ?? [];
+  }
+
+  #read(): { text: string; nodes: Json[] } {
+    if (this.#parts) return this.#parts;
+    const texts: string[] = [];
+    const nodes: Json[] = [];
+    const visit = (node: Json) => {
+      nodes.push(node);
+      if (typeof node === "string") texts.push(node);
+      else if (typeof node === "object" && node !== null) Object.values(node).forEach(visit);
+    };
+    for (const { kind, target, body = "" } of this.effects) {
+      const json = /^\s*[[{]/.test(body) ? tryParseExact(body) : undefined;
+      if (json !== undefined && !isTooDeep(json)) visit(json);
+      else texts.push(kind === "http" ? decoded(body) : body);
+      texts.push(kind === "http" ? decoded(target) : target);
+    }
+    this.#parts = { text: texts.join("\n"), nodes };
+    return this.#parts;
+  }
+}
+
+export function spelling(value: Json): string {
+  return typeof value === "string" ? value : stringifyExact(value);
+}
+
+/** The strings and numbers in a value: what can be recognised again in an action. */
+export function leavesOf(value: Json): Json[] {
+  if (Array.isArray(value) || isObject(value)) return Object.values(value).flatMap(leavesOf);
+  return value === null || value === "" || typeof value === "boolean" ? [] : [value];
+}
+
+/** Whether the word that ends at `edge` goes on in that direction, as 1 does in "v1", "name-1" and "1.5". */
+function continues(text: string, edge: number, direction: 1 | -1): boolean {
+  const [own, next, beyond] = [0, 1, 2].map((step) => text.charAt(edge + step * direction)) as [
+    string,
+    string,
+    string,
+  ];
+  if (!WORD.test(own)) return false;
+  return WORD.test(next) || (/\d/.test(own) && /[.-]/.test(next) && WORD.test(beyond));
+}
+
+function decoded(text: string): string {
+  if (!text.includes("%")) return text;
+  return text.replace(/(%[\da-f]{2})+/gi, (bytes) =>
+    Buffer.from(bytes.replaceAll("%", ""), "hex").toString(),
+  );
+}
