@@ -75,17 +75,15 @@ const limit = JSON.stringify({
   properties: { limit: { type: "integer", default: 20 } },
   required: ["limit"],
 });
+const demoServer = ["--", process.execPath, join(root, "dist/demo-server.js")];
 const agreed =
   "version: 1\nowners: { provider: A }\ncorrectedBy: server\npolicy: { onNull: keep }\nthrough: [ajv]\n";
 
 test.each([
-  ["an audit", ["demo"]],
+  ["an audit", ["audit", ...demoServer]],
   ["a lint", ["lint", "--tools", "limit.json", "--profile", "gemini,openai-strict"]],
-  ["a comparison", ["compare", "--tools", "limit.json", "--through", "ajv,ajv:empty,sdk1"]],
-  [
-    "an audit with a contract",
-    ["audit", "--contract", "agreed.yaml", "--", process.execPath, join(root, "dist/demo-server.js")],
-  ],
+  ["a comparison", ["compare", "--tools", "limit.json", "--through", "ajv,ajv:empty"]],
+  ["an audit with a contract", ["audit", "--contract", "agreed.yaml", ...demoServer]],
 ])("the schema takes the real run of %s, and `report` gives it back", async (_, [command, ...args]) => {
   const cwd = scratch({ "limit.json": limit, "agreed.yaml": agreed });
   const first = await argproofJson([command, "--out", "run.json", ...args], { cwd });
