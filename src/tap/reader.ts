@@ -1,4 +1,4 @@
-import { closeSync, openSync, readSync } from "node:fs";
+import { closeSync, existsSync, openSync, readSync, unlinkSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { StringDecoder } from "node:string_decoder";
 import { scratchFolder } from "../files/cleanup.js";
@@ -10,12 +10,9 @@ import { TAP_FILE, TAP_HTTP, TAP_MODE, type TapEvent, type TapMode } from "./eve
 export class Tap {
   readonly #folder = scratchFolder();
   readonly file = join(this.#folder.path, "events.jsonl");
-  readonly #descriptor = openSync(this.file, "a+", 0o600);
-  readonly #buffer = Buffer.allocUnsafe(256 * 1024);
-  readonly #decoder = new StringDecoder("utf8");
-  readonly #split = lineSplitter((line) => this.#take(line));
-  #position = 0;
-  #events: TapEvent[] = [];
+  #current = new EventFile(this.file);
+  /** The file that `drain` last took away. A tap may write to it a moment longer. */
+  #retired: EventFile | undefined;
 
   /** `env` with both taps switched on. Ours load first, and the user's own settings still apply. */
   environment(env: NodeJS.ProcessEnv, mode: TapMode, { http = false } = {}): NodeJS.ProcessEnv {
@@ -32,20 +29,54 @@ export class Tap {
 
   /** The events written since the last read. A call's events are there by the time its reply is. */
   read(): TapEvent[] {
-    for (;;) {
-      const length = readSync(this.#descriptor, this.#buffer, 0, this.#buffer.length, this.#position);
-      if (length === 0) break;
-      this.#position += length;
-      this.#split(this.#decoder.write(this.#buffer.subarray(0, length)));
+    const events = this.#current.read();
+    // Read last, since it is written first: no event can then be missing before one that is there.
+    return this.#retired ? this.#retired.read().concat(events) : events;
+  }
+
+  /** Reads, and swaps the file for an empty one. Call it at intervals far longer than a tap keeps a file open. */
+  drain(): TapEvent[] {
+    const events = this.read();
+    this.#retired?.close();
+    this.#retired = undefined;
+    if (this.#current.position > 0 && existsSync(this.file)) {
+      unlinkSync(this.file);
+      [this.#retired, this.#current] = [this.#current, new EventFile(this.file)];
     }
-    const events = this.#events;
-    this.#events = [];
     return events;
   }
 
   close(): void {
-    closeSync(this.#descriptor);
+    this.#retired?.close();
+    this.#current.close();
     this.#folder.remove();
+  }
+}
+
+const buffer = Buffer.allocUnsafe(256 * 1024);
+
+class EventFile {
+  position = 0;
+  readonly #descriptor: number;
+  readonly #decoder = new StringDecoder("utf8");
+  readonly #split = lineSplitter((line) => this.#take(line));
+  readonly #events: TapEvent[] = [];
+
+  constructor(path: string) {
+    this.#descriptor = openSync(path, "a+", 0o600);
+  }
+
+  read(): TapEvent[] {
+    for (;;) {
+      const length = readSync(this.#descriptor, buffer, 0, buffer.length, this.position);
+      if (length === 0) return this.#events.splice(0);
+      this.position += length;
+      this.#split(this.#decoder.write(buffer.subarray(0, length)));
+    }
+  }
+
+  close(): void {
+    closeSync(this.#descriptor);
   }
 
   #take(line: string): void {

@@ -1,5 +1,6 @@
 // The code that a schema finding shows. It is the same in every language.
 import { lastKey } from "../json/pointer.js";
+import { getOwn } from "../json/value.js";
 import type { Finding } from "../run/types.js";
 
 /** One fix, written in zod and in JSON Schema. */
@@ -78,3 +79,69 @@ export const CODE = {
     '{ "type": "string", "description": "A new id if left out" }',
   ],
 } satisfies Record<string, (finding: Finding) => Code>;
+
+const FLAT_ROOT: Code = [
+  "z.object({ choice: z.union([A, B]) })",
+  '{ "type": "object", "properties": { "choice": { "anyOf": [ … ] } } }',
+];
+const IN_PROSE: Code = ['.refine(check).describe("…")', '"description": "…"'];
+const SMALLER: Code = ["Input.pick({ … })", '"properties": { … }'];
+
+/** For keywords that have a plain equivalent. */
+const INSTEAD: Record<string, Code> = {
+  $schema: ["const { $schema, ...schema } = z.toJSONSchema(Input)", '{ "type": "object", … }'],
+  $ref: ['z.toJSONSchema(Input, { reused: "inline" })', '"item": { "type": "object", "properties": { … } }'],
+  additionalProperties: [
+    'z.toJSONSchema(z.object({ … }), { io: "input" })',
+    '{ "type": "object", "properties": { … } }',
+  ],
+  allOf: ["A.extend(B.shape)", '{ "type": "object", "properties": { …A, …B } }'],
+  oneOf: ["z.union([A, B])", '"anyOf": [A, B]'],
+  const: ['z.enum(["a"])', '"enum": ["a"]'],
+};
+
+/** By kind of restriction. */
+export const PROVIDER_CODE = {
+  "tool-name": CODE["name-invalid"],
+  "field-name": () => ["z.object({ plain_name: … })", '"properties": { "plain_name": … }'],
+  "meta-schema": CODE["schema-invalid"],
+  "root-keyword": () => FLAT_ROOT,
+  "root-keyword-removed": () => FLAT_ROOT,
+  keyword: ({ facts }) => getOwn(INSTEAD, facts?.found ?? "") ?? IN_PROSE,
+  "unknown-keyword": ({ facts }) => getOwn(INSTEAD, facts?.found ?? "") ?? IN_PROSE,
+  "optional-field": (finding) => [".nullable()", `"type": [ …, "null" ] … "required": [${keyOf(finding)}]`],
+  "open-object": () => ["z.strictObject({ … })", '"additionalProperties": false'],
+  "empty-object": () => [
+    "z.array(z.strictObject({ key: z.string(), value: z.string() }))",
+    '{ "type": "array", "items": { "properties": { "key": …, "value": … }, … } }',
+  ],
+  "type-list": () => ["z.string().optional()", '{ "type": "string", "nullable": true }'],
+  "enum-member": () => ['z.enum(["1", "2"])', '{ "type": "string", "enum": ["1", "2"] }'],
+  format: () => IN_PROSE,
+  pattern: () => IN_PROSE,
+  tuple: () => [
+    "z.object({ x: z.number(), y: z.number() })",
+    '{ "type": "object", "properties": { "x": …, "y": … } }',
+  ],
+  "no-items": CODE["array-without-items"],
+  "min-items": () => [".min(1).refine(check)", '"minItems": 1'],
+  recursion: () => [
+    "z.array(z.strictObject({ id: z.string(), parentId: z.string() }))",
+    '{ "type": "array", "items": { "properties": { "id": …, "parentId": … }, … } }',
+  ],
+  "external-ref": CODE["ref-unresolved"],
+  "anyof-siblings": () => [
+    "z.union([A, B])",
+    '{ "anyOf": [{ "type": "object", … }, { "type": "object", … }] }',
+  ],
+  "allof-members": () => INSTEAD.allOf as Code,
+  size: () => SMALLER,
+  "request-size": () => SMALLER,
+} satisfies Record<string, (finding: Finding) => Code>;
+
+export type RestrictionKind = keyof typeof PROVIDER_CODE;
+
+/** `explain` asks with no variant, and a stored run may hold one that this version lacks. */
+export function restrictionKind({ variant = "" }: Finding): RestrictionKind {
+  return Object.hasOwn(PROVIDER_CODE, variant) ? (variant as RestrictionKind) : "keyword";
+}

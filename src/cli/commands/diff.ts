@@ -1,3 +1,40 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
+import { InputError } from "../../run/errors.js";
+import { EXIT_CODES } from "../../run/verdict.js";
+import { type ReportFlags, withLanguage } from "../options.js";
 
-export function addDiff(_program: Command): void {}
+const FORMATS = ["terminal", "json", "markdown"] as const;
+
+interface DiffFlags extends Pick<ReportFlags, "lang" | "verbose"> {
+  format: (typeof FORMATS)[number];
+  ignoreVersions?: boolean;
+}
+
+export function addDiff(program: Command): void {
+  withLanguage(program.command("diff"))
+    .description("compare two runs, such as before and after a change of SDK or schema")
+    .argument("<before>", "a run, as saved with --out FILE.json")
+    .argument("<after>", "the run to compare with it")
+    .addOption(new Option("--format <format>", "what goes to stdout").choices(FORMATS).default("terminal"))
+    .option("--ignore-versions", "list changed versions and options, but don't exit 1 for them")
+    .option("--verbose", "list every sample that changed")
+    .action(async (before: string, after: string, flags: DiffFlags) => {
+      const { diffRuns } = await import("../../audit/diff.js");
+      const { DIFF_RENDERERS } = await import("../../report/diff.js");
+      const { print, reportOptions } = await import("../output.js");
+      const { format, ...shown } = flags;
+      const diff = diffRuns(await comparableRun(before), await comparableRun(after), flags);
+      await print(DIFF_RENDERERS[format](diff, reportOptions(shown)));
+      process.exitCode = EXIT_CODES[diff.verdict];
+    });
+}
+
+async function comparableRun(path: string) {
+  const { isRecording } = await import("../../audit/recording.js");
+  const { readRun } = await import("../../files/run.js");
+  const run = isRecording(path) ? undefined : readRun(path);
+  if (run !== undefined && run.kind !== "recording") return run;
+  throw new InputError(
+    `${path} is a recording, whose calls can't be matched with another's. Compare two runs of argproof audit.`,
+  );
+}

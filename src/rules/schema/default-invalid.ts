@@ -1,9 +1,4 @@
-import type { Json } from "../../json/value.js";
 import { defaultOf, fieldAt } from "../../schema/fields.js";
-import type { SchemaIssue } from "../../schema/issues.js";
-import type { Reference } from "../../schema/reference.js";
-import type { SchemaObject } from "../../schema/types.js";
-import { compileValidator } from "../../schema/validator.js";
 import type { Rule } from "../rule.js";
 import { hitAt, placesIn } from "./places.js";
 
@@ -16,7 +11,7 @@ export const defaultInvalid: Rule = {
     for (const place of placesIn(subject)) {
       const value = place.node.default;
       if (value === undefined) continue;
-      const issue = issuesUnder(reference, place.node, value).find(
+      const issue = reference.issuesUnder(place.node, value).find(
         // A member that the default leaves out may have a default of its own.
         ({ keyword, path }) =>
           keyword !== "required" ||
@@ -32,8 +27,3 @@ export const defaultInvalid: Rule = {
     }
   },
 };
-
-function issuesUnder({ schema }: Reference, node: SchemaObject, value: Json): SchemaIssue[] {
-  const { $defs = {}, definitions = {} } = schema as SchemaObject;
-  return compileValidator({ $defs, definitions, allOf: [node] }).issues(value);
-}

@@ -1,11 +1,13 @@
 // The schema as its author wrote it: each subschema once, with the field that it describes.
 import { appendPointer, splitPointer } from "../../json/pointer.js";
 import { isTooDeep } from "../../json/value.js";
+import type { Tool } from "../../run/types.js";
 import { resolveRef } from "../../schema/refs.js";
 import type { Shape } from "../../schema/shapes.js";
 import type { Schema, SchemaObject } from "../../schema/types.js";
 import { walkSchema } from "../../schema/walk.js";
 import type { AuditedTool, Hit } from "../rule.js";
+import { oncePer } from "./once.js";
 
 export interface Place {
   node: SchemaObject;
@@ -33,36 +35,26 @@ export interface Property extends Place {
 }
 
 const SAME_VALUE = new Set(["allOf", "anyOf", "oneOf"]);
-const knownPlaces = new WeakMap<object, Place[]>();
-const knownProperties = new WeakMap<object, Property[]>();
+
+const placesOf = oncePer(({ inputSchema }: Tool) => findPlaces(inputSchema as Schema));
 
 /** Parents first. The schema may be invalid, so a keyword may hold anything. */
 export function placesIn({ tool, faults }: AuditedTool): Place[] {
-  let places = knownPlaces.get(tool);
-  if (places === undefined) {
-    places = faults.length > 0 && isTooDeep(tool.inputSchema) ? [] : findPlaces(tool.inputSchema as Schema);
-    knownPlaces.set(tool, places);
-  }
-  return places;
+  return faults.length > 0 && isTooDeep(tool.inputSchema) ? [] : placesOf(tool);
 }
 
 /** None where the schema has faults. */
-export function propertiesIn(audited: AuditedTool): Property[] {
-  const { tool, reference } = audited;
+export const propertiesIn = oncePer((audited: AuditedTool): Property[] => {
+  const { reference } = audited;
   if (reference === undefined) return [];
-  let properties = knownProperties.get(tool);
-  if (properties === undefined) {
-    properties = placesIn(audited)
-      .filter((place) => place.keyword === "properties" && place.path !== undefined)
-      .map((place) => {
-        const shapes = reference.shapes.of(place.node);
-        const description = shapes.find((shape) => shape.description)?.description?.trim() ?? "";
-        return Object.assign(place, { shapes, description }) as Property;
-      });
-    knownProperties.set(tool, properties);
-  }
-  return properties;
-}
+  return placesIn(audited)
+    .filter((place) => place.keyword === "properties" && place.path !== undefined)
+    .map((place) => {
+      const shapes = reference.shapes.of(place.node);
+      const description = shapes.find((shape) => shape.description)?.description?.trim() ?? "";
+      return { ...place, shapes, description } as Property;
+    });
+});
 
 /** The start of a hit on a place, or on one of its keywords. */
 export function hitAt({ at, path }: Place, keyword?: string): Hit {
@@ -101,7 +93,8 @@ function findPlaces(root: Schema): Place[] {
   const referrers = places.filter(({ node }) => typeof node.$ref === "string");
   if (referrers.length > 0) {
     const byNode = new Map<Schema | undefined, Place>(places.map((place) => [place.node, place]));
-    for (const place of referrers) place.target = byNode.get(resolveRef(root, place.node.$ref as string));
+    for (const place of referrers)
+      place.target = byNode.get(resolveRef(root, place.node.$ref as string, place.node));
   }
   if (places[0]) assignPaths(places[0]);
   return places;

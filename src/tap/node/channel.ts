@@ -1,5 +1,5 @@
 import { AsyncLocalStorage } from "node:async_hooks";
-import { openSync, writeSync } from "node:fs";
+import { closeSync, openSync, writeSync } from "node:fs";
 import { taggedText } from "../../json/tagged.js";
 import type { RequestId } from "../../mcp/types.js";
 import { TAP_FILE, TAP_MODE, type TapChannel, type TapEvent, type TapMode } from "../events.js";
@@ -7,19 +7,30 @@ import { TAP_FILE, TAP_MODE, type TapChannel, type TapEvent, type TapMode } from
 // Read once, now: the server may change its own environment, and the observer wraps `fs`.
 export const mode = process.env[TAP_MODE] as TapMode | undefined;
 const file = process.env[TAP_FILE] as string;
-const [open, write] = [openSync, writeSync];
+const [open, write, close, now] = [openSync, writeSync, closeSync, performance.now.bind(performance)];
 
 /** Handlers run only where that was asked for by name. */
 export const holding = mode !== "observe" && mode !== "confined";
 
 export const calls = new AsyncLocalStorage<RequestId>();
 
-let descriptor: number | undefined;
+/** A recorder swaps the file now and then, and reads the old one for much longer than this. */
+const REOPEN_MS = 50;
+
+let opened: { descriptor: number; at: number } | undefined;
+
+function descriptor(): number {
+  if (opened === undefined || (mode === "observe" && now() - opened.at > REOPEN_MS)) {
+    const old = opened;
+    opened = { descriptor: open(file, "a", 0o600), at: now() };
+    if (old) close(old.descriptor);
+  }
+  return opened.descriptor;
+}
 
 function emit(event: TapEvent): void {
   try {
-    descriptor ??= open(file, "a", 0o600);
-    write(descriptor, `${JSON.stringify(event)}\n`);
+    write(descriptor(), `${JSON.stringify(event)}\n`);
   } catch {
     // With no proof argproof sends no call, and a recorded server must not fail for our sake.
   }

@@ -1,7 +1,8 @@
 import type { Finding } from "../../run/types.js";
 import { CODE, withCode } from "../schema-fixes.js";
 import type { NoticeText, RuleText } from "../types.js";
-import { toolsThat } from "./phrases.js";
+import { count, toolsThat } from "./phrases.js";
+import { providerUnsupported } from "./providers.js";
 
 const place = ({ schemaPath }: Finding) => schemaPath || "the schema";
 const field = (finding: Finding) => finding.path?.slice(1) ?? place(finding);
@@ -177,6 +178,7 @@ export const rules = {
     fix: () =>
       withCode("Take it as a string, or state its bound if ids stay small.", CODE["id-as-integer"]()),
   },
+  "provider-unsupported": providerUnsupported,
   "default-dynamic": {
     summary: "A default differs from one listing to the next.",
     why: "A host that fills defaults sends the value of its last listing every time, such as a stale time or a used id.",
@@ -187,4 +189,11 @@ export const rules = {
   },
 } satisfies Record<string, RuleText>;
 
-export const notices = {} satisfies Record<string, NoticeText>;
+export const notices = {
+  "recording-unjudged": () =>
+    "A recording holds no values and no schemas, so no rules were run. argproof audit runs them.",
+  "recording-damaged": ({ lines }) =>
+    `${count(Number(lines), "line")} could not be read, as when a recorder is cut off in mid-write. The rest was.`,
+  "recording-mixed": () =>
+    "The sessions differ in server or versions. Their calls are counted together, and the last one's versions are shown.",
+} satisfies Record<string, NoticeText>;

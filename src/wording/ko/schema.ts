@@ -3,6 +3,7 @@ import type * as english from "../en/schema.js";
 import { CODE, withCode } from "../schema-fixes.js";
 import type { NoticeText, RuleText, Translation } from "../types.js";
 import { field as argumentField, tools } from "./phrases.js";
+import { providerUnsupported } from "./providers.js";
 
 /** Both end in a vowel, so that the particle after them never varies. */
 const place = ({ schemaPath }: Finding) => (schemaPath ? `${schemaPath} 위치` : "스키마");
@@ -169,6 +170,7 @@ export const rules: Translation<typeof english.rules, RuleText> = {
     message: (finding) => `${field(finding)}는 숫자형 ID인데 2^53 미만의 상한이 없습니다.`,
     fix: () => withCode("문자열로 받으세요. ID가 커질 일이 없다면 상한을 적으세요.", CODE["id-as-integer"]()),
   },
+  "provider-unsupported": providerUnsupported,
   "default-dynamic": {
     summary: "도구 목록을 받을 때마다 기본값이 달라집니다.",
     why: "기본값을 채우는 호스트는 마지막으로 본 값, 곧 지난 시각이나 이미 쓴 ID를 매번 보냅니다.",
@@ -178,4 +180,11 @@ export const rules: Translation<typeof english.rules, RuleText> = {
   },
 };
 
-export const notices: Translation<typeof english.notices, NoticeText> = {};
+export const notices: Translation<typeof english.notices, NoticeText> = {
+  "recording-unjudged": () =>
+    "기록에는 값과 스키마가 없어 규칙을 적용하지 않았습니다. 규칙은 argproof audit이 적용합니다.",
+  "recording-damaged": ({ lines }) =>
+    `${lines}줄을 읽지 못했습니다. 쓰는 도중에 기록이 끊기면 생기는 일이며, 나머지는 모두 읽었습니다.`,
+  "recording-mixed": () =>
+    "세션마다 서버나 버전이 다릅니다. 호출은 합쳐서 세었고, 버전은 마지막 세션의 것입니다.",
+};

@@ -1,0 +1,82 @@
+// The recorder's worker thread: it turns the traffic that the proxy passed into lines of a recording.
+import { type MessagePort, parentPort, workerData } from "node:worker_threads";
+import type { Json } from "../json/value.js";
+import { type Call, Conversation } from "../layers/recorder/conversation.js";
+import { deidentify, type RecordedCall, UNLISTED } from "../layers/recorder/deidentify.js";
+import type { Batch, WorkerSetup } from "../layers/recorder/feed.js";
+import { appendTo, lineOf } from "../layers/recorder/file.js";
+import { eachWithDeadline } from "../run/deadline.js";
+import { messageOf } from "../run/errors.js";
+import { DIRECT } from "../run/types.js";
+import { VERSION } from "../run/version.js";
+import type { Reference } from "../schema/reference.js";
+import { observe } from "./observe.js";
+import { prepareTool } from "./tools.js";
+import { startTrace } from "./traces.js";
+
+const CALL_DEADLINE_MS = 1000;
+
+const port = parentPort as MessagePort;
+const { path, program } = workerData as WorkerSetup;
+const date = new Date().toISOString();
+const conversation = new Conversation();
+const references = new Map<string, { inputSchema: Json; reference?: Reference }>();
+let writtenSession = "";
+let lastProblem = "";
+
+function referenceFor(name: string, inputSchema: Json | undefined): Reference | undefined {
+  if (inputSchema === undefined) return undefined;
+  if (references.get(name)?.inputSchema !== inputSchema) {
+    const { reference } = prepareTool({ name, mode: "live", inputSchema });
+    references.set(name, { inputSchema, reference });
+  }
+  return references.get(name)?.reference;
+}
+
+/** With `judged` off, only the outcome is kept. */
+function recordOf(call: Call, judged: boolean): RecordedCall {
+  const { text, reply, events, inputSchema } = call;
+  // A name is kept only once the server has shown that it is one of its own.
+  const isKnown = inputSchema !== undefined || events.length > 0;
+  const tool = isKnown ? String(call.name) : UNLISTED;
+  const reference = judged ? referenceFor(tool, inputSchema) : undefined;
+  const trace = startTrace({ id: "", tool, text, origin: "recorded" }, DIRECT, reference);
+  observe(trace, { mode: "live", reply, events }, reference, conversation.layer);
+  if (!judged) trace.changes = [];
+  const recorded = deidentify(trace, reference);
+  if (!isKnown && conversation.schemas.size > 0) recorded.issues = [{ path: "", keyword: "tool" }];
+  return recorded;
+}
+
+function write(records: RecordedCall[]): void {
+  const { layer, server, schemas } = conversation;
+  const tools = [...schemas.keys()].map(String);
+  const session = lineOf({ type: "session", date, argproof: VERSION, program, ...server, layer, tools });
+  if (records.length === 0 && session === writtenSession) return;
+  const calls = records.map((record) => lineOf({ type: "call", ...record })).join("");
+  try {
+    appendTo(path, (isEmpty) => (isEmpty || session !== writtenSession ? session + calls : calls));
+    [writtenSession, lastProblem] = [session, ""];
+  } catch (error) {
+    const problem = `Can't record to ${path}: ${messageOf(error)}.`;
+    if (problem !== lastProblem) port.postMessage(problem);
+    lastProblem = problem;
+  }
+}
+
+port.on("message", (batch: Batch) => {
+  const calls = conversation.follow(batch);
+  const records = new Map<Call, RecordedCall>();
+  eachWithDeadline(
+    calls,
+    () => CALL_DEADLINE_MS,
+    (call) => records.set(call, recordOf(call, !call.isTooDeep)),
+    (call) => records.set(call, recordOf(call, false)),
+  );
+  write([...records.values()]);
+  port.postMessage(batch.host.length + batch.server.length);
+  if (batch.isLast) port.close();
+});
+
+// An unwritable file is best known at the start.
+write([]);

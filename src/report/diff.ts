@@ -1,0 +1,151 @@
+import type { Fate, RunDiff, SampleMove, ToolMove } from "../audit/diff.js";
+import { differences } from "../json/changes.js";
+import { parseExact } from "../json/text.js";
+import { groupBy } from "../run/group.js";
+import { moveText } from "../run/moves.js";
+import { diff as en } from "../wording/en/diff.js";
+import { diff as ko } from "../wording/ko/diff.js";
+import { clipMarked, excerpt, type Marked } from "./excerpt.js";
+import { jsonText } from "./json.js";
+import { joined, someOf } from "./lists.js";
+import { table as markdownTable } from "./markdown.js";
+import { type ReportOptions, WORDS } from "./options.js";
+import { type Table, TONES } from "./tables.js";
+import { pad, Screen, widest } from "./terminal/screen.js";
+
+export const DIFF_RENDERERS = { terminal, json, markdown };
+
+/** The gravest first. The last three have one side to show, or none. */
+const ORDER: SampleMove["change"][] = ["verdict", "arguments", "corrector", "unseen", "removed", "added"];
+const MOST_SAMPLES = 10;
+const MARKDOWN_ROOM = 120;
+
+const wordsFor = ({ language }: ReportOptions) => ({ ...WORDS[language], diff: { en, ko }[language] });
+type Words = ReturnType<typeof wordsFor>;
+
+const isCompared = ({ change }: SampleMove) => ORDER.indexOf(change) < ORDER.indexOf("unseen");
+
+function groupsOf({ samples }: RunDiff, words: Words): { title: string; moves: SampleMove[] }[] {
+  const groups = groupBy(samples, ({ change }) => change);
+  return ORDER.flatMap((change) => {
+    const moves = groups.get(change);
+    return moves ? { title: words.diff.heading(words.diff.change[change], moves.length), moves } : [];
+  });
+}
+
+function nameOf({ sample, via, principal }: SampleMove, words: Words): string {
+  return joined([sample, via && words.via(via), principal && words.as(principal)]);
+}
+
+/** The outcome, the final arguments with what differs from `other` marked, and who corrected them. */
+function fateText(fate: Fate | undefined, other: Fate | undefined, words: Words, room: number): Marked {
+  if (fate === undefined) return ["–"];
+  const { outcome, received, correctedBy } = fate;
+  if (received === undefined) return [words.outcome[outcome]];
+  const changed = other?.received ? differences(parseExact(other.received), parseExact(received)) : [];
+  const pieces = clipMarked(
+    excerpt(
+      received,
+      changed.map(({ path }) => path),
+      room,
+      true,
+    ),
+    room,
+  );
+  const by = correctedBy ? ` (${words.diff.correctedBy(correctedBy.join(", "))})` : "";
+  return pieces.map(
+    (piece, index) =>
+      (index === 0 ? `${words.outcome[outcome]} ` : "") + piece + (index === pieces.length - 1 ? by : ""),
+  );
+}
+
+function contextTables({ layers, tools }: RunDiff, words: Words): Table[] {
+  const toolRow = ({ tool, change, paths = [] }: ToolMove) => [
+    { text: tool, code: true },
+    {
+      text: joined(
+        [
+          words.diff.change[change],
+          someOf(
+            paths.map((path) => path || words.wholeSchema),
+            3,
+            words,
+          ),
+        ],
+        ": ",
+      ),
+    },
+  ];
+  return [
+    {
+      title: words.diff.layers,
+      head: [words.diff.changed],
+      rows: layers.map((move) => [{ text: moveText(move), code: true }]),
+    },
+    { title: words.tools, head: [words.tool, words.diff.changed], rows: tools.map(toolRow) },
+  ].filter(({ rows }) => rows.length > 0);
+}
+
+function summary({ samples, compared }: RunDiff, words: Words): string {
+  return words.diff.summary(samples.filter(isCompared).length, compared);
+}
+
+function* terminal(diff: RunDiff, options: ReportOptions): Iterable<string> {
+  const words = wordsFor(options);
+  const screen = new Screen(options);
+  const labelWidth = widest([words.stage.made, words.diff.before, words.diff.after]) + 2;
+  const line = (label: string, value: Marked) =>
+    `    ${pad(screen.paint(label, "quiet"), labelWidth)}${screen.marked(value)}\n`;
+  const room = screen.roomAfter(" ".repeat(labelWidth + 4));
+  for (const { title, moves } of groupsOf(diff, words)) {
+    yield `${screen.paint(title, "strong")}\n`;
+    const shown = options.verbose ? moves : moves.slice(0, MOST_SAMPLES);
+    for (const move of shown) {
+      const { before, after } = move;
+      yield `  ${screen.paint(nameOf(move, words))}\n`;
+      if (!isCompared(move)) continue;
+      const made = [...new Set([before?.made, after?.made])].map((text) => text ?? words.noArguments);
+      yield line(words.stage.made, clipMarked([made.join(" → ")], room));
+      yield line(words.diff.before, fateText(before, after, words, room));
+      yield line(words.diff.after, fateText(after, before, words, room));
+    }
+    if (shown.length < moves.length)
+      yield screen.hang("  ", words.diff.more(moves.length - shown.length), "quiet");
+    yield "\n";
+  }
+  for (const table of contextTables(diff, words)) {
+    yield* screen.table(table);
+    yield "\n";
+  }
+  yield screen.hang(
+    `${screen.paint(words.diff.verdict[diff.verdict], TONES[diff.verdict])}  `,
+    summary(diff, words),
+  );
+}
+
+function* markdown(diff: RunDiff, options: ReportOptions): Iterable<string> {
+  const words = wordsFor(options);
+  const cell = (fate?: Fate, other?: Fate) => ({
+    text: fateText(fate, other, words, MARKDOWN_ROOM).join(""),
+    code: true,
+  });
+  const sampleTables = groupsOf(diff, words).map(({ title, moves }) => ({
+    title,
+    head: [words.sample, words.diff.before, words.diff.after],
+    rows: moves.map((move) => [
+      { text: nameOf(move, words), code: true },
+      cell(move.before, move.after),
+      cell(move.after, move.before),
+    ]),
+  }));
+  yield `## argproof diff: ${words.diff.verdict[diff.verdict]}\n\n${summary(diff, words)}\n`;
+  for (const table of [...sampleTables, ...contextTables(diff, words)]) {
+    for (const block of markdownTable(table, { ...words, moreRows: words.diff.more })) yield `\n${block}\n`;
+  }
+}
+
+function* json({ samples, ...rest }: RunDiff): Iterable<string> {
+  yield `${jsonText(rest).slice(0, -1)},"samples":[`;
+  for (const [index, sample] of samples.entries()) yield `${index === 0 ? "" : ","}\n${jsonText(sample)}`;
+  yield "\n]}\n";
+}

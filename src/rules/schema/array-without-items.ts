@@ -1,0 +1,25 @@
+import type { SchemaObject } from "../../schema/types.js";
+import type { Rule } from "../rule.js";
+import { hasType, hitAt, placesIn } from "./places.js";
+
+export const arrayWithoutItems: Rule = {
+  id: "array-without-items",
+  severity: "warning",
+  *check(subject) {
+    const shapes = subject.reference?.shapes;
+    if (shapes === undefined) return;
+    for (const place of placesIn(subject)) {
+      const { node, parent, path } = place;
+      if (path === undefined || !hasType(node, "array")) continue;
+      // A branch may lean on the schema around it for its items.
+      const whole = parent?.path === path ? parent.node : node;
+      const arrays = shapes.of(whole).filter((shape) => hasType(shape, "array"));
+      if (!describesItems(node) && !arrays.every(describesItems)) yield hitAt(place);
+    }
+  },
+};
+
+function describesItems(node: SchemaObject): boolean {
+  const told = node.items ?? node.prefixItems ?? node.unevaluatedItems ?? node.enum ?? node.const;
+  return told !== undefined || node.maxItems === 0;
+}

@@ -1,0 +1,29 @@
+import { itemSchema, membersOf, type Shape } from "../../schema/shapes.js";
+import type { Rule } from "../rule.js";
+import { hasType, hitAt, propertiesIn } from "./places.js";
+
+/** `id`, `user_id`, `userIds`, `uid`, `hash`; not `grid` or `paid`. */
+const ID_NAME = /(?:^|[_.-])(?:u?id|U?ID|hash|snowflake)s?$|[a-z\d](?:I[dD]|Uid|Hash)s?$/;
+const ID_PROSE = /^(?:the |an? )?(?:[\w-]+ ){0,2}(?:id|identifier|hash)(?: of\b|[.,]|$)|snowflake|64-bit/i;
+
+export const idAsInteger: Rule = {
+  id: "id-as-integer",
+  severity: "note",
+  *check(subject) {
+    for (const property of propertiesIn(subject)) {
+      const values = property.shapes.flatMap((shape): Shape[] =>
+        hasType(shape, "array") ? (subject.reference?.shapes.of(itemSchema(shape, 0)) ?? []) : [shape],
+      );
+      // Where a string is allowed too, a long id has a safe way in.
+      if (!values.some(canRound) || values.some((shape) => hasType(shape, "string"))) continue;
+      if (ID_NAME.test(property.key) || ID_PROSE.test(property.description)) yield hitAt(property);
+    }
+  },
+};
+
+function canRound(shape: Shape): boolean {
+  const bound = shape.maximum ?? shape.exclusiveMaximum ?? Number.POSITIVE_INFINITY;
+  const isSmall =
+    bound <= 2 ** 53 || membersOf(shape) !== undefined || /int(?:8|16|32)$/.test(shape.format ?? "");
+  return (hasType(shape, "integer") || hasType(shape, "number")) && !isSmall;
+}

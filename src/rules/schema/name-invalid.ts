@@ -1,0 +1,21 @@
+import type { AuditedTool, Rule } from "../rule.js";
+import { oncePer } from "./once.js";
+
+const LONGEST_NAME = 128;
+
+const lastByName = oncePer(
+  (tools: readonly AuditedTool[]) => new Map(tools.map(({ tool }) => [tool.name, tool])),
+);
+
+export const nameInvalid: Rule = {
+  id: "name-invalid",
+  severity: "warning",
+  *check({ tool, tools }) {
+    const { name } = tool;
+    const plain = name.replace(/[^\w.-]+/g, "_");
+    const facts = /[a-z]/i.test(plain) ? { suggestion: plain.slice(0, LONGEST_NAME) } : undefined;
+    if (name === "" || name.length > LONGEST_NAME) yield { variant: "length" };
+    else if (plain !== name) yield { variant: "characters", facts };
+    else if (lastByName(tools).get(name) !== tool) yield { variant: "duplicate" };
+  },
+};

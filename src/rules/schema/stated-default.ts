@@ -1,0 +1,88 @@
+// Reads a default out of a description. Where in doubt it reads none.
+import { tryParseExact } from "../../json/text.js";
+import { isNumeric, type Json } from "../../json/value.js";
+import { allowsTypeOf, membersOf, typesOf } from "../../schema/shapes.js";
+import type { Property } from "./places.js";
+
+export interface StatedDefault {
+  /** Absent where the text says something like "the current user". */
+  value?: Json;
+  /** Whether the value stands alone. "30 seconds" may be 30000 to the schema. */
+  exact: boolean;
+  /** From the value to the end of its sentence. */
+  text: string;
+}
+
+const QUOTED = String.raw`"[^"\n]*"|'[^'\n]*'|\x60[^\x60\n]*\x60|“[^”\n]*”`;
+const NUMBER = String.raw`-?\d+(?:,\d{3}(?!\d))*(?:\.\d+)?(?![\d:/-]|\.\d)`;
+const WORD = String.raw`[\w#./~*@+-](?:[\w#./~*@+:-]*[\w/*])?`;
+const LIST = String.raw`\[[^\]\n]*\]|\{\}`;
+
+/** "Defaults to", "default value is", "default:", "(default", "default and maximum:", and the Korean. */
+const BEFORE_VALUE =
+  /\bdefault(?:s|ing)?(?:(?: [a-z]+){0,2}?(?:\s*[:=]| is\b(?: set to)?:?)| to\b:?| of\b|(?= ))\s*|기본\s?값?\s*(?:[:=]|은)\s*/gi;
+/** "'asc' (default)", "10 is the default", "true by default". */
+const AFTER_VALUE = new RegExp(
+  String.raw`(?<![\w'])(${QUOTED}|[\w.-]+)(?: \((?:the )?default\)| is the default\b| by default\b)`,
+  "gi",
+);
+const VALUE = new RegExp(`^(?:(${QUOTED})|(${LIST})|${WORD})`);
+const LEADING_NUMBER = new RegExp(`^${NUMBER}`);
+const ENDS_HERE = /^\s*(?:$|[.,;()\]\n—–]|- )/;
+/** Words that stand where a value would, and name a behaviour or an absence. */
+const NO_VALUE =
+  /^(?:all|any|none|nothing|empty|blank|unset|undefined|unlimited|now|today|yesterday|current|cwd|random|generated|auto-\w+|automatic|inherited|used|applied|omitted|enabled|disabled|off|on|set|n\/a)$/i;
+const LONGEST_DESCRIPTION = 10_000;
+
+/** Each default that the description states, in order. */
+export function statedDefaults(property: Property): StatedDefault[] {
+  const description = property.description.slice(0, LONGEST_DESCRIPTION);
+  if (!/default|기본/i.test(description)) return [];
+  const stated: StatedDefault[] = [];
+  for (const { 0: lead, index } of description.matchAll(BEFORE_VALUE)) {
+    const text = /^.*?(?=\.\s|\.$|$)/m.exec(description.slice(index + lead.length))?.[0] ?? "";
+    // With no "is", "to" or colon, "the default branch" names no value, but "(default desc)" does.
+    const isBare = /^\w+\s+$/.test(lead);
+    if (isBare && !/(?:^|[.,;(]\s*)$/.test(description.slice(Math.max(0, index - 3), index))) continue;
+    if (/\bby $/i.test(description.slice(Math.max(0, index - 3), index)) && !/[:=]/.test(lead)) continue;
+    stated.push({ text, ...valueIn(text, property, !isBare || description[index - 1] === "(") });
+  }
+  for (const [, text = ""] of description.matchAll(AFTER_VALUE)) {
+    const { value } = valueIn(text, property, false);
+    if (value !== undefined) stated.push({ text, value, exact: true });
+  }
+  return stated;
+}
+
+function valueIn(text: string, { shapes }: Property, takesAnyWord: boolean): Omit<StatedDefault, "text"> {
+  const allows = (value: Json | undefined) =>
+    value !== undefined && shapes.some((shape) => allowsTypeOf(shape, value));
+  const [token = "", quoted, list] = VALUE.exec(text) ?? [];
+  const word = quoted?.slice(1, -1).replace(/^(["'])(.*)\1$/, "$2") ?? token;
+  const exact = ENDS_HERE.test(text.slice(token.length));
+  const isString = quoted !== undefined && !quoted.startsWith("`") && allows(word);
+
+  const digits = LEADING_NUMBER.exec(quoted ? word : text)?.[0];
+  const number = digits === undefined ? undefined : Number(digits.replaceAll(",", ""));
+  const isNumberField = shapes.some((shape) =>
+    typesOf(shape)?.some((type) => type === "number" || type === "integer"),
+  );
+  if (digits !== undefined && isNumberField) {
+    return {
+      value: number,
+      exact: ENDS_HERE.test(quoted ? word.slice(digits.length) : text.slice(digits.length)),
+    };
+  }
+  if (isString) return { value: word, exact };
+  const literal = tryParseExact(
+    list ? list.replaceAll("'", '"') : word.replace(/^(True|False)$/, (w) => w.toLowerCase()),
+  );
+  if (literal === null || (!isNumeric(literal) && allows(literal))) return { value: literal, exact };
+  const member = shapes
+    .flatMap((shape) => membersOf(shape) ?? [])
+    .find((each) => typeof each === "string" && each.toLowerCase() === word.toLowerCase());
+  if (member !== undefined && (exact || quoted)) return { value: member, exact };
+  const isName = quoted !== undefined || (takesAnyWord && exact && token !== "" && !NO_VALUE.test(word));
+  const hasMembers = shapes.every((shape) => membersOf(shape) !== undefined);
+  return isName && !list && !hasMembers && allows(word) ? { value: word, exact } : { exact: false };
+}
