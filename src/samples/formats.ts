@@ -1,3 +1,5 @@
+import type { Shape } from "../schema/shapes.js";
+
 /** A string in some format, from the field's name and a count that starts at 1. */
 type Maker = (word: string, count: number) => string;
 
@@ -7,15 +9,19 @@ const base64url = (text: string) => Buffer.from(text).toString("base64url");
 const instant = (count: number) => new Date(Date.UTC(2030, 0, 14 + count, 9, 29 + count)).toISOString();
 
 export const plainText: Maker = (word, count) => `${word}-${count}`;
+/** Short enough for a host name and for the local part of an address. */
+const label: Maker = (word, count) => plainText(word.slice(0, 56), count);
 const url: Maker = (word, count) => `https://example.invalid/${word}-${count}`;
-const email: Maker = (word, count) => `${word}-${count}@example.invalid`;
-const hostname: Maker = (word, count) => `${word}-${count}.example.invalid`;
+// As reserved as `.invalid`, which pydantic refuses in an address.
+const email: Maker = (word, count) => `${label(word, count)}@example.com`;
+const hostname: Maker = (word, count) => `${label(word, count)}.example.invalid`;
 const ipv4: Maker = (_, count) => `192.0.2.${count % 256}`;
 const ipv6: Maker = (_, count) => `2001:db8::${count.toString(16)}`;
 const cidrv4: Maker = (word, count) => `${ipv4(word, count)}/32`;
 const date: Maker = (_, count) => instant(count).slice(0, 10);
 const dateTime: Maker = (_, count) => `${instant(count).slice(0, 19)}Z`;
-const time: Maker = (_, count) => `${instant(count).slice(11, 19)}Z`;
+// The format asks for an offset, but zod publishes it for times that may not have one.
+const time: Maker = (_, count) => instant(count).slice(11, 19);
 const duration: Maker = (_, count) => `P${count}D`;
 const json: Maker = (word, count) => JSON.stringify({ [word]: count });
 const encoded: Maker = (word, count) => base64(plainText(word, count));
@@ -23,6 +29,9 @@ const uuid =
   (version: number): Maker =>
   (_, count) =>
     `00000000-0000-${version}000-8000-${digits(count, 12)}`;
+
+/** Formats that say what a string is for, and refuse none. */
+export const ANY_TEXT = ["password", "binary", "path"];
 
 /** The formats of JSON Schema, and those that zod, Valibot, pydantic and OpenAPI add. */
 export const FORMATS: Readonly<Record<string, Maker>> = {
@@ -55,9 +64,7 @@ export const FORMATS: Readonly<Record<string, Maker>> = {
   "json-pointer": (word, count) => `/${word}-${count}`,
   "relative-json-pointer": (word, count) => `0/${word}-${count}`,
   regex: plainText,
-  password: plainText,
-  binary: plainText,
-  path: plainText,
+  ...Object.fromEntries(ANY_TEXT.map((format) => [format, plainText])),
   byte: encoded,
   base64: encoded,
   base64url: (word, count) => base64url(plainText(word, count)),
@@ -66,6 +73,12 @@ export const FORMATS: Readonly<Record<string, Maker>> = {
   jwt: (word, count) => ['{"alg":"HS256","typ":"JWT"}', json(word, count), word].map(base64url).join("."),
   e164: (_, count) => `+120255501${digits(count % 100, 2)}`,
 };
+
+/** A string's format. Some schemas state it as an encoding or a media type. */
+export function formatOf({ format, contentEncoding, contentMediaType }: Shape): string | undefined {
+  if (typeof contentEncoding === "string") return format ?? contentEncoding;
+  return format ?? (contentMediaType === "application/json" ? "json" : undefined);
+}
 
 /** What a field's name, or failing that its description, plainly asks for. */
 const HINTS: [name: RegExp, description: RegExp, Maker][] = [
@@ -93,4 +106,5 @@ export const USUAL_MAKERS: readonly Maker[] = [
   hostname,
   ipv4,
   uuid(4),
+  cidrv4,
 ];

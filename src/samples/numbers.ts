@@ -40,6 +40,16 @@ function stepOf(shape: Shape): number | undefined {
   return 1;
 }
 
+/** The nearest numbers outside the range: an exclusive bound itself, where any fraction will do. */
+export function outsideOf(shape: Shape): { below: number; above: number } {
+  const { least, most, step } = rangeOf(shape);
+  const { exclusiveMinimum = -Infinity, exclusiveMaximum = Infinity } = step === undefined ? shape : {};
+  return {
+    below: Math.max(tidy(least - (step ?? 1)), exclusiveMinimum),
+    above: Math.min(tidy(most + (step ?? 1)), exclusiveMaximum),
+  };
+}
+
 /** The `nth` of the shape's plain numbers, which spread out from 10. Whole ones are preferred. */
 export function plainNumber(shape: Shape, nth: number): number | undefined {
   const { least, most, step } = rangeOf(shape);

@@ -1,54 +1,87 @@
-import { type Node, parseTree } from "jsonc-parser";
+import { findNodeAtLocation, type Node } from "jsonc-parser";
 import { parseJsonTree } from "../files/json.js";
 import { placeIn, readText } from "../files/read.js";
-import { didYouMean } from "../json/nearest.js";
-import { compactText, nodeText, stringifyExact } from "../json/text.js";
+import { compactText, exactValue, nodeText } from "../json/text.js";
+import { isTooDeep, type Json } from "../json/value.js";
 import { InputError } from "../run/errors.js";
+import { type Entry, toSamples, tryParse } from "./given.js";
 import type { GivenSample, Sample } from "./types.js";
 
-const KEYS = ["id", "tool", "arguments", "argumentsText"];
+const NOT_A_SAMPLE = /^\s*(?:$|\/\/|#)/;
+const OPENS_A_DOCUMENT = /^\s*(?:\[|\/\*|\{\s*$)/;
 
-export function readSamples(path: string): Sample[] {
-  const text = readText(path);
-  const nodes = text.trimStart().startsWith("[")
-    ? (parseJsonTree(path, text).children ?? []).map((node) => ({
-        node,
-        text,
-        place: () => placeIn(path, text, node.offset),
-      }))
-    : text.split(/\r?\n/).flatMap((line, index) => {
-        if (line.trim() === "") return [];
-        const place = () => `${path}:${index + 1}`;
-        try {
-          JSON.parse(line);
-        } catch {
-          throw new InputError(`${place()}: not valid JSON.`);
-        }
-        return [{ node: parseTree(line) as Node, text: line, place }];
-      });
-  return givenSamples(
-    nodes.map(({ node, text, place }) => {
-      const given: Record<string, string> = {};
-      for (const { children: [key, value] = [] } of node.children ?? []) {
-        if (!KEYS.includes(key?.value))
-          throw new InputError(
-            `${place()}: unknown key ${JSON.stringify(key?.value)}.${didYouMean(String(key?.value), KEYS)}`,
-          );
-        if (key?.value === "arguments") given.argumentsText = compactText(nodeText(value as Node, text));
-        else given[key?.value] = value?.value;
-      }
-      if (typeof given.tool !== "string")
-        throw new InputError(`${place()}: a sample needs "tool", a string.`);
-      return { ...given, tool: given.tool };
-    }),
+export function givenSamples(list: GivenSample[]): Sample[] {
+  return toSamples(
+    list.map((value) => ({ value })),
+    (index) => `samples[${index}]`,
   );
 }
 
-export function givenSamples(list: GivenSample[]): Sample[] {
-  return list.map(({ id, tool, arguments: value, argumentsText }, index) => ({
-    id: id ?? `${tool}:${index + 1}`,
-    tool,
-    text: argumentsText ?? (value === undefined ? undefined : stringifyExact(value)),
-    origin: "given",
-  }));
+/** Reads JSON Lines, or one JSON document: an array of samples, or a single one. */
+export function readSamples(path: string): Sample[] {
+  const text = readText(path);
+  const lines = text.split(/\r\n?|\n/);
+  const first = lines.find((line) => !NOT_A_SAMPLE.test(line)) ?? "";
+  const samples = OPENS_A_DOCUMENT.test(first) ? readDocument(path, text) : readLines(path, lines);
+  if (samples.length === 0) throw new InputError(`${path} has no samples.`);
+  return samples;
+}
+
+function readLines(path: string, lines: string[]): Sample[] {
+  const entries: Entry[] = [];
+  const lineNumbers: number[] = [];
+  for (const [index, line] of lines.entries()) {
+    if (NOT_A_SAMPLE.test(line)) continue;
+    const value = parseIfPlain(line);
+    const placeOf = (offset: number) => `${path}:${index + 1}:${offset + 1}`;
+    entries.push(
+      value === undefined ? toEntry(parseJsonTree(path, line, placeOf), line, placeOf) : { value },
+    );
+    lineNumbers.push(index + 1);
+  }
+  return toSamples(entries, (index) => `${path}:${lineNumbers[index]}`);
+}
+
+function readDocument(path: string, text: string): Sample[] {
+  const placeOf = (offset: number) => placeIn(path, text, offset);
+  const nodes = () => {
+    const root = parseJsonTree(path, text);
+    return root.type === "array" ? (root.children ?? []) : [root];
+  };
+  const plain = parseIfPlain(text);
+  const entries = Array.isArray(plain)
+    ? plain.map((value) => ({ value }))
+    : nodes().map((node) => toEntry(node, text, placeOf));
+  return toSamples(entries, (index) => placeOf(nodes()[index]?.offset ?? 0));
+}
+
+/** The value, where the native parser loses nothing of the text. It is many times faster than building a tree. */
+function parseIfPlain(text: string): Json | undefined {
+  const value = tryParse(text);
+  if (value === undefined || isTooDeep(value)) return undefined;
+  const written = JSON.stringify(value);
+  return written === text || written === compactText(text) ? value : undefined;
+}
+
+function toEntry(node: Node, text: string, placeOf: (offset: number) => string): Entry {
+  const keys = new Set<string>();
+  for (const { children: [key] = [], offset } of node.type === "object" ? (node.children ?? []) : []) {
+    if (keys.has(key?.value))
+      throw new InputError(`${placeOf(offset)}: ${JSON.stringify(key?.value)} is given twice.`);
+    keys.add(key?.value);
+  }
+  const given = findNodeAtLocation(node, ["arguments"]);
+  try {
+    return { value: exactValue(node, text), exactArguments: given && tokensOf(given, text) };
+  } catch {
+    throw new InputError(`${placeOf(node.offset)}: this sample is nested too deeply to read.`);
+  }
+}
+
+/** A node's text with every token as it was, but no space, comment or trailing comma. */
+function tokensOf(node: Node, text: string): string {
+  const parts = (node.children ?? []).map((child) => tokensOf(child, text));
+  if (node.type === "property") return parts.join(":");
+  if (node.type === "object") return `{${parts.join(",")}}`;
+  return node.type === "array" ? `[${parts.join(",")}]` : nodeText(node, text);
 }

@@ -1,69 +1,122 @@
 import { getOwn } from "../json/value.js";
-import { compilePattern } from "../schema/pattern.js";
-import type { Shape } from "../schema/shapes.js";
-import { FORMATS, hintedMaker, plainText, USUAL_MAKERS } from "./formats.js";
+import { patternsOf, type Shape } from "../schema/shapes.js";
+import { isInFormat } from "../schema/validator.js";
+import { ANY_TEXT, FORMATS, formatOf, hintedMaker, plainText, USUAL_MAKERS } from "./formats.js";
 import { MAX_LENGTH } from "./limits.js";
-import { Speller } from "./patterns.js";
+import { Pattern } from "./pattern.js";
 
 const SPELLINGS = 40;
+const LONG_SPELLING = 1000;
 const MAY_NAME_A_HOST = /\w\.\w|:\/\/|@|::|localhost/;
 
 /** Makes the strings of one tool. */
 export class Strings {
-  readonly #spellers = new Map<string, Speller>();
+  /** Whether plain text is tried for a format that is not known. */
+  mayGuess = false;
+  readonly #patterns = new Map<string, Pattern>();
 
-  /** The `nth` plain string of a shape, of `length` characters if that is given. */
-  plain(shape: Shape, word: string, nth: number, length?: number): string | undefined {
-    const bounded = length === undefined ? shape : { ...shape, minLength: length, maxLength: length };
-    if ((bounded.minLength ?? 0) > MAX_LENGTH) return undefined;
-    for (const text of this.#candidates(bounded, word, nth)) if (this.fits(bounded, text)) return text;
+  /** The patterns that some strings were not tried on. */
+  get slowPatterns(): string[] {
+    return [...this.#patterns].filter(([, pattern]) => pattern.isSlow).map(([source]) => source);
+  }
+
+  /** The `nth` plain string of a shape. */
+  plain(shape: Shape, word: string, nth: number): string | undefined {
+    return (
+      this.#first(shape, this.#made(shape, word, nth)) ?? this.#first(shape, this.#spelled(shape, word, nth))
+    );
+  }
+
+  /** A valid string of that length. A format may have rules that its pattern leaves out, so none is spelled. */
+  sized(shape: Shape, word: string, length: number): string | undefined {
+    const sized = { ...shape, minLength: length, maxLength: length };
+    return formatOf(shape) === undefined
+      ? this.plain(sized, word, 0)
+      : this.#first(sized, this.#made(sized, word, 0));
+  }
+
+  /** Whether `text` matches the shape's patterns. Undefined where one of them takes too long to say. */
+  matches(shape: Shape, text: string): boolean | undefined {
+    const verdicts = patternsOf(shape).map((source) => this.#pattern(source).matches(text));
+    return verdicts.includes(undefined) ? undefined : !verdicts.includes(false);
+  }
+
+  /** Whether the reference validator can say, soon and rightly, what a server should do with `text`. */
+  canJudge(shape: Shape, text: string): boolean {
+    const format = formatOf(shape);
+    if (format === undefined && shape.pattern === undefined) return true;
+    const matches = this.matches(shape, text);
+    if (matches === undefined) return false;
+    const isKnown =
+      format === undefined || ANY_TEXT.includes(format) || isInFormat(format, text) !== undefined;
+    return isKnown || !matches || !hasLength(shape, text);
+  }
+
+  #first(shape: Shape, candidates: Iterable<string>): string | undefined {
+    if ((shape.minLength ?? 0) > MAX_LENGTH + 1) return undefined;
+    for (const text of candidates) if (hasLength(shape, text) && this.matches(shape, text)) return text;
     return undefined;
   }
 
-  /** Whether `text` keeps the shape's lengths and pattern. */
-  fits({ minLength = 0, maxLength = Infinity, pattern }: Shape, text: string): boolean {
-    if (text.length < minLength || text.length > maxLength) return false;
-    return pattern === undefined || (compilePattern(pattern)?.test(text) ?? false);
-  }
-
-  *#candidates(shape: Shape, word: string, nth: number): Iterable<string> {
-    const { format, pattern, minLength = 0, maxLength = Infinity } = shape;
+  /** Readable candidates: the schema's example, then what its format, name or description asks for. */
+  *#made(shape: Shape, word: string, nth: number): Iterable<string> {
+    const { pattern, minLength = 0, maxLength = Infinity } = shape;
+    const format = formatOf(shape);
     const example = Array.isArray(shape.examples) ? shape.examples[nth] : undefined;
     if (typeof example === "string" && !MAY_NAME_A_HOST.test(example)) yield example;
-    const maker = format === undefined ? hintedMaker(word, shape.description) : getOwn(FORMATS, format);
-    const makers = pattern !== undefined ? USUAL_MAKERS : format === undefined ? [plainText] : [];
-    for (const make of maker ? [maker, ...makers] : makers) {
-      const { length } = make(word, nth + 1);
-      const wanted = Math.min(Math.max(length, minLength), maxLength);
-      yield make(resized(word, word.length + wanted - length), nth + 1);
+    const isFree = format === undefined || (this.mayGuess && !Object.hasOwn(FORMATS, format));
+    const maker = isFree ? hintedMaker(word, shape.description) : getOwn(FORMATS, format);
+    const others = pattern !== undefined && (isFree || !maker) ? USUAL_MAKERS : isFree ? [plainText] : [];
+    for (const make of maker ? [maker, ...others] : others) {
+      const text = make(word, nth + 1);
+      const wanted = Math.min(Math.max(text.length, minLength), maxLength);
+      yield wanted === text.length ? text : make(resized(word, word.length + wanted - text.length), nth + 1);
     }
-    if (format === undefined)
-      yield resized((nth + 10).toString(36), Math.min(Math.max(minLength, 1), maxLength));
-    if (pattern === undefined) return;
-    const speller = this.#speller(pattern);
-    for (let variant = nth; variant < nth + SPELLINGS; variant++) {
-      const text = speller.spell(variant, Math.min(Math.max(minLength, 3), maxLength));
-      yield text;
-      // A pattern need not be anchored.
-      if (text.length < minLength) yield* [text.padEnd(minLength, "x"), text.padStart(minLength, "x")];
+    if (isFree) yield resized((nth + 10).toString(36), Math.min(Math.max(minLength, 1), maxLength));
+  }
+
+  /** Candidates from the shape's patterns, which need not be anchored. */
+  *#spelled(shape: Shape, word: string, nth: number): Iterable<string> {
+    const { minLength = 0, maxLength = Infinity } = shape;
+    const format = formatOf(shape) ?? "";
+    const patterns = patternsOf(shape).map((source) => this.#pattern(source));
+    const plain = (getOwn(FORMATS, format) ?? plainText)(word, nth + 1);
+    for (let variant = nth; patterns.length > 0 && variant < nth + SPELLINGS; variant++) {
+      const texts = patterns.map((each) => each.spell(variant, Math.min(Math.max(minLength, 3), maxLength)));
+      const joined = texts.length > 1 ? [texts.join(""), texts.toReversed().join("")] : [];
+      for (const text of [...texts, ...joined]) {
+        const padded =
+          text.length < minLength ? [text.padEnd(minLength, "x"), text.padStart(minLength, "x")] : [];
+        // Lookaheads most often ask for one character of each kind.
+        const mixed = ["Aa1", "Aa1!"].map((start) => start + text.slice(start.length));
+        const candidates = [
+          text + plain,
+          plain + text,
+          text,
+          ...padded,
+          text + plainText(word, nth + 1),
+          ...mixed,
+        ];
+        yield* candidates.filter((candidate) => isInFormat(format, candidate) !== false);
+      }
+      // The first spellings are the likeliest, and long ones are costly.
+      if (variant > nth && Math.max(minLength, texts.join("").length) > LONG_SPELLING) return;
     }
   }
 
-  #speller(pattern: string): Speller {
-    const speller = this.#spellers.get(pattern) ?? new Speller(compilePattern(pattern) as RegExp);
-    this.#spellers.set(pattern, speller);
-    return speller;
+  #pattern(source: string): Pattern {
+    const pattern = this.#patterns.get(source) ?? new Pattern(source);
+    this.#patterns.set(source, pattern);
+    return pattern;
   }
+}
+
+/** JSON Schema counts code points and zod counts UTF-16 units: a valid string has to suit both. */
+function hasLength({ minLength = 0, maxLength = Infinity }: Shape, text: string): boolean {
+  if (text.length > maxLength || text.length < minLength) return false;
+  return text.length >= 2 * minLength || [...text].length >= minLength;
 }
 
 function resized(word: string, length: number): string {
-  return word.slice(0, Math.max(length, 1)).padEnd(length, "x");
-}
-
-/** A key as lower-case words, `old-text` for `oldText`. The field's strings are made from it. */
-export function wordOf(key: string): string {
-  const words = key.replace(/([a-z\d])([A-Z])/g, "$1-$2").match(/[a-z\d]+/gi);
-  if (words !== null) return words.join("-").toLowerCase().slice(0, 40);
-  const hash = [...key].reduce((sum, character) => (sum * 31 + character.charCodeAt(0)) % 46_656, 0);
-  return `text-${hash.toString(36)}`;
+  return word.slice(0, Math.max(length, Math.min(word.length, 1))).padEnd(length, "x");
 }

@@ -1,25 +1,46 @@
 import { stringifyExact } from "../json/text.js";
-import { getOwn, type Json, type JsonObject, MAX_DEPTH, sameValue, setOwn } from "../json/value.js";
-import { itemSchema, memberSchema, membersOf, type Shape, type Shapes, typesOf } from "../schema/shapes.js";
+import { type Json, type JsonObject, MAX_DEPTH, sameValue, setOwn } from "../json/value.js";
+import type { Reference } from "../schema/reference.js";
+import { allowsTypeOf, itemSchema, memberSchema, membersOf, type Shape } from "../schema/shapes.js";
 import type { Schema } from "../schema/types.js";
-import { MAX_ITEMS, MAX_VALUES } from "./limits.js";
+import { MAX_ITEMS, MAX_PARTS, MAX_PARTS_OF_VALUE } from "./limits.js";
+import { innerWord } from "./names.js";
 import { plainNumber } from "./numbers.js";
-import { Strings, wordOf } from "./strings.js";
+import { dependentsOf, leastItems, likelyTypes } from "./outline.js";
+import { Strings } from "./strings.js";
 
-/** Makes the least values that should satisfy the schemas of one tool. Undefined where it finds none. */
+/** Keywords that a shape can't be trusted to keep. Under these, a value is checked and another is tried. */
+const UNPLANNED = ["oneOf", "not", "if", "contains", "dependentSchemas", "dependencies", "maxProperties"];
+const TRIES = 4;
+
+/** A long string weighs as much as a container of this many characters a part. */
+const CHARACTERS_A_PART = 16;
+
+/** Makes the least values that satisfy the schemas of one tool. Each method gives undefined where it finds none. */
 export class Values {
   readonly strings = new Strings();
+  readonly #mustCheck: boolean;
+  readonly #choices = new Map<Shape, Json[]>();
   readonly #open = new Set<Shape>();
-  #made = 0;
+  #parts = 0;
+  #partsAllowed = MAX_PARTS;
 
-  constructor(readonly shapes: Shapes) {}
+  constructor(readonly reference: Reference) {
+    this.#mustCheck = UNPLANNED.some((keyword) => reference.uses(keyword));
+  }
+
+  get isSpent(): boolean {
+    return this.#parts > MAX_PARTS;
+  }
 
   /** `word` names the field. Each `nth` gives another value, as far as the schema has them. */
   of(schema: Schema, word: string, nth = 0): Json | undefined {
+    const shapes = this.reference.shapes.of(schema);
     let fallback: null | undefined;
-    for (const shape of this.shapes.of(schema)) {
+    for (let turn = 0; turn < shapes.length; turn++) {
+      const shape = shapes[(turn + nth) % shapes.length] as Shape;
       for (const type of likelyTypes(shape)) {
-        const value = this.ofType(shape, type, word, nth);
+        const value = this.ofShape(schema, shape, type, word, nth);
         if (value === null) fallback = null;
         else if (value !== undefined) return value;
       }
@@ -27,63 +48,100 @@ export class Values {
     return fallback;
   }
 
-  /** Not the default if there is another, since a default that arrives proves nothing. */
-  ofType(shape: Shape, type: string, word: string, nth = 0): Json | undefined {
-    if (this.#made++ > MAX_VALUES) return undefined;
-    const members = membersOf(shape);
-    if (members !== undefined) {
-      const others = members.filter((member) => member !== null && !sameValue(member, shape.default));
-      const ordered = [...others, ...members.filter((member) => !others.includes(member))];
-      return ordered[nth % ordered.length];
+  /** A value of one type, for one of the shapes of `schema`. */
+  ofShape(schema: Schema, shape: Shape, type: string, word: string, nth = 0): Json | undefined {
+    if (!this.#mustCheck) return this.#make(shape, type, word, nth);
+    for (let next = nth; next < nth + TRIES; next++) {
+      for (const way of this.#waysThroughIf(shape)) {
+        const value = this.#make(way, type, word, next);
+        if (value === undefined && way === shape && shape.if === undefined) return undefined;
+        if (value !== undefined && this.reference.isValidUnder(schema, value)) return value;
+      }
     }
-    if (type === "null") return null;
-    if (type === "boolean") return nth % 2 === 1;
-    if (type === "object") return this.#object(shape, word, nth);
-    if (type === "array") return this.array(shape, word, Math.max(leastItems(shape), nth && 1), nth);
-    const scalar = (nth: number) =>
-      type === "string" ? this.strings.plain(shape, word, nth) : plainNumber(shape, nth);
-    const value = scalar(nth);
-    return value === shape.default ? (scalar(nth + 1) ?? value) : value;
+    return undefined;
   }
 
+  /** Items past those that the shape allows are of any type. */
   array(shape: Shape, word: string, length: number, nth = 0): Json[] | undefined {
-    if (length > MAX_ITEMS) return undefined;
+    if (length > MAX_ITEMS + 1) return undefined;
+    const contained = shape.contains === undefined ? 0 : Number(shape.minContains ?? 1);
     return this.#inside(shape, () => {
       const items: Json[] = [];
       const seen = new Set<string>();
       for (let next = nth; items.length < length; next++) {
-        const schema = itemSchema(shape, items.length) || true;
-        const item = this.of(schema, word, next) ?? this.of(schema, word);
-        if (item === undefined || next > nth + 2 * length + 2) return undefined;
-        if (shape.uniqueItems && seen.size === seen.add(stringifyExact(item)).size) continue;
-        items.push(item);
+        const own = itemSchema(shape, items.length) || true;
+        const schema = items.length < contained ? { allOf: [own, shape.contains as Schema] } : own;
+        const item = this.#nthOrFirst(schema, word, next);
+        if (item === undefined || next > nth + 2 * length + TRIES) return undefined;
+        if (!shape.uniqueItems || seen.size < seen.add(stringifyExact(item)).size) items.push(item);
       }
       return items;
     });
   }
 
-  /** A key that the shape takes as a map entry. */
+  /** A key for each kind of entry that the shape takes as a map. */
   entryKeys(shape: Shape, nth = 0): string[] {
-    const patterns = Object.keys(shape.patternProperties ?? {}).map((pattern): Schema => ({ pattern }));
+    const kinds: Schema[] = Object.keys(shape.patternProperties ?? {}).map((pattern) => ({ pattern }));
     const rest = shape.additionalProperties ?? shape.unevaluatedProperties;
-    return [...patterns, ...(rest === false ? [] : [true])]
-      .map((schema) => this.of({ allOf: [schema, shape.propertyNames ?? true], type: "string" }, "key", nth))
+    if (rest ?? kinds.length === 0) kinds.push(true);
+    return kinds
+      .map((kind) => this.of({ allOf: [kind, shape.propertyNames ?? true], type: "string" }, "key", nth))
       .filter((key) => typeof key === "string");
+  }
+
+  member(shape: Shape, word: string, key: string, nth = 0): Json | undefined {
+    return this.#nthOrFirst(memberSchema(shape, key) ?? true, innerWord(word, key), nth);
+  }
+
+  #nthOrFirst(schema: Schema, word: string, nth: number): Json | undefined {
+    const value = this.of(schema, word, nth);
+    return value === undefined && nth > 0 ? this.of(schema, word) : value;
+  }
+
+  /** Not the default if there is another value, since a default that arrives proves nothing. */
+  #make(shape: Shape, type: string, word: string, nth: number): Json | undefined {
+    if (++this.#parts > this.#partsAllowed) return undefined;
+    const choices = this.#choicesOf(shape);
+    if (choices !== undefined) return choices[nth % choices.length];
+    if (type === "null") return null;
+    // False first, since a flag most often switches on something drastic.
+    if (type === "boolean") return nth % 2 === 1;
+    if (type === "object") return this.#object(shape, word, nth);
+    if (type === "array") {
+      const length = Math.max(leastItems(shape), Math.min(nth, 1, shape.maxItems ?? 1));
+      return this.array(shape, word, length, nth);
+    }
+    const scalar = (nth: number) =>
+      type === "string" ? this.strings.plain(shape, word, nth) : plainNumber(shape, nth);
+    const value = scalar(nth);
+    if (typeof value === "string") this.#parts += Math.floor(value.length / CHARACTERS_A_PART);
+    return value !== undefined && value === shape.default ? (scalar(nth + 1) ?? value) : value;
+  }
+
+  #choicesOf(shape: Shape): Json[] | undefined {
+    const members = membersOf(shape);
+    if (members === undefined || this.#choices.has(shape)) return this.#choices.get(shape);
+    const lateness = (member: Json) => (member === null ? 2 : Number(sameValue(member, shape.default)));
+    const choices = members.filter((member) => shape.type === undefined || allowsTypeOf(shape, member));
+    this.#choices.set(shape, choices);
+    return choices.sort((a, b) => lateness(a) - lateness(b));
   }
 
   #object(shape: Shape, word: string, nth: number): JsonObject | undefined {
     return this.#inside(shape, () => {
       const object: JsonObject = {};
       const keys = new Set(shape.required);
-      const wanted = Math.min(Math.max(shape.minProperties ?? 0, nth && 1), MAX_ITEMS);
-      for (const key of Object.keys(shape.properties ?? {})) if (keys.size < wanted) keys.add(key);
-      for (let entry = 0; entry < wanted && keys.size < wanted; entry++) {
+      const wanted = Math.max(shape.minProperties ?? 0, Math.min(nth, 1, shape.maxProperties ?? 1));
+      if (wanted > MAX_ITEMS) return undefined;
+      for (const key of keys.size < wanted ? Object.keys(shape.properties ?? {}) : []) {
+        if (keys.size < wanted) keys.add(key);
+      }
+      for (let entry = 0; entry < (shape.minProperties ?? 0) && keys.size < wanted; entry++) {
         for (const key of this.entryKeys(shape, entry).slice(0, 1)) keys.add(key);
       }
       for (const key of keys) {
         for (const needed of dependentsOf(shape, key)) keys.add(needed);
-        const [schema, inner] = [memberSchema(shape, key) ?? true, innerWord(word, key)];
-        const value = this.of(schema, inner, nth) ?? this.of(schema, inner);
+        const value = this.member(shape, word, key, nth);
         if (value === undefined) return undefined;
         setOwn(object, key, value);
       }
@@ -91,42 +149,23 @@ export class Values {
     });
   }
 
-  /** A container that must hold itself has no value. */
+  /** The shape as it is, and then with each branch of its `if` taken. */
+  *#waysThroughIf(shape: Shape): Iterable<Shape> {
+    yield shape;
+    if (shape.if === undefined) return;
+    for (const parts of [[shape.if, shape.then ?? true], [shape.else ?? true]]) {
+      yield* this.reference.shapes.of({ allOf: [shape, ...(parts as Schema[])] });
+    }
+  }
+
+  /** A container that must hold itself has no value, and one that is too large leaves room for the others. */
   #inside<T>(shape: Shape, make: () => T): T | undefined {
     if (this.#open.has(shape) || this.#open.size >= MAX_DEPTH / 2) return undefined;
+    if (this.#open.size === 0) this.#partsAllowed = Math.min(this.#parts + MAX_PARTS_OF_VALUE, MAX_PARTS);
     this.#open.add(shape);
     const value = make();
     this.#open.delete(shape);
+    if (this.#open.size === 0) this.#partsAllowed = MAX_PARTS;
     return value;
   }
-}
-
-/** The word for a member: its own, after the last word of its holder, so that namesakes differ. */
-export function innerWord(holder: string, key: string): string {
-  return holder === "" ? wordOf(key) : `${holder.slice(holder.lastIndexOf("-") + 1)}-${wordOf(key)}`;
-}
-
-export function dependentsOf(shape: Shape, key: string): string[] {
-  const needed = getOwn((shape.dependentRequired ?? shape.dependencies) as JsonObject | undefined, key);
-  return Array.isArray(needed) ? needed.map(String) : [];
-}
-
-export function tupleLength(shape: Shape): number {
-  return (Array.isArray(shape.items) ? shape.items : shape.prefixItems)?.length ?? 0;
-}
-
-/** Validators want a whole tuple even where the schema that they publish has no `minItems`. */
-export function leastItems(shape: Shape): number {
-  return shape.minItems ?? Math.min(tupleLength(shape), shape.maxItems ?? Infinity);
-}
-
-/** The types that a shape names, or else the one that its keywords speak of. */
-export function likelyTypes(shape: Shape): string[] {
-  const types = typesOf(shape);
-  if (types !== undefined) return types;
-  if (shape.properties || shape.required || shape.additionalProperties || shape.patternProperties)
-    return ["object"];
-  if (shape.items || shape.prefixItems || shape.minItems) return ["array"];
-  const bound = shape.minimum ?? shape.maximum ?? shape.exclusiveMinimum ?? shape.exclusiveMaximum;
-  return (bound ?? shape.multipleOf) === undefined ? ["string"] : ["number"];
 }

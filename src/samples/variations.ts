@@ -1,10 +1,15 @@
 import { stringifyExact } from "../json/text.js";
 import { isNumeric, type Json, sameValue } from "../json/value.js";
+import { defaultOf } from "../schema/fields.js";
 import { allowsTypeOf, membersOf, type Shape } from "../schema/shapes.js";
+import type { Schema } from "../schema/types.js";
+import { isInFormat } from "../schema/validator.js";
+import { formatOf } from "./formats.js";
 import { MAX_ITEMS, MAX_LENGTH } from "./limits.js";
-import { rangeOf, tidy } from "./numbers.js";
+import { outsideOf, rangeOf, tidy } from "./numbers.js";
+import { leastItems, likelyTypes, mostItems } from "./outline.js";
 import type { Scenario, Variation } from "./scenarios.js";
-import { leastItems, likelyTypes, tupleLength, type Values } from "./values.js";
+import type { Values } from "./values.js";
 
 const PAST_2_53 = 9007199254740993n;
 
@@ -13,46 +18,49 @@ export class Variations {
   readonly found: Variation[] = [];
   /** The keywords whose bound is too large to try. */
   readonly untried: string[] = [];
-  /** A valid value that is not the default, where there is one. */
-  plain: Json | undefined;
+  /** A valid value, and where there is one, neither null nor the default. */
+  readonly plain: Json | undefined;
+  readonly #shapes: Shape[];
   readonly #texts = new Set<string>();
 
+  /** `held` is what the field's holder has there already, if anything. */
   constructor(
     readonly values: Values,
-    readonly shapes: Shape[],
+    readonly schema: Schema,
     readonly word: string,
     readonly held: Json | undefined,
   ) {
+    const shapes = values.reference.shapes.of(schema);
+    this.#shapes = shapes;
     const ways = shapes.flatMap((shape) =>
       likelyTypes(shape).map((type) => ({ shape, type, plain: this.#plainValue(shape, type) })),
     );
-    this.plain = ways.find(({ plain }) => plain !== undefined && plain !== null)?.plain;
+    const advertised = defaultOf(shapes);
+    const plains = ways.map(({ plain }) => plain).filter((plain) => plain !== undefined);
+    const telling = plains.filter((plain) => plain !== null && !sameValue(plain, advertised));
+    this.plain = [...telling, ...plains, held][0];
+
     for (const { shape, type, plain } of ways) this.#addValid(shape, type, plain);
-    for (const shape of shapes) this.#add("default", shape.default);
+    this.#add("default", advertised);
     this.#add("null", null);
-    this.#add("empty", "");
+    this.#addText("empty", "");
     this.#add("zero", 0);
-    for (const { shape, type, plain } of ways) {
-      if (plain === undefined || plain === null) continue;
-      if (membersOf(shape)) this.#varyChoice(shape, plain);
-      else if (typeof plain === "string") this.#varyString(shape, plain);
-      else if (typeof plain === "number") this.#varyNumber(shape, plain);
-      else if (Array.isArray(plain)) this.#varyArray(shape, plain);
-      if (isNumeric(plain)) this.#add("quoted-number", String(plain));
-      if (typeof plain === "object") this.#add("json-text", stringifyExact(plain));
-      if (type !== "boolean") continue;
-      this.#add("quoted-true", "true");
-      this.#add("quoted-false", "false");
-    }
+    this.#varyChoices(shapes.flatMap((shape) => membersOf(shape) ?? []));
+    for (const { shape, plain } of ways)
+      if (!membersOf(shape)) this.#vary(shape, plain ?? this.#heldFor(shape));
     const isWrong = (value: Json) => !shapes.some((shape) => allowsTypeOf(shape, value));
     this.#add("wrong-type", [`${word}-1`, 10, true, { [word]: 1 }, [1]].find(isWrong));
   }
 
   #plainValue(shape: Shape, type: string): Json | undefined {
-    if (type === "boolean" && !membersOf(shape)) return shape.default !== true;
-    if (type !== "array" || membersOf(shape)) return this.values.ofType(shape, type, this.word);
-    const length = Math.min(Math.max(leastItems(shape), 1), shape.maxItems ?? Infinity);
-    return this.values.array(shape, this.word, length) ?? this.values.ofType(shape, type, this.word);
+    const nth = type === "boolean" && shape.default !== true && !membersOf(shape) ? 1 : 0;
+    const least = this.values.ofShape(this.schema, shape, type, this.word, nth);
+    const mayGrow = Array.isArray(least) && least.length === 0 && !membersOf(shape) && mostItems(shape) > 0;
+    return (mayGrow ? this.values.array(shape, this.word, 1) : undefined) ?? least;
+  }
+
+  #heldFor(shape: Shape): Json | undefined {
+    return this.held !== undefined && allowsTypeOf(shape, this.held) ? this.held : undefined;
   }
 
   #addValid(shape: Shape, type: string, plain: Json | undefined): void {
@@ -66,87 +74,113 @@ export class Variations {
     } else if (plain !== null && !sameValue(plain, this.held)) this.#add("valid", plain);
   }
 
-  #varyChoice(shape: Shape, plain: Json): void {
-    const members = new Set(membersOf(shape));
-    if (typeof plain === "number") {
-      let miss = plain;
-      for (let tries = 0; tries <= members.size && members.has(miss); tries++) miss++;
-      this.#add("enum-miss", miss);
-    }
-    if (typeof plain !== "string") return;
-    const recased = [...members].flatMap((member) =>
-      typeof member === "string" ? [member.toUpperCase(), member.toLowerCase()] : [],
-    );
-    this.#add(
+  #vary(shape: Shape, plain: Json | undefined): void {
+    if (typeof plain === "string") this.#varyString(shape, plain);
+    else if (typeof plain === "number") this.#varyNumber(shape, plain);
+    else if (Array.isArray(plain)) this.#varyArray(shape, plain);
+    this.#quote(plain);
+  }
+
+  #quote(plain: Json | undefined): void {
+    if (isNumeric(plain)) this.#addText("quoted-number", String(plain));
+    else if (typeof plain === "boolean") {
+      this.#addText("quoted-true", "true");
+      this.#addText("quoted-false", "false");
+    } else if (typeof plain === "object" && plain !== null) this.#addText("json-text", stringifyExact(plain));
+  }
+
+  #varyChoices(choices: Json[]): void {
+    if (choices.length === 0) return;
+    const members = new Set(choices);
+    const isMiss = (value: Json) => !members.has(value);
+    const texts = choices.filter((choice) => typeof choice === "string");
+    const numbers = choices.filter((choice) => typeof choice === "number");
+    this.#addText(
       "wrong-case",
-      recased.find((text) => !members.has(text)),
+      texts.flatMap((text) => [text.toUpperCase(), text.toLowerCase()]).find(isMiss),
     );
-    this.#add("enum-miss", `${this.word}-1`);
+    if (texts.length > 0) this.#addText("enum-miss", [`${this.word}-1`, `${texts[0]}-1`].find(isMiss));
+    this.#add("enum-miss", numbers.map((number) => number + 1).find(isMiss));
+    this.#quote(choices.find((choice) => choice !== null && typeof choice !== "string"));
   }
 
   #varyString(shape: Shape, plain: string): void {
-    const { minLength, maxLength, pattern, format } = shape;
+    const { minLength, maxLength, pattern } = shape;
+    const format = formatOf(shape);
     const { strings } = this.values;
-    const sized = (length: number) => strings.plain(shape, this.word, 0, length);
+    const sized = (length: number) => strings.sized(shape, this.word, length);
     const anySized = (length: number) => sized(length) ?? "x".repeat(length);
     if (minLength && this.#canTry("minLength", minLength, MAX_LENGTH)) {
       this.#add("at-min-length", sized(minLength));
-      this.#add("too-short", anySized(minLength - 1));
+      this.#addText("too-short", anySized(minLength - 1));
     }
-    if (maxLength !== undefined && this.#canTry("maxLength", maxLength, MAX_LENGTH - 1)) {
+    if (maxLength !== undefined && this.#canTry("maxLength", maxLength, MAX_LENGTH)) {
       this.#add("at-max-length", sized(maxLength));
-      this.#add("too-long", anySized(maxLength + 1));
+      this.#addText("too-long", anySized(maxLength + 1));
     }
     if (pattern !== undefined) {
-      const misses = [`${this.word}-1`, `!${plain.slice(1)}`, `${plain.slice(0, -1)}!`, "!", "0", " "];
-      const isMiss = (text: string) => !strings.fits({ pattern }, text);
-      this.#add("pattern-miss", misses.find(isMiss));
+      const misses = [
+        `!${plain.slice(1)}`,
+        `${plain.slice(0, -1)}!`,
+        `${this.word}-1`,
+        "!",
+        "0",
+        "A",
+        " ",
+        "\n",
+      ];
+      this.#addText(
+        "pattern-miss",
+        misses.find((text) => strings.matches(shape, text) === false),
+      );
     }
-    if (format !== undefined) this.#add("format-miss", `not (a ${format}`);
-    if (format !== undefined || pattern !== undefined) return;
-    this.#add("number-like", "123");
-    this.#add("json-like", '{"a":1}');
-    this.#add("padded", ` ${plain} `);
+    if (format !== undefined) {
+      const misses = [`not-${format}`, `not (a {${format}`];
+      this.#addText(
+        "format-miss",
+        misses.find((text) => isInFormat(format, text) === false),
+      );
+    } else {
+      const matching = (text: string) => (strings.matches(shape, text) ? text : undefined);
+      this.#addText("number-like", matching("123"));
+      this.#addText("json-like", matching('{"a":1}'));
+      this.#addText("padded", matching(` ${plain} `));
+    }
   }
 
   #varyNumber(shape: Shape, plain: number): void {
-    const { least, most, step } = rangeOf(shape);
-    const { exclusiveMinimum, exclusiveMaximum, multipleOf } = shape;
-    // zod gives every integer these bounds, and `big-integer` tries them.
-    if (least > Number.MIN_SAFE_INTEGER) {
+    const { multipleOf, format = "" } = shape;
+    const { least, most } = rangeOf(shape);
+    const { below, above } = outsideOf(shape);
+    // zod gives every integer the bounds ±(2^53 - 1), and `big-integer` tries those.
+    if (Math.abs(least) < Number.MAX_SAFE_INTEGER) {
       this.#add("at-minimum", least);
-      this.#add(
-        "below-minimum",
-        step || exclusiveMinimum === undefined ? tidy(least - (step ?? 1)) : exclusiveMinimum,
-      );
+      this.#add("below-minimum", below);
     }
-    if (most < Number.MAX_SAFE_INTEGER) {
+    if (Math.abs(most) < Number.MAX_SAFE_INTEGER) {
       this.#add("at-maximum", most);
-      this.#add(
-        "above-maximum",
-        step || exclusiveMaximum === undefined ? tidy(most + (step ?? 1)) : exclusiveMaximum,
-      );
+      this.#add("above-maximum", above);
     }
-    const between = (gap: number) => tidy(plain + gap <= most ? plain + gap : plain - gap);
-    if (multipleOf !== undefined) this.#add("multiple-miss", between(multipleOf > 1 ? 1 : multipleOf / 2));
-    else {
-      this.#add("fraction", between(0.5));
-      this.#add("big-integer", PAST_2_53);
-    }
-    if (Number.isSafeInteger(plain)) this.#addText("point-zero", `${plain}.0`);
+    const beside = (gap: number) => tidy(plain + gap <= most ? plain + gap : plain - gap);
+    if (multipleOf !== undefined) this.#add("multiple-miss", beside(multipleOf > 1 ? 1 : multipleOf / 2));
+    else this.#add("fraction", beside(0.5));
+    // A format such as `int32` is a bound that the reference validator doesn't know.
+    if (multipleOf === undefined && !/int(8|16|32)$/.test(format)) this.#add("big-integer", PAST_2_53);
+    if (Number.isSafeInteger(plain)) this.#addExact("point-zero", `${plain}.0`);
     this.#add("boolean-for-number", true);
   }
 
   #varyArray(shape: Shape, plain: Json[]): void {
-    const { minItems, maxItems = shape.items === false ? tupleLength(shape) : undefined } = shape;
+    const { minItems } = shape;
+    const most = mostItems(shape);
     const sized = (length: number) => this.values.array(shape, this.word, length);
     const anySized = (length: number) =>
       sized(length) ?? this.values.array({ ...shape, uniqueItems: false }, this.word, length);
-    if (!sameValue(this.held, []) || minItems) this.#add("at-min-items", sized(leastItems(shape)));
+    if (minItems || !sameValue(this.held, [])) this.#add("at-min-items", sized(leastItems(shape)));
     if (minItems) this.#add("too-few-items", sized(minItems - 1));
-    if (maxItems !== undefined && this.#canTry("maxItems", maxItems, MAX_ITEMS - 1)) {
-      this.#add("at-max-items", sized(maxItems));
-      this.#add("too-many-items", anySized(maxItems + 1));
+    if (most < Infinity && this.#canTry("maxItems", most, MAX_ITEMS)) {
+      this.#add("at-max-items", sized(most));
+      this.#add("too-many-items", anySized(most + 1));
     }
     if (!Array.isArray(plain[0])) this.#add("scalar-for-array", plain[0]);
   }
@@ -156,18 +190,23 @@ export class Variations {
     return bound <= limit;
   }
 
-  #add(scenario: Scenario, value: Json | undefined, label?: string): void {
-    if (value !== undefined) this.#addText(scenario, stringifyExact(value), label);
+  /** A string that was not made to be valid, so that its verdict may be in doubt. */
+  #addText(scenario: Scenario, text: string | undefined): void {
+    const canJudge = (shape: Shape) =>
+      !allowsTypeOf(shape, "") || this.values.strings.canJudge(shape, text as string);
+    if (text !== undefined && this.#shapes.every(canJudge)) this.#add(scenario, text);
   }
 
-  #addText(scenario: Scenario, text: string, label?: string): void {
-    if (this.#texts.has(text)) return;
-    this.#texts.add(text);
-    this.found.push({ scenario, text, label });
+  #add(scenario: Scenario, value: Json | undefined, label?: string): void {
+    if (value !== undefined) this.#addExact(scenario, stringifyExact(value), label);
+  }
+
+  #addExact(scenario: Scenario, text: string, label?: string): void {
+    if (this.#texts.size < this.#texts.add(text).size) this.found.push({ scenario, text, label });
   }
 }
 
-function memberLabel(member: Json): string {
+function memberLabel(member: Json): string | undefined {
   const name = typeof member === "object" ? "" : String(member);
-  return /^[\p{L}\p{N}_.-]{1,40}$/u.test(name) ? `enum=${name}` : "enum-member";
+  return /^[\p{L}\p{N}_.-]{1,40}$/u.test(name) ? `enum=${name}` : undefined;
 }

@@ -2,44 +2,49 @@ import { appendPointer } from "../json/pointer.js";
 import { stringifyExact } from "../json/text.js";
 import { getOwn, isObject, type Json, type JsonObject } from "../json/value.js";
 import { defaultOf } from "../schema/fields.js";
-import { itemSchema, memberSchema, membersOf, type Shape } from "../schema/shapes.js";
+import { itemSchema, memberSchema, membersOf, type Shape, type Shapes } from "../schema/shapes.js";
 import type { Schema } from "../schema/types.js";
-import { MAX_FIELDS } from "./limits.js";
-import { misspell } from "./misspell.js";
+import { type Around, Frame } from "./frame.js";
+import { MAX_FIELDS, MAX_LEVELS } from "./limits.js";
+import { innerWord, misspell } from "./names.js";
+import { dependentsOf, distinctItems, isMap, leastItems, likelyTypes, mostItems } from "./outline.js";
 import type { Scenario } from "./scenarios.js";
 import type { Sample } from "./types.js";
-import { innerWord, leastItems, likelyTypes, tupleLength, type Values } from "./values.js";
+import type { Values } from "./values.js";
 import { Variations } from "./variations.js";
 
 const UNKNOWN_KEY = "unknown_key";
 
-/** A place in the arguments. A sample's text is `before`, a value and `after`, so nothing is written twice. */
-interface Place {
+interface Place extends Around {
   pointer: string;
+  /** What its strings are made from. */
   word: string;
-  before: string;
-  after: string;
 }
 
-/** An object or array whose members are still to be varied. */
-interface Holder extends Place {
+/** An object or array whose members are to be varied. */
+interface Holder {
+  place: Place;
   shape: Shape;
   value: JsonObject | Json[];
-  outer?: Holder;
-  /** The way here has entered a recursive schema for the second time. */
+  /** What it and the holders around it are made of, to tell when a schema recurs. */
+  lineage: unknown[];
   hasRecurred: boolean;
 }
 
 /** Varies every field of one tool, level by level, so that a cap cuts the deepest first. */
 export class Walk {
   readonly samples: Sample[] = [];
-  /** Pointers of the fields for which no valid value was found. */
-  readonly unreached: string[] = [];
-  /** Bounds too large to try, each as the field's pointer and the keyword. */
-  readonly untried: string[] = [];
+  /** Fields for which no valid value was found. */
+  readonly unreached = new Set<string>();
+  /** Bounds too large to try, each as a field and a keyword. */
+  readonly untried = new Set<string>();
+  /** There are more fields or levels than were varied. */
   isCut = false;
+  readonly #shapes: Shapes;
   readonly #holders: Holder[] = [];
   readonly #ids = new Map<string, number>();
+  /** The schemas that each pointer was varied under: branches of a union often share a field. */
+  readonly #varied = new Map<string, Set<Schema>>();
   #fields = 0;
 
   constructor(
@@ -48,113 +53,128 @@ export class Walk {
     base: JsonObject,
     baseText: string,
   ) {
+    this.#shapes = values.reference.shapes;
     this.#add("", "base", baseText);
     this.#add("", "no-arguments", undefined);
-    this.#enter(values.shapes.root, { pointer: "", word: "", before: "", after: "" }, base, undefined);
+    this.#enter(this.#shapes.root, { pointer: "", word: "", before: "", after: "" }, base, undefined);
+    for (const { value } of this.#holders) if (value !== base) this.#add("", "valid", stringifyExact(value));
     for (const holder of this.#holders) {
       if (Array.isArray(holder.value)) this.#varyItems(holder, holder.value);
       else this.#varyMembers(holder, holder.value);
     }
   }
 
-  /** Queues each kind of object or array that the place may hold. */
+  /** Queues each kind of object or array that the place may hold. A recursive schema is entered twice. */
   #enter(schema: Schema, place: Place, held: Json | undefined, outer: Holder | undefined): void {
-    const { values } = this;
-    const [heldShape] = held === undefined ? [] : values.shapes.fitting(schema, held);
-    for (const shape of values.shapes.of(schema)) {
-      const recurs = isInside(outer, shape);
+    const [heldShape] = held === undefined ? [] : this.#shapes.fitting(schema, held);
+    for (const shape of this.#shapes.of(schema)) {
+      const contents = contentsOf(shape);
+      const recurs = outer?.lineage.includes(contents) ?? false;
       if (membersOf(shape) || (recurs && outer?.hasRecurred)) continue;
-      const types = outer === undefined ? ["object"] : likelyTypes(shape);
-      const own = shape === heldShape ? held : undefined;
-      const queue = (value: Json | undefined) => {
-        if (typeof value !== "object" || value === null) return;
-        this.#holders.push({ ...place, shape, value, outer, hasRecurred: recurs || !!outer?.hasRecurred });
-      };
-      if (types.includes("object")) {
-        const value = isObject(own) ? own : values.ofType(shape, "object", place.word);
-        if (outer === undefined && value !== held && value) this.#add("", "valid", stringifyExact(value));
-        queue(value);
-      }
-      if (types.includes("array")) {
-        const wanted = Math.max(leastItems(shape), tupleLength(shape) + (hasRest(shape) ? 1 : 0));
-        const length = Math.min(wanted, shape.maxItems ?? Infinity);
-        queue(Array.isArray(own) && own.length >= length ? own : values.array(shape, place.word, length));
+      for (const type of outer === undefined ? ["object"] : likelyTypes(shape)) {
+        const value = this.#container(schema, shape, type, place, shape === heldShape ? held : undefined);
+        if (typeof value !== "object" || value === null) continue;
+        const lineage = [...(outer?.lineage ?? []), contents];
+        if (lineage.length > MAX_LEVELS || this.#holders.length > MAX_FIELDS) this.isCut = true;
+        else
+          this.#holders.push({ place, shape, value, lineage, hasRecurred: recurs || !!outer?.hasRecurred });
       }
     }
   }
 
+  /** The least object or array in which every member can be varied: what is there already, if that will do. */
+  #container(
+    schema: Schema,
+    shape: Shape,
+    type: string,
+    { pointer, word }: Place,
+    held: Json | undefined,
+  ): Json | undefined {
+    if (type === "object") return isObject(held) ? held : this.values.ofShape(schema, shape, type, word);
+    if (type !== "array") return undefined;
+    const length = Math.min(Math.max(leastItems(shape), distinctItems(shape)), mostItems(shape));
+    const array =
+      Array.isArray(held) && held.length >= length ? held : this.values.array(shape, word, length);
+    if (array === undefined) this.unreached.add(pointer.slice(1));
+    return array;
+  }
+
   #varyItems(holder: Holder, items: Json[]): void {
-    const { shape, pointer, word } = holder;
-    const { heads, tails } = cuts(items.map(stringifyExact));
-    const varied = Math.min(items.length, tupleLength(shape) + (hasRest(shape) ? 1 : 0));
-    for (let index = 0; index < varied; index++) {
-      const before = `${holder.before}[${heads[index]}`;
-      const after = `${tails[index + 1]}]${holder.after}`;
-      const place = { pointer: appendPointer(pointer, index), word, before, after };
-      this.#varyField(itemSchema(shape, index), place, items[index], holder);
+    const { shape, place } = holder;
+    const frame = new Frame(place, "[]", items.map(stringifyExact));
+    for (const [index, item] of items.slice(0, distinctItems(shape)).entries()) {
+      const inner = {
+        ...frame.around(index),
+        pointer: appendPointer(place.pointer, index),
+        word: place.word,
+      };
+      this.#varyField(itemSchema(shape, index), inner, item, holder);
     }
   }
 
   #varyMembers(holder: Holder, object: JsonObject): void {
-    const { shape } = holder;
-    const present = Object.keys(object);
-    const positions = new Map(present.map((key, index) => [key, index]));
-    const { heads, tails } = cuts(present.map((key) => memberText(key, object[key] as Json)));
-    /** The text around the member at `index`, or around a new last one. */
-    const around = (index = present.length) => ({
-      open: `${holder.before}{${heads[index]}`,
-      close: `${tails[index + 1] ?? ""}}${holder.after}`,
-    });
-    const without = (index: number | undefined) => {
-      const members = present.flatMap((key, at) =>
-        at === index ? [] : memberText(key, object[key] as Json),
-      );
-      return `${holder.before}{${members.join(",")}}${holder.after}`;
-    };
-    const isUnknown = (key: string) => getOwn(shape.properties, key) === undefined && !positions.has(key);
-    const required = new Set(shape.required);
-    const named = new Set([...Object.keys(shape.properties ?? {}), ...required]);
-    const entries = isMap(shape) ? this.values.entryKeys(shape) : [];
+    const { shape, place } = holder;
+    const entries = Object.entries(object);
+    const positions = new Map(entries.map(([key], index) => [key, index]));
+    const frame = new Frame(
+      place,
+      "{}",
+      entries.map(([key, value]) => memberText(key, value)),
+    );
+    const named = new Set([...Object.keys(shape.properties ?? {}), ...(shape.required ?? [])]);
+    const isUnknown = (key: string) => !named.has(key) && !positions.has(key);
 
-    for (const key of new Set([...named, ...entries])) {
+    for (const key of new Set([...named, ...(isMap(shape) ? this.values.entryKeys(shape) : [])])) {
       const schema = memberSchema(shape, key) ?? true;
       const index = positions.get(key);
-      const { open, close } = around(index);
-      const pointer = appendPointer(holder.pointer, key);
-      if (index !== undefined || defaultOf(this.values.shapes.of(schema)) !== undefined) {
-        this.#add(pointer, "missing", without(index));
+      const pointer = appendPointer(place.pointer, key);
+      if (index !== undefined || defaultOf(this.#shapes.of(schema)) !== undefined) {
+        this.#add(pointer, "missing", frame.without(index));
       }
-      const place = {
+      const around = frame.around(index);
+      const after = this.#dependentsText(holder, key, positions) + around.after;
+      const inner = {
         pointer,
-        word: innerWord(holder.word, key),
-        before: `${open}${JSON.stringify(key)}:`,
-        after: close,
+        word: innerWord(place.word, key),
+        before: `${around.before}${JSON.stringify(key)}:`,
+        after,
       };
-      const plain = this.#varyField(schema, place, getOwn(object, key), holder);
+      const plain = this.#varyField(schema, inner, getOwn(object, key), holder);
       const wrong = misspell(key);
-      if (plain !== undefined && named.has(key) && isUnknown(wrong) && !isMap(shape)) {
-        const path = appendPointer(holder.pointer, wrong);
-        this.#add(pointer, "misspelled", open + memberText(wrong, plain) + close, path);
-      }
+      if (plain === undefined || !named.has(key) || !isUnknown(wrong) || isMap(shape)) continue;
+      const text = around.before + memberText(wrong, plain) + after;
+      this.#add(pointer, "misspelled", text, appendPointer(place.pointer, wrong));
     }
     if (isUnknown(UNKNOWN_KEY)) {
-      const { open, close } = around();
-      const path = appendPointer(holder.pointer, UNKNOWN_KEY);
-      this.#add(holder.pointer, "unknown-key", open + memberText(UNKNOWN_KEY, "unknown-1") + close, path);
+      const { before, after } = frame.around();
+      const text = before + memberText(UNKNOWN_KEY, "unknown-1") + after;
+      this.#add(place.pointer, "unknown-key", text, appendPointer(place.pointer, UNKNOWN_KEY));
     }
   }
 
-  /** Gives the field's plain value. */
+  /** The members that must come along with `key`. */
+  #dependentsText({ shape, place }: Holder, key: string, present: Map<string, number>): string {
+    const absent = dependentsOf(shape, key).filter((needed) => needed !== key && !present.has(needed));
+    return absent
+      .map((needed) => `,${memberText(needed, this.values.member(shape, place.word, needed) ?? null)}`)
+      .join("");
+  }
+
+  /** Gives the field's plain value, unless the field was left alone. */
   #varyField(schema: Schema, place: Place, held: Json | undefined, holder: Holder): Json | undefined {
-    this.isCut ||= ++this.#fields > MAX_FIELDS;
-    if (this.isCut) return undefined;
     const { pointer, word, before, after } = place;
-    const shapes = this.values.shapes.of(schema);
-    const { found, plain, untried } = new Variations(this.values, shapes, word, held);
+    const schemas = this.#varied.get(pointer) ?? new Set();
+    if (schemas.has(schema)) return undefined;
+    this.#varied.set(pointer, schemas.add(schema));
+    if (++this.#fields > MAX_FIELDS || this.values.isSpent) {
+      this.isCut = true;
+      return undefined;
+    }
+    const { found, plain, untried } = new Variations(this.values, schema, word, held);
     for (const { scenario, text, label } of found)
       this.#add(pointer, scenario, before + text + after, pointer, label);
-    for (const keyword of untried) this.untried.push(`${pointer.slice(1)} ${keyword}`);
-    if (plain === undefined && shapes.some((shape) => shape.type !== "null")) this.unreached.push(pointer);
+    for (const keyword of untried) this.untried.add(`${pointer.slice(1)} (${keyword})`);
+    if (plain === undefined && this.#shapes.of(schema).length > 0) this.unreached.add(pointer.slice(1));
     this.#enter(schema, place, held, holder);
     return plain;
   }
@@ -174,39 +194,12 @@ export class Walk {
   }
 }
 
-const memberText = (key: string, value: Json) => `${JSON.stringify(key)}:${stringifyExact(value)}`;
-
-/** For each index, the members before it with a comma after each, and those from it on with a comma before each. */
-function cuts(members: string[]): { heads: string[]; tails: string[] } {
-  const whole = `,${members.join(",")},`;
-  const heads = [""];
-  const tails = [members.length === 0 ? "" : whole.slice(0, -1)];
-  let end = 0;
-  for (const member of members) {
-    end += member.length + 1;
-    heads.push(whole.slice(1, end + 1));
-    tails.push(whole.slice(end, -1));
-  }
-  return { heads, tails };
+function memberText(key: string, value: Json): string {
+  return `${JSON.stringify(key)}:${stringifyExact(value)}`;
 }
 
-const says = (schema: unknown) => isObject(schema) && Object.keys(schema).length > 0;
-
-function isMap(shape: Shape): boolean {
-  return says(shape.additionalProperties ?? shape.unevaluatedProperties) || says(shape.patternProperties);
-}
-
-function hasRest(shape: Shape): boolean {
-  return says(itemSchema(shape, tupleLength(shape)));
-}
-
-/** Shapes are copies, but they share what they hold with the schema that they came from. */
-function isInside(holder: Holder | undefined, shape: Shape): boolean {
-  const inner = (each: Shape) =>
-    each.properties ?? each.prefixItems ?? each.items ?? each.additionalProperties;
-  for (let outer = holder; outer !== undefined; outer = outer.outer) {
-    if (outer.shape === shape || (typeof inner(shape) === "object" && inner(outer.shape) === inner(shape)))
-      return true;
-  }
-  return false;
+/** A shape may be a copy, but it shares what it holds with the schema that it came from. */
+function contentsOf(shape: Shape): unknown {
+  const inner = [shape.properties, shape.prefixItems, shape.items, shape.additionalProperties];
+  return inner.find((each) => typeof each === "object") ?? {};
 }

@@ -35,11 +35,12 @@ export function walkReachable(root: Schema, visit: (node: SchemaObject, at: stri
     if (typeof node.$ref === "string") referring.push(node);
     visit(node, at);
   };
-  walkSchema(root, visitOnce);
+  const dialect = dialectOf(root);
+  walkSchema(root, visitOnce, "", dialect);
   for (const node of referring) {
     const target = resolveRef(root, node.$ref as string, node);
     if (isObject(target) && !seen.has(target))
-      walkSchema(target, visitOnce, locate(node.$ref as string, NOWHERE)[1]);
+      walkSchema(target, visitOnce, locate(node.$ref as string, NOWHERE)[1], dialect);
   }
 }
 

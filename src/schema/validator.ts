@@ -94,7 +94,9 @@ function prepare(schema: Schema, formats: boolean) {
     return node;
   }
 
-  const root = copy(schema) as object | boolean;
+  const root = copy(schema) as SchemaObject | boolean;
+  // Without `$schema`, TypeBox searches the whole schema at each reference.
+  if (typeof root === "object") root.$schema ??= "https://json-schema.org/draft/2020-12/schema";
   // A subschema that was put together from the schema's own is copied around theirs.
   const copies = (node: Schema) => (prepared.get(node) ?? copy(node)) as object | boolean;
   return { root, copies, namesInheritedKey };

@@ -1,5 +1,6 @@
 import { appendPointer } from "../json/pointer.js";
 import { isObject, mapValues } from "../json/value.js";
+import { type Dialect, hasKeyword } from "./dialect.js";
 import type { Schema, SchemaObject } from "./types.js";
 
 const HOLDS_SCHEMAS = new Set([
@@ -11,20 +12,24 @@ const HOLDS_NAMED_SCHEMAS = new Set([
   ...["properties", "patternProperties", "dependentSchemas", "dependencies", "$defs", "definitions"],
 ]);
 
-/** Visits each schema object as it is written, parents first, without following `$ref`. */
-export function walkSchema(schema: unknown, visit: (node: SchemaObject, at: string) => void, at = ""): void {
+type Visit = (node: SchemaObject, at: string) => void;
+
+/**
+ * Visits each schema object as it is written, parents first, without following `$ref`. Given a
+ * dialect, it passes over the keywords that the dialect lacks.
+ */
+export function walkSchema(schema: unknown, visit: Visit, at = "", dialect?: Dialect): void {
   if (!isObject(schema)) return;
   visit(schema, at);
   for (const keyword of Object.keys(schema)) {
-    const held = schema[keyword];
-    const isGroup = HOLDS_NAMED_SCHEMAS.has(keyword)
-      ? isObject(held)
-      : HOLDS_SCHEMAS.has(keyword) && Array.isArray(held);
-    if (isGroup) {
+    const isNamed = HOLDS_NAMED_SCHEMAS.has(keyword);
+    if (!(isNamed || HOLDS_SCHEMAS.has(keyword)) || (dialect && !hasKeyword(dialect, keyword))) continue;
+    const [held, here] = [schema[keyword], `${at}/${keyword}`];
+    if (isNamed ? isObject(held) : Array.isArray(held)) {
       for (const [key, child] of Object.entries(held as object)) {
-        walkSchema(child, visit, appendPointer(`${at}/${keyword}`, key));
+        walkSchema(child, visit, appendPointer(here, key), dialect);
       }
-    } else if (HOLDS_SCHEMAS.has(keyword)) walkSchema(held, visit, `${at}/${keyword}`);
+    } else if (!isNamed) walkSchema(held, visit, here, dialect);
   }
 }
 
