@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Iterable
+from typing import Any
 
 from .events import NotHeld
 
@@ -48,6 +49,19 @@ class LowLevel(Dispatcher):
 
     async def why_not_held(self, name: str) -> None:
         return None
+
+
+class Framework(Dispatcher):
+    """An app that keeps tools, and validates with pydantic in front of each one's function."""
+
+    stack = {"framework": "python-fastmcp", "validator": "pydantic"}
+
+    def __init__(self, app: Any, validates_input: bool) -> None:
+        self.app = app
+        self.validates_input = validates_input
+
+    def options(self) -> dict[str, bool]:
+        return {"validate_input": self.validates_input}
 
 
 def canary_handler() -> None:

@@ -19,8 +19,13 @@ NotHeld = Literal[
 ]
 
 
+def present(**members: object) -> dict[str, object]:
+    """An optional member is left out, never null."""
+    return {name: value for name, value in members.items() if value is not None}
+
+
 def emit(kind: str, request_id: RequestId, **members: object) -> None:
     """One write to a file in append mode, so that lines from threads and workers never mix."""
-    line = json.dumps({"type": kind, "id": request_id, **members}) + "\n"
+    line = json.dumps(present(type=kind, id=request_id, **members)) + "\n"
     with open(TAP_FILE, "ab", buffering=0) as file:
         file.write(line.encode())

@@ -9,7 +9,7 @@ from types import ModuleType
 from typing import Any
 
 from .calls import Call, Held, current_call
-from .events import CANARY_PREFIX, HOLDING, NotHeld, RequestId, emit
+from .events import CANARY_PREFIX, HOLDING, NotHeld, RequestId, emit, present
 from .origin import is_stock
 from .registration import registration_of, watch_call_tool
 from .transports import is_direct
@@ -25,7 +25,9 @@ def patch_server(module: ModuleType) -> None:
     guards = {types.ListToolsRequest: Gate.list_tools, types.CallToolRequest: Gate.call_tool}
 
     @wraps(handle_request)
-    async def guarded(server: Any, message: Any, request: Any, session: Any, *args: Any, **kwargs: Any) -> Any:
+    async def guarded(
+        server: Any, message: Any, request: Any, session: Any, *args: Any, **kwargs: Any
+    ) -> Any:
         guard, handler = guards.get(type(request)), server.request_handlers.get(type(request))
         if guard and handler:
             gate = Gate(types, server, session, message.request_id)
@@ -79,11 +81,10 @@ class Gate:
         tools = []
         for name, verdict in (await self.dispatcher.verdicts(names)).items():
             reason = verdict or bypass
-            tools.append({"name": name, "stack": self.dispatcher.stack} | ({"notHeld": reason} if reason else {}))
+            tools.append(present(name=name, notHeld=reason, stack=self.dispatcher.stack))
         versions = {"python": platform.python_version()}
         versions |= {package: _version_of(package) for package in self.dispatcher.packages}
-        options = self.dispatcher.options()
-        emit("proof", self.id, versions=versions, tools=tools, **({"options": options} if options else {}))
+        emit("proof", self.id, versions=versions, options=self.dispatcher.options(), tools=tools)
 
     async def _call_canary(self, call: Call, name: str, dispatch: Callable[[], Awaitable[Any]]) -> Any:
         held = False
@@ -104,7 +105,10 @@ class Gate:
 
     def _bypass(self) -> NotHeld | None:
         """How user code could get a call before the dispatcher does."""
-        if self.server.request_handlers.get(self.types.CallToolRequest) is not self.registration.request_handler:
+        if (
+            self.server.request_handlers.get(self.types.CallToolRequest)
+            is not self.registration.request_handler
+        ):
             return "dispatcher-replaced"
         if not is_stock(self.server, "run", "_handle_message", "_handle_request"):
             return "method-overridden"

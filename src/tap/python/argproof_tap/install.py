@@ -6,14 +6,15 @@ from contextlib import suppress
 from importlib.machinery import ModuleSpec
 from types import ModuleType
 
-from . import fastmcp_package, gate, mcp_package, transports
+from . import fastmcp_common, gate, mcp_package, transports
 
 PATCHES: dict[str, Callable[[ModuleType], None]] = {
     "mcp.server.stdio": transports.patch_stdio,
     "mcp.server.streamable_http": transports.patch_http,
     "mcp.server.lowlevel.server": gate.patch_server,
     "mcp.server.fastmcp.tools.base": mcp_package.patch_tool,
-    "fastmcp.tools.function_tool": fastmcp_package.patch_tool,
+    "fastmcp.tools.tool": fastmcp_common.patch_tool,
+    "fastmcp.tools.function_tool": fastmcp_common.patch_tool,
 }
 
 

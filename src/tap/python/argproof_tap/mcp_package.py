@@ -6,25 +6,18 @@ from types import ModuleType
 from typing import Any
 
 from .calls import current_call, enter
-from .dispatcher import Dispatch, Dispatcher, canary_handler
+from .dispatcher import Dispatch, Framework, canary_handler
 from .events import NotHeld
 from .origin import is_stock, is_tapped
 from .tagged import field_key
 
 
-class McpFastMcp(Dispatcher):
-    stack = {"framework": "python-fastmcp", "validator": "pydantic"}
-
-    def __init__(self, app: Any, validates_input: bool) -> None:
-        self.app = app
-        self.validates_input = validates_input
-
-    def options(self) -> dict[str, bool]:
-        return {"validate_input": self.validates_input}
-
+class McpFastMcp(Framework):
     async def why_not_held(self, name: str) -> NotHeld | None:
         manager = self.app._tool_manager
-        if not (is_stock(self.app, "call_tool", "get_context") and is_stock(manager, "call_tool", "get_tool")):
+        if not (
+            is_stock(self.app, "call_tool", "get_context") and is_stock(manager, "call_tool", "get_tool")
+        ):
             return "method-overridden"
         tool = manager.get_tool(name)
         if tool is None:
@@ -58,7 +51,7 @@ def _with_stand_in(tool: Any) -> Any:
     keys = {field.alias or name: field_key(name, field.validation_alias) for name, field in fields.items()}
 
     def stand_in(**arguments: Any) -> Any:
-        # The SDK passes a parameter by its alias, and then the real call fails before the handler's first line.
+        # The SDK passes a parameter under its alias, which fails before the handler's first line.
         inspect.signature(tool.fn, follow_wrapped=False).bind(**arguments)
         enter({keys[name]: value for name, value in arguments.items() if name in keys})
         return tool.fn(**arguments)

@@ -7,14 +7,17 @@ from functools import wraps
 from typing import Any
 
 from .calls import enter
-from .dispatcher import Dispatcher, LowLevel, Opaque
-from .fastmcp_package import FastMcp
+from .dispatcher import Dispatcher, Framework, LowLevel, Opaque
+from .fastmcp2 import FastMcp2
+from .fastmcp3 import FastMcp3
 from .mcp_package import McpFastMcp
 from .origin import is_stock, module_of
 
-FRAMEWORKS: dict[str, Callable[[Any, bool], Dispatcher]] = {
+#: By the module of the method that each registers.
+FRAMEWORKS: dict[str, type[Framework]] = {
     "mcp.server.fastmcp.server": McpFastMcp,
-    "fastmcp.server.mixins.mcp_operations": FastMcp,
+    "fastmcp.server.mixins.mcp_operations": FastMcp3,
+    "fastmcp.server.server": FastMcp2,
 }
 
 

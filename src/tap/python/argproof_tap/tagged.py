@@ -103,10 +103,10 @@ def _tag_scalar(value: Any, sent: object) -> object:
     return tag if spelled is None else tag | {"json": spelled}
 
 
-def _spells(sent: object, value: object) -> bool:
+def _spells(sent: object, value: Any) -> bool:
     """Whether `sent` is one of the JSON spellings of this very value, as "…Z" and "…+00:00" both are."""
     try:
-        return _adapter_for(type(value)).validate_json(json.dumps(sent), strict=True) == value
+        return bool(_adapter_for(value.__class__).validate_json(json.dumps(sent), strict=True) == value)
     except Exception:
         return False
 

@@ -1,4 +1,4 @@
-"""Remembers the streams that come straight from an SDK transport. On any other, user code sees a call first."""
+"""Remembers the streams that come straight from an SDK transport. Any other has user code behind it."""
 
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager

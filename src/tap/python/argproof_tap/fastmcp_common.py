@@ -1,0 +1,65 @@
+"""What versions 2 and 3 of the `fastmcp` package share: middleware, and how a function tool runs."""
+
+import inspect
+from collections.abc import Callable
+from functools import cache, wraps
+from types import ModuleType
+from typing import Any
+
+from .calls import current_call, enter
+from .origin import module_of
+from .tagged import field_key
+
+CALL_HOOKS = ("__call__", "_dispatch_handler", "on_message", "on_request", "on_call_tool")
+#: Stock middleware that passes every call on as it came.
+PASSIVE_MIDDLEWARE = {
+    f"fastmcp.server.middleware.{name}"
+    for name in ("middleware", "logging", "timing", "error_handling", "ping")
+}
+
+
+def has_active_middleware(app: Any) -> bool:
+    hooks = {module_of(middleware, hook) for middleware in app.middleware for hook in CALL_HOOKS}
+    return not hooks <= PASSIVE_MIDDLEWARE
+
+
+def patch_tool(module: ModuleType) -> None:
+    # Version 3 moved the class, and warns if its old module is asked for it.
+    if "FunctionTool" not in vars(module):
+        return
+    run, adapter_of = module.FunctionTool.run, module.get_cached_typeadapter
+    without_injected = vars(module).get("without_injected_parameters", lambda handler: handler)
+
+    @cache
+    def stand_in_for(handler: Callable[..., Any]) -> Callable[..., Any]:
+        return _stand_in(adapter_of(without_injected(handler)).core_schema)
+
+    @wraps(run)
+    async def run_to_entry(tool: Any, *args: Any, **kwargs: Any) -> Any:
+        if current_call.get():
+            tool = tool.model_copy(update={"fn": stand_in_for(tool.fn)})
+        return await run(tool, *args, **kwargs)
+
+    module.FunctionTool.run = run_to_entry
+
+
+def _stand_in(schema: Any) -> Callable[..., Any]:
+    """A function with the signature of the one that pydantic calls. Dependencies are resolved behind it."""
+    call = schema["schema"] if schema["type"] == "definitions" else schema
+    handler = call["function"]
+    parameters = call["arguments_schema"]["arguments_schema"]
+    keys = {each["name"]: field_key(each["name"], each.get("alias")) for each in parameters}
+
+    def report_and_call(*positional: Any, **arguments: Any) -> Any:
+        enter({keys[name]: value for name, value in arguments.items() if not _is_context(value)})
+        return handler(*positional, **arguments)
+
+    async def report_and_await(*positional: Any, **arguments: Any) -> Any:
+        return await report_and_call(*positional, **arguments)
+
+    return wraps(handler)(report_and_await if inspect.iscoroutinefunction(handler) else report_and_call)
+
+
+def _is_context(value: object) -> bool:
+    """Before it had dependencies, fastmcp passed its `Context` among the arguments."""
+    return type(value).__module__ == "fastmcp.server.context"
