@@ -113,6 +113,11 @@ function workspaceOf(location: string, cwd: string): string {
   return isInProject ? dirname(folder) : cwd;
 }
 
+function readEnvFile(path: string): object {
+  // Node 20 takes a line of spaces, or an indented comment, for part of the next name.
+  return parseEnv(readText(path, 1).replace(/^[ \t]+(?=#|$)/gm, ""));
+}
+
 /** Reads one server's settings. Other servers in the file may be broken, or need variables that are unset. */
 class ServerEntry {
   readonly #members: Map<string, Node>;
@@ -149,7 +154,7 @@ class ServerEntry {
     const program = this.#text(command, "command");
     if (program.trim() === "") this.#fail(command, '"command" is empty.');
     const words = [program, ...(args?.children ?? []).map((arg) => this.#text(arg, "args"))];
-    const fromFile = envFile && (parseEnv(readText(this.#path(envFile, "envFile"), 1)) as object);
+    const fromFile = envFile && readEnvFile(this.#path(envFile, "envFile"));
     return {
       command: words.map(expandHome),
       cwd: cwd ? this.#path(cwd, "cwd") : this.surroundings.workspace,

@@ -46,7 +46,7 @@ describe("hosts' files", () => {
       envFile: ".env",
       env: { B: "own", RATE: 1.5, ON: true, GONE: null },
     };
-    const files = { ".env": '# keys\r\nexport A="x y"\r\nB=file\r\n', "sub/s.js": "" };
+    const files = { ".env": '# keys\r\n  \r\n  # x=1\r\nexport A="x y"\r\nB=file\r\n', "sub/s.js": "" };
     const { spec, folder } = read(one(server), { files });
     expect(spec.env).toEqual({ A: "x y", B: "own", RATE: "1.5", ON: "true" });
     expect(spec.cwd).toBe(join(folder, "sub"));
