@@ -2,7 +2,8 @@ import fc from "fast-check";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { connectHttp, waitForUrl } from "../../src/mcp/http.ts";
 import { mirroredHeaders } from "../../src/mcp/http-headers.ts";
-import { freePort, scripted } from "./support.js";
+import { freePort } from "./port.js";
+import { scripted } from "./support.js";
 
 const DONE = { type: "result", result: { done: true } };
 const STREAM = { "content-type": "text/event-stream" };

@@ -16,11 +16,3 @@ export async function scripted(handle) {
   onTestFinished(() => void server.close().closeAllConnections());
   return { url: `http://127.0.0.1:${server.address().port}/mcp`, seen };
 }
-
-export async function freePort() {
-  const server = createServer();
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const { port } = server.address();
-  await once(server.close(), "close");
-  return port;
-}

@@ -2,13 +2,16 @@
 import { randomUUID } from "node:crypto";
 import { appendFileSync } from "node:fs";
 import { createServer } from "node:http";
-import { Readable } from "node:stream";
+import { text } from "node:stream/consumers";
 import { z } from "zod";
 
 const [setup, port] = process.argv.slice(2);
 
 function withTools(server) {
-  const echo = async (args) => {
+  const echo = async (args, extra) => {
+    for (const method of process.env.ASK?.split(",") ?? []) {
+      await extra.sendRequest({ method }, z.object({})).catch(() => {});
+    }
     if (process.env.MARKER) appendFileSync(process.env.MARKER, "ran\n");
     return { content: [{ type: "text", text: JSON.stringify(args) }] };
   };
@@ -32,7 +35,14 @@ function withTools(server) {
   return server;
 }
 
-const listen = (handle) => createServer(handle).listen(Number(port), "127.0.0.1");
+/** With WIRE set, each body is appended to that file as a line. */
+function listen(handle) {
+  createServer(async (request, response) => {
+    const body = (await text(request)) || undefined;
+    if (body && process.env.WIRE) appendFileSync(process.env.WIRE, `${body}\n`);
+    await handle(request, response, body);
+  }).listen(Number(port), "127.0.0.1");
+}
 
 async function sdk1() {
   const { McpServer } = await import("@modelcontextprotocol/sdk/server/mcp.js");
@@ -45,7 +55,7 @@ async function sdk1() {
     "@modelcontextprotocol/sdk/server/streamableHttp.js"
   );
   const sessions = new Map();
-  listen(async (request, response) => {
+  listen(async (request, response, body) => {
     let transport = sessions.get(request.headers["mcp-session-id"]);
     if (!transport) {
       transport = new StreamableHTTPServerTransport({
@@ -55,7 +65,7 @@ async function sdk1() {
       });
       await make().connect(transport);
     }
-    await transport.handleRequest(request, response);
+    await transport.handleRequest(request, response, body && JSON.parse(body));
   });
 }
 
@@ -65,11 +75,10 @@ async function sdk2() {
   const options = setup === "sdk2-stateless-only" ? { legacy: "reject" } : {};
   if (!port) return (await import("@modelcontextprotocol/server/stdio")).serveStdio(make, options);
   const handler = createMcpHandler(make, options);
-  listen(async (request, response) => {
+  listen(async (request, response, body) => {
     const { method, headers, url } = request;
-    const body = method === "POST" ? Readable.toWeb(request) : undefined;
     const answer = await handler.fetch(
-      new Request(`http://${headers.host}${url}`, { method, headers, body, duplex: "half" }),
+      new Request(`http://${headers.host}${url}`, { method, headers, body }),
     );
     response.writeHead(answer.status, Object.fromEntries(answer.headers));
     for await (const chunk of answer.body ?? []) response.write(chunk);
