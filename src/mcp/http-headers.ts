@@ -1,5 +1,4 @@
 import { validateHeaderName, validateHeaderValue } from "node:http";
-import { parseExact } from "../json/text.js";
 import { getOwn, isObject, type Json } from "../json/value.js";
 import { InputError } from "../run/errors.js";
 import { type Message, STATELESS_PROTOCOL } from "./types.js";
@@ -34,12 +33,12 @@ export function mirroredHeaders({ protocol, method, call }: Message): Headers {
   if (call === undefined) return headers;
   headers["mcp-name"] = encoded(call.tool.name);
   if (call.argumentsText !== undefined) {
-    mirrorParameters(call.tool.inputSchema, parseExact(call.argumentsText), headers);
+    mirrorParameters(call.tool.inputSchema, JSON.parse(call.argumentsText), headers);
   }
   return headers;
 }
 
-/** `x-mcp-header` counts only along a chain of `properties`. Null, arrays and objects get no header. */
+/** `x-mcp-header` counts only along a chain of `properties`. */
 function mirrorParameters(schema: Json, value: Json, headers: Headers): void {
   if (!isObject(schema) || !isObject(schema.properties) || !isObject(value)) return;
   for (const [key, member] of Object.entries(value)) {
@@ -47,10 +46,15 @@ function mirrorParameters(schema: Json, value: Json, headers: Headers): void {
     if (!isObject(property)) continue;
     const name = property["x-mcp-header"];
     if (typeof member === "object") mirrorParameters(property, member, headers);
-    else if (typeof name === "string" && TOKEN.test(name)) {
+    else if (typeof name === "string" && TOKEN.test(name) && hasHeaderForm(member)) {
       headers[`mcp-param-${name.toLowerCase()}`] = encoded(String(member));
     }
   }
+}
+
+/** A server refuses a header for a number that it can't hold exactly, and accepts its absence. */
+function hasHeaderForm(value: Json): boolean {
+  return typeof value !== "number" || Math.abs(value) <= Number.MAX_SAFE_INTEGER;
 }
 
 function encoded(value: string): string {

@@ -11,7 +11,7 @@ const STATELESS = ["--protocol", "2026-07-28"];
 
 async function served(setup) {
   const port = await freePort();
-  const folder = scratch();
+  const folder = scratch({ wire: "" });
   const env = { MARKER: join(folder, "marker"), WIRE: join(folder, "wire") };
   return { url: `http://127.0.0.1:${port}/mcp`, command: server("http/server.js", setup, String(port)), env };
 }

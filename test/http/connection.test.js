@@ -73,6 +73,7 @@ describe("what is sent", () => {
     ['"line1\\nline2"', "=?base64?bGluZTEKbGluZTI=?="],
     ['"=?base64?literal?="', "=?base64?PT9iYXNlNjQ/bGl0ZXJhbD89?="],
     ['""', "=?base64??="],
+    ["9007199254740993", undefined],
     ["null", undefined],
     ["[1]", undefined],
   ])("the argument %s is mirrored as %s", ([text, header]) => {

@@ -144,7 +144,7 @@ test.for(["official", "standalone"])("Python's values, in %s FastMCP", async (se
     anything: { $$argproof: 1 },
   });
   expect(await entry("aliased", '{"from":9007199254740993}')).toBe(
-    '{"from":9007199254740993,"key":{"$argproof":"SecretStr"}}',
+    '{"from":9007199254740993,"key":{"$argproof":"SecretStr","json":"**********"}}',
   );
   expect(ran()).toEqual([]);
 });

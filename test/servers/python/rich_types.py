@@ -58,7 +58,7 @@ def scalars(
 
 
 @app.tool()
-def containers(tags: set[str], pair: tuple[int, str], counts: dict[int, float], anything: Any = None) -> str:
+def containers(tags: set[str], pair: tuple[int, str], counts: dict[int, float], anything: dict[str, Any] = {}) -> str:
     return ran()
 
 

@@ -5,7 +5,9 @@ import os
 from typing import Literal
 
 TAP_FILE = os.environ["ARGPROOF_TAP_FILE"]
-HOLDING = os.environ.get("ARGPROOF_TAP_MODE") not in ("observe", "confined")
+MODE = os.environ.get("ARGPROOF_TAP_MODE")
+LIVE = MODE == "observe"
+HOLDING = MODE not in ("observe", "confined")
 CANARY_PREFIX = "argproof_canary_"
 
 RequestId = str | int

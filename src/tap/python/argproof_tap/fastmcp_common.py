@@ -1,12 +1,14 @@
 """What versions 2 and 3 of the `fastmcp` package share: middleware, and how a function tool runs."""
 
 import inspect
+import logging
 from collections.abc import Callable
 from functools import cache, wraps
 from types import ModuleType
 from typing import Any
 
 from .calls import current_call, enter
+from .events import LIVE
 from .origin import module_of
 from .tagged import field_key
 
@@ -37,10 +39,19 @@ def patch_tool(module: ModuleType) -> None:
     @wraps(run)
     async def run_to_entry(tool: Any, *args: Any, **kwargs: Any) -> Any:
         if current_call.get():
+            _stop_logging_rejections()
             tool = tool.model_copy(update={"fn": stand_in_for(tool.fn)})
         return await run(tool, *args, **kwargs)
 
     module.FunctionTool.run = run_to_entry
+
+
+@cache
+def _stop_logging_rejections() -> None:
+    """fastmcp draws a traceback for each, which takes far longer than the call."""
+    if not LIVE:
+        for name in ("fastmcp", "FastMCP"):
+            logging.getLogger(name).setLevel(logging.CRITICAL)
 
 
 def _stand_in(schema: Any) -> Callable[..., Any]:

@@ -98,8 +98,8 @@ def _tag_scalar(value: Any, sent: object) -> object:
     tag = {TAG: type(value).__name__}
     if _spells(sent, value):
         return tag | {"json": sent}
-    # A secret that the server filled in stays with the server, and so does an object's repr.
-    spelled = None if hasattr(value, "get_secret_value") else _as_json(value)
+    # pydantic writes a secret as stars, and an object's repr is never used: both stay with the server.
+    spelled = _as_json(value)
     return tag if spelled is None else tag | {"json": spelled}
 
 
