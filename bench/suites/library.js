@@ -7,7 +7,9 @@ import { CreateEventInput, LimitInput } from "../../examples/schemas.js";
 import { interleave } from "../measure.js";
 
 const ROUNDS = 15;
-const CALLS = 1500;
+const CALLS = 100;
+/** The check is a small part of a call, so it takes many short turns to see a difference. */
+const CALL_ROUNDS = 400;
 
 const FIELDS = [
   [z.string().min(1).max(80), "some text"],
@@ -96,7 +98,7 @@ export default async function* library() {
     };
     const times = await interleave(
       { sdk: calling(clients.sdk), library: calling(clients.library) },
-      ROUNDS * 2,
+      CALL_ROUNDS,
     );
     const each = (ms) => ((ms / CALLS) * 1000).toFixed(1);
     yield {

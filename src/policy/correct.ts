@@ -2,8 +2,8 @@
 import { appendPointer, memberOf, splitPointer, toPointer } from "../json/pointer.js";
 import { tryParseExact } from "../json/text.js";
 import { isObject, isTooDeep, type Json, type JsonObject, mapValues, setOwn } from "../json/value.js";
-import { allowsTypeOf, type Shape, type Shapes } from "../schema/shapes.js";
-import { type Layout, type Member, type Place, Plan } from "./plan.js";
+import { allowsTypeOf, type Shapes } from "../schema/shapes.js";
+import { type ComputedDefault, type Layout, type Member, type Place, Plan } from "./plan.js";
 import { ANY_KEY, Scope } from "./scope.js";
 import type { Correction, Policy, PolicyKey } from "./types.js";
 
@@ -16,9 +16,6 @@ export interface Corrected {
   unfilled: string[];
 }
 
-/** Makes the default of these shapes anew, where it is computed. Undefined means the advertised one. */
-export type ComputeDefault = (shapes: Shape[]) => Json | undefined;
-
 interface Step {
   /** Absent at an unknown key. */
   place: Place | undefined;
@@ -29,13 +26,11 @@ interface Step {
 
 export class Corrector {
   readonly #root: Place;
-  readonly #computeDefault: ComputeDefault | undefined;
   /** The places whose defaults are being completed. Inside a default, nothing is done but filling. */
   readonly #filling: Place[] = [];
 
-  constructor(policy: Policy, shapes: Shapes, computeDefault?: ComputeDefault) {
-    this.#root = new Plan(shapes).place([shapes.root], Scope.of(policy));
-    this.#computeDefault = computeDefault;
+  constructor(policy: Policy, shapes: Shapes, computedDefault?: ComputedDefault) {
+    this.#root = new Plan(shapes, computedDefault).place([shapes.root], Scope.of(policy));
   }
 
   /** `value` must not nest deeper than `MAX_DEPTH` where the schema is recursive. */
@@ -93,7 +88,8 @@ export class Corrector {
       log.changes.push({ path, kind: "converted", cause: "onQuoted", before: sent, after });
       value = after;
     }
-    if (Array.isArray(value)) return place.holdsArrays ? this.#correctItems(place, value, path, log) : value;
+    if (Array.isArray(value))
+      return place.correctsItems ? this.#correctItems(place, value, path, log) : value;
     if (!isObject(value) || !place.holdsObjects) return value;
     return this.#correctMembers(place.layoutOf(value), value, path, log);
   }
@@ -137,17 +133,18 @@ export class Corrector {
         else after = this.#correct(member.place, before, path + member.token, log);
         if (after === before) continue;
       }
-      if (result === object) result = { ...object };
+      if (result === object) result = shallowCopy(object);
       if (after === undefined) delete result[key];
       else setOwn(result, key, after);
     }
     if (defaultedSeen === defaulted.length) return result;
     for (const member of defaulted) {
-      if (Object.hasOwn(object, member.key) && object[member.key] !== undefined) continue;
+      if (defaultedSeen > 0 && Object.hasOwn(object, member.key) && object[member.key] !== undefined)
+        continue;
       const after = this.#defaultFor(member, path, log);
       if (after === undefined) continue;
       log.changes.push({ path: path + member.token, kind: "filled", cause: "onMissing", after });
-      if (result === object) result = { ...object };
+      if (result === object) result = shallowCopy(object);
       setOwn(result, member.key, after);
     }
     return result;
@@ -173,18 +170,13 @@ export class Corrector {
   }
 
   /** A fresh copy of the default, with the defaults inside it filled too. */
-  #defaultFor(
-    { place, token, default: advertised }: Member,
-    parent: string,
-    log: Corrected,
-  ): Json | undefined {
-    if (advertised === undefined) return undefined;
+  #defaultFor({ place, token, default: make }: Member, parent: string, log: Corrected): Json | undefined {
+    if (make === undefined) return undefined;
     if (place.rules.onMissing === "keep") log.unfilled.push(parent + token);
     // A default that holds itself would never end.
     if (place.rules.onMissing !== "default" || this.#filling.includes(place)) return undefined;
-    const computed = this.#computeDefault?.(place.shapes);
-    const value = copyOf(computed === undefined ? advertised : computed);
-    if (typeof value !== "object" || (Array.isArray(value) && value.length === 0)) return value;
+    const value = copyOf(make());
+    if (!mayChange(place, value)) return value;
     this.#filling.push(place);
     try {
       return this.#correct(place, value, parent + token, { ...log, changes: [] });
@@ -195,7 +187,8 @@ export class Corrector {
 }
 
 function mayChange(place: Place, value: Json): boolean {
-  return typeof value === "object" || (place.convertsQuoted && typeof value === "string");
+  if (typeof value === "string") return place.convertsQuoted;
+  return typeof value === "object" && (place.holdsObjects || place.correctsItems);
 }
 
 /** The value that `text` spells, where it is of a declared type and nothing is lost by reading it. */
@@ -209,6 +202,13 @@ function unquote(place: Place, text: string): Json | undefined {
 function fitsDoubles(value: Json): boolean {
   if (typeof value === "object") return value === null || Object.values(value).every(fitsDoubles);
   return typeof value === "number" ? Number.isFinite(value) : typeof value !== "bigint";
+}
+
+/** In V8, adding a key to a spread copy is ten times slower than all of this. */
+function shallowCopy(object: JsonObject): JsonObject {
+  const copy: JsonObject = {};
+  for (const key in object) setOwn(copy, key, object[key] as Json);
+  return copy;
 }
 
 function copyOf(value: Json): Json {

@@ -8,12 +8,18 @@ import { conditionalKeys, isOpenOnPurpose, takes } from "./keys.js";
 import { ANY_KEY, type Scope } from "./scope.js";
 import type { FieldPolicy } from "./types.js";
 
+/** What makes the default of these shapes anew, where it may differ from the advertised one. */
+export type ComputedDefault = (shapes: Shape[]) => (() => Json) | undefined;
+
 /** Makes each place once, so that the plan of a recursive schema is finite. */
 export class Plan {
   readonly #places = new Map<string, Place>();
   readonly #ids = new Map<Schema | Scope, number>();
 
-  constructor(readonly shapes: Shapes) {}
+  constructor(
+    readonly shapes: Shapes,
+    readonly computedDefault?: ComputedDefault,
+  ) {}
 
   /** The place whose value may follow any of `schemas`. */
   place(schemas: Schema[], scope: Scope): Place {
@@ -47,6 +53,7 @@ export class Place {
   readonly #layouts = new Map<string, Layout>();
   #onlyLayout: Layout | undefined;
   readonly #items: Place[] = [];
+  #correctsItems: boolean | undefined;
   /** Items from this index on are all alike. */
   readonly #tailIndex: number;
 
@@ -90,6 +97,16 @@ export class Place {
     return layout;
   }
 
+  /** Whether a list here may hold something to correct. Lists of plain strings are the common case that can't. */
+  get correctsItems(): boolean {
+    this.#correctsItems ??=
+      this.holdsArrays &&
+      Array.from({ length: this.#tailIndex + 1 }, (_, index) => this.item(index)).some(
+        (item) => item.convertsQuoted || item.holdsObjects || item.holdsArrays,
+      );
+    return this.#correctsItems;
+  }
+
   item(index: number): Place {
     const at = Math.min(index, this.#tailIndex);
     this.#items[at] ??= this.plan.place(
@@ -113,7 +130,8 @@ export interface Member {
   token: string;
   index: number;
   place: Place;
-  default: Json | undefined;
+  /** Gives the default, where there is one. It is not yet a copy. */
+  default: (() => Json) | undefined;
   omitsNull: boolean;
   omitsEmptyString: boolean;
 }
@@ -161,12 +179,13 @@ export class Layout {
     const [first, ...others] = this.shapes.map((shape) =>
       defaultOf(this.owner.plan.shapes.of(memberSchema(shape, key) ?? true)),
     );
+    const hasDefault = first !== undefined && others.every((other) => sameValue(other, first));
     return {
       key,
       token: appendPointer("", key),
       index,
       place,
-      default: others.every((other) => sameValue(other, first)) ? first : undefined,
+      default: hasDefault ? (this.owner.plan.computedDefault?.(place.shapes) ?? (() => first)) : undefined,
       omitsNull: place.rules.onNull === "missing" && !place.allowsNull,
       omitsEmptyString: place.rules.onEmptyString === "missing",
     };

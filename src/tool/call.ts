@@ -4,7 +4,7 @@ import type { Prepared } from "./define.js";
 import { evidenceMaker, type Outcome } from "./evidence.js";
 import type { EvidenceRecord } from "./evidence-record.js";
 import { rejectionText } from "./rejection.js";
-import { contextOf } from "./sdk.js";
+import { Context } from "./sdk.js";
 import type { CallContext, CheckResult, ToolResult } from "./types.js";
 
 export interface CallOptions {
@@ -32,7 +32,7 @@ export function callbackOf(tool: Prepared, { onEvidence, onError }: CallOptions)
 
   return async (args, sdkContext) => {
     const audit = auditHook()?.currentCall();
-    const context = contextOf(sdkContext);
+    const context = new Context(sdkContext);
     let corrected: Outcome["corrected"];
     let checked: CheckResult<unknown>;
     try {
@@ -73,7 +73,7 @@ export function callbackOf(tool: Prepared, { onEvidence, onError }: CallOptions)
 
     record({ reason: authorize ? "authorized" : "valid", corrected }, context);
     if (audit && !audit.enter(value)) return errorResult("argproof dry run: the handler did not run.");
-    if (output === undefined) return await handler(value, context);
+    if (output === undefined) return handler(value, context);
     const result = await handler(value, context);
     const fault = output.faultOf(result);
     return fault ? errorResult(`${name} ran, but its result breaks its output schema: ${fault}.`) : result;

@@ -48,7 +48,7 @@ export class Checker {
     this.#validator = compileValidator({ ...schema, $schema: String($schema), type: "object" }, { formats });
     this.#mayRecurse = [...paths.keys()].some((node) => node.$ref !== undefined || node.uniqueItems);
     this.corrector = new Corrector(this.policy, this.#shapes, (ways) =>
-      defaults.make(ways.find((way) => way.default !== undefined)),
+      defaults.makerOf(ways.find((way) => way.default !== undefined)),
     );
   }
 

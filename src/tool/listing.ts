@@ -26,7 +26,7 @@ export function listingOf(
   }
   return () => {
     const current = mapSchema(view.schema, (node) => {
-      const computed = defaults.make(node);
+      const computed = defaults.makerOf(node)?.();
       if (computed !== undefined) node.default = computed;
       delete node[COMPUTED];
       return node;

@@ -1,28 +1,44 @@
 // What differs between SDK 1.x and 2.x. Neither is imported: they are told apart by what they hand over.
 import type { AuthInfo, CallContext, ObjectSchema } from "./types.js";
 
-interface Request {
+/** 1.x has these at the top; 2.x has them under `mcpReq` and `http`. */
+interface SdkContext {
+  sessionId?: string;
+  authInfo?: AuthInfo;
+  requestId: string | number;
   signal: AbortSignal;
   _meta?: Record<string, unknown>;
+  mcpReq?: Pick<SdkContext, "signal" | "_meta"> & { id: string | number };
+  http?: { authInfo?: AuthInfo };
 }
 
-type SdkContext = { sessionId?: string } & (
-  | (Request & { requestId: string | number; authInfo?: AuthInfo })
-  | { mcpReq: Request & { id: string | number }; http?: { authInfo?: AuthInfo } }
-);
+/** Getters, because reading the SDK's object costs more than checking the arguments, and most calls never do. */
+export class Context implements CallContext {
+  readonly sdk: SdkContext;
 
-export function contextOf(sdk: unknown): CallContext {
-  const given = sdk as SdkContext;
-  const isSecond = "mcpReq" in given;
-  const request = isSecond ? given.mcpReq : given;
-  return {
-    authInfo: isSecond ? given.http?.authInfo : given.authInfo,
-    sessionId: given.sessionId,
-    requestId: isSecond ? given.mcpReq.id : given.requestId,
-    meta: request._meta,
-    signal: request.signal,
-    sdk,
-  };
+  constructor(sdk: unknown) {
+    this.sdk = sdk as SdkContext;
+  }
+
+  get authInfo() {
+    return this.sdk.http?.authInfo ?? this.sdk.authInfo;
+  }
+
+  get sessionId() {
+    return this.sdk.sessionId;
+  }
+
+  get requestId() {
+    return this.sdk.mcpReq?.id ?? this.sdk.requestId;
+  }
+
+  get meta() {
+    return (this.sdk.mcpReq ?? this.sdk)._meta;
+  }
+
+  get signal() {
+    return (this.sdk.mcpReq ?? this.sdk).signal;
+  }
 }
 
 /**

@@ -40,9 +40,9 @@ export class ComputedDefaults {
     this.mark(node, () => valueAt(convert() as Json, `${at}/default`));
   }
 
-  make(node: SchemaObject | undefined): Json | undefined {
+  makerOf(node: SchemaObject | undefined): (() => Json) | undefined {
     const index = node?.[COMPUTED];
-    return typeof index === "number" ? (this.#makers[index]?.() as Json) : undefined;
+    return typeof index === "number" ? (this.#makers[index] as () => Json) : undefined;
   }
 }
 

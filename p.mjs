@@ -1,6 +1,0 @@
-import {Compile} from "typebox/schema"; import {type} from "arktype";
-const s={type:"object",properties:{a:{$ref:"#/$defs/U"},"m/x":{type:"object",additionalProperties:{type:"number"},propertyNames:{pattern:"^a"}},t:{prefixItems:[{}],items:false},i:{if:{type:"string"},then:{minLength:3}},u:{unevaluatedProperties:false}},additionalProperties:false,$defs:{U:{anyOf:[{type:"string"},{$ref:"#/$defs/V"}]},V:{oneOf:[{type:"object",properties:{k:{const:1}}},{type:"null"}]}}}
-for(const v of [{a:{k:2},z:1},{"m/x":{b:"1"},t:[1,2],i:"a",u:{q:1}}]) for(const e of Compile(s).Errors(v)[1]) console.log(JSON.stringify(e))
-const fb={default:c=>({...c.base,X:c.code}),morph:c=>c.base,predicate:c=>c.base,defaultValue:c=>({FN:typeof c.value})}
-for (const T of [type({a:"number=3",l:["string[]","=",()=>[]],r:["string","=",()=>"x"+Math.random()],t:"string.numeric.parse='4'",d:"Date",b:"bigint",n:type("string").narrow(x=>true).describe("hi"),u:"'a'|'b'", "o?":{"+":"reject",x:"string.trim"}}), type({a:"number=3"}).pipe(x=>x.a)])
-{console.log(JSON.stringify(T.toJsonSchema({fallback:fb})));console.log(JSON.stringify(T["~standard"].jsonSchema.input({target:"draft-2020-12",libraryOptions:{fallback:fb}})));console.log(JSON.stringify(T["~standard"].jsonSchema.output({target:"draft-2020-12"})))}
