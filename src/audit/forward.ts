@@ -1,5 +1,6 @@
 import type { Trace } from "../run/types.js";
 import type { Sample } from "../samples/types.js";
+import { sampleOf } from "./samples.js";
 
 /** Sends samples to the server in the usual safe mode, and gives their direct traces, in order. */
 export type Forward = (samples: Sample[]) => Promise<Trace[]>;
@@ -16,19 +17,22 @@ function passedOn({ evidence, changes, made, sent, received }: Trace): string | 
 
 /** Continues each trace that a layer passed with what the server did. No call is made twice. */
 export async function forwardOnce(traces: Trace[], forward: Forward, direct: Trace[]): Promise<void> {
-  const passed = traces.filter((trace) => trace.outcome === "handled");
+  const ownAnswers = new Map(direct.map((trace) => [trace.sample, trace]));
   const answers = new Map(direct.map((trace) => [callKey(trace, trace.made), trace]));
+  const passed = traces
+    .filter((trace) => trace.outcome === "handled")
+    .map((trace) => ({ trace, text: passedOn(trace), key: callKey(trace, passedOn(trace)) }));
   const unsent = new Map<string, Sample>();
-  for (const trace of passed) {
-    const { sample: id, tool, origin, principal, scenario, path } = trace;
-    const text = passedOn(trace);
-    const key = callKey(trace, text);
-    if (answers.has(key) || unsent.has(key)) continue;
-    unsent.set(key, { id, tool, text, origin, principal, scenario, path });
+  for (const { trace, text, key } of passed) {
+    if (!answers.has(key) && !unsent.has(key)) unsent.set(key, { ...sampleOf(trace), text });
   }
   const fresh = unsent.size > 0 ? await forward([...unsent.values()]) : [];
   for (const [index, key] of [...unsent.keys()].entries()) answers.set(key, fresh[index] as Trace);
-  for (const trace of passed) join(trace, answers.get(callKey(trace, passedOn(trace))) as Trace);
+  for (const { trace, text, key } of passed) {
+    // A server with state may answer two samples of one text differently.
+    const own = text === trace.made ? ownAnswers.get(trace.sample) : undefined;
+    join(trace, own ?? (answers.get(key) as Trace));
+  }
 }
 
 function join(trace: Trace, answer: Trace): void {

@@ -2,10 +2,12 @@
 import { parseExact, tryParseExact } from "../json/text.js";
 import { checkPresent, type LocateOptions } from "../layers/locate.js";
 import { parseLayer } from "../layers/names.js";
+import { passAll } from "../layers/pass-all.js";
 import type { Passage, ReadyLayer } from "../layers/passage.js";
 import { readyLayer } from "../layers/ready.js";
 import type { ListedTool } from "../mcp/types.js";
 import type { AuditedTool } from "../rules/rule.js";
+import { groupBy } from "../run/group.js";
 import type { Change, Layer, Notice, Trace } from "../run/types.js";
 import { sentValue } from "../run/values.js";
 import type { Sample } from "../samples/types.js";
@@ -44,30 +46,26 @@ export async function traceThrough(
   const readyLayers: ReadyLayer[] = [];
   for (const name of new Set(names)) readyLayers.push(await readyLayer(parseLayer(name), options));
 
-  const byTool = new Map(tools.map((tool) => [tool.listed.name, { ...tool, samples: [] as Sample[] }]));
-  for (const sample of samples) byTool.get(sample.tool)?.samples.push(sample);
-  const groups = [...byTool.values()].filter((group) => group.samples.length > 0);
+  const byTool = groupBy(samples, (sample) => sample.tool);
+  const groups = tools
+    .map((tool) => ({ ...tool, samples: byTool.get(tool.listed.name) ?? [] }))
+    .filter((group) => group.samples.length > 0);
   const batches = groups.map(({ listed, samples }) => ({
     tool: listed,
     texts: samples.map(({ text }) => text),
   }));
 
-  const results = await Promise.all(
-    readyLayers.map(async (ready) => {
-      const { layer, passages } = await ready.pass(batches, options.timeoutMs);
-      const traces = groups.flatMap(({ samples, reference }, group) =>
-        samples.map((sample, index) => {
-          const trace = startTrace(sample, layer.id, reference);
-          notePassage(trace, passages[group]?.[index] as Passage, layer, reference);
-          for (const change of trace.changes) change.cause ??= ready.causeOf?.(change);
-          return trace;
-        }),
-      );
-      return { layer, traces };
-    }),
+  const results = await passAll(readyLayers, batches, options.timeoutMs);
+  const traces = results.flatMap(({ layer, passages }, place) =>
+    groups.flatMap(({ samples, reference }, group) =>
+      samples.map((sample, index) => {
+        const trace = startTrace(sample, layer.id, reference);
+        notePassage(trace, passages[group]?.[index] as Passage, layer, reference);
+        for (const change of trace.changes) change.cause ??= readyLayers[place]?.causeOf?.(change);
+        return trace;
+      }),
+    ),
   );
-
-  const traces = results.flatMap((result) => result.traces);
   const notices = failures(traces);
   if (options.forward) await forwardOnce(traces, options.forward, options.direct ?? []);
   return { layers: results.map((result) => result.layer), traces, notices };

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Ajv, ValidateFunction } from "ajv";
 import { stringifyExact } from "../json/text.js";
 import { isObject, type Json } from "../json/value.js";
-import { DeadlineError, withDeadline } from "../run/deadline.js";
+import { eachWithDeadline } from "../run/deadline.js";
 import { messageOf } from "../run/errors.js";
 import type { Change } from "../run/types.js";
 import type { AjvOptions, ValidatorSpec } from "./names.js";
@@ -27,7 +27,19 @@ export function ajvLayer({ id, options }: ValidatorSpec, folder?: string): Ready
     try {
       if (!isObject(tool.inputSchema)) throw new Error("it is not an object");
       const validate = compile(tool.inputSchema);
-      return eachInTime(texts, (text) => pass(validate, text), timeoutMs);
+      const passages: Passage[] = [];
+      // A pattern may backtrack without end.
+      eachWithDeadline(
+        [...texts.keys()],
+        () => timeoutMs,
+        (index) => {
+          passages[index] = pass(validate, texts[index]);
+        },
+        (index) => {
+          passages[index] = { outcome: "timeout", detail: "Ajv did not finish." };
+        },
+      );
+      return passages;
     } catch (error) {
       const detail = `Ajv can't use the schema: ${messageOf(error)}`;
       return texts.map(() => ({ outcome: "error", detail }));
@@ -74,23 +86,6 @@ function pass(validate: ValidateFunction, text: string | undefined): Passage {
     corrected: after === before ? undefined : after,
     detail: `${error?.instancePath.slice(1) || "arguments"} ${error?.message}${key ? ` (${key})` : ""}`,
   };
-}
-
-/** A pattern may backtrack without end. Setting a deadline costs more than a check, so many share one. */
-function eachInTime<T>(items: T[], work: (item: T) => Passage, timeoutMs: number): Passage[] {
-  const passages: Passage[] = [];
-  while (passages.length < items.length) {
-    const start = passages.length;
-    try {
-      withDeadline(Math.ceil(timeoutMs), () => {
-        while (passages.length < items.length) passages.push(work(items[passages.length] as T));
-      });
-    } catch (error) {
-      if (!(error instanceof DeadlineError)) throw error;
-      if (passages.length === start) passages.push({ outcome: "timeout", detail: "Ajv did not finish." });
-    }
-  }
-  return passages;
 }
 
 function causeOf({ kind, before }: Change, { useDefaults, coerceTypes }: AjvOptions): string {

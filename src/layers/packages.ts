@@ -1,5 +1,6 @@
-import { existsSync, readFileSync, realpathSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { readText } from "../files/read.js";
 
 export interface Package {
   folder: string;
@@ -18,7 +19,7 @@ export function findPackage(name: string, folder: string): Package | undefined {
   const manifest = join(folder, "node_modules", name, "package.json");
   if (!existsSync(manifest))
     return dirname(folder) === folder ? undefined : findPackage(name, dirname(folder));
-  const { version, bin, ...lists } = JSON.parse(readFileSync(manifest, "utf8"));
+  const { version, bin, ...lists } = JSON.parse(readText(manifest));
   const needs = Object.keys({
     ...lists.dependencies,
     ...lists.peerDependencies,

@@ -25,7 +25,7 @@ export interface LayerResult {
 
 /** A layer whose packages have been found. */
 export interface ReadyLayer {
-  pass(batches: Batch[], timeoutMs: number): Promise<LayerResult>;
+  pass(batches: Batch[], timeoutMs: number, signal: AbortSignal): Promise<LayerResult>;
   /** The option that made a change, where it can be known. */
   causeOf?(change: Change): string | undefined;
 }

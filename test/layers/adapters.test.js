@@ -86,3 +86,25 @@ test("a host that can't start fails its own column only", async () => {
   expect(run.traces.map(({ outcome }) => outcome)).toEqual(["crashed", "crashed", "handled", "handled"]);
   expect(code).toBe(3);
 });
+
+test("a schema that ends the host, or that it refuses, spoils only its own tool", async () => {
+  const tools = { a: { ...anything, title: "exit" }, b: { ...anything, title: "throw" }, c: anything };
+  const { run } = await compare(
+    project(
+      tools,
+      ["a", "b", "c"].flatMap((tool) => moods(tool, "calm")),
+    ),
+    moody,
+  );
+  expect(run.traces.map(({ outcome }) => outcome)).toEqual(["crashed", "error", "handled"]);
+  expect(run.tools.map(({ inconclusive }) => inconclusive)).toEqual([true, true, undefined]);
+});
+
+test("a bad adapter stops the run without waiting for another host", async () => {
+  const cwd = project({ t: anything }, moods("t", "hang"), { "host.mjs": "" });
+  const through = `./host.mjs,${moody}`;
+  const { code } = await argproof(["compare", ...FROM_FILES, "--through", through, "--timeout", "3600"], {
+    cwd,
+  });
+  expect(code).toBe(2);
+});

@@ -136,3 +136,15 @@ test("no name gives npm anything but a version or a tag", () => {
   });
   fc.assert(property, { seed: 4, numRuns: 2000 });
 });
+
+test("with no server, passing an invalid value on is a note, and filling a default is a warning", async () => {
+  const cwd = project({ t: truth.tools.limit_optional }, samplesOf("t", "{}", '{"limit":0}'));
+  const { run } = await compare(cwd, "sdk1,ajv:defaults");
+  expect(findingsOf(run, "layers-disagree")).toMatchObject([
+    { severity: "warning", message: "ajv:defaults fills limit with 20, and sdk1 doesn't." },
+  ]);
+  const { run: plain } = await compare(cwd, "sdk1,ajv");
+  expect(findingsOf(plain, "layers-disagree")).toMatchObject([
+    { severity: "note", message: "ajv rejects an invalid value of limit, and sdk1 passes it on." },
+  ]);
+});

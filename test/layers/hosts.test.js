@@ -75,3 +75,15 @@ test("an absent host gets the command that installs it", async () => {
   expect(stderr).toContain("npm install --save-dev ai @ai-sdk/mcp @ai-sdk/openai");
   expect(code).toBe(2);
 });
+
+test("tool names that a host rewrites are still told apart", WITH_INSTALL, async () => {
+  const names = ["get-item", "get_item", "files.read", "검색"];
+  const tools = Object.fromEntries(names.map((name) => [name, truth.tools.limit_optional]));
+  const samples = names.map((tool, limit) => ({
+    id: tool,
+    tool,
+    text: JSON.stringify({ limit: limit + 1 }),
+  }));
+  const { run } = await compare(project(tools, samples), "openai-agents,mastra", "--timeout", "120");
+  expect(run.traces.map(({ sent }) => sent)).toEqual([...samples, ...samples].map(({ text }) => text));
+});

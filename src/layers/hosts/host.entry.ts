@@ -97,6 +97,7 @@ async function work(adapter: Adapter): Promise<void> {
         host = undefined;
         await previous?.close?.();
         host = await adapter.open(context);
+        report({ type: "opened" });
       }
       shown = (await host.list?.())?.[0]?.inputSchema;
     } catch (error) {
@@ -104,7 +105,6 @@ async function work(adapter: Adapter): Promise<void> {
       for (const _ of texts) report({ type: "passage", passage: { outcome: "error", detail } });
       continue;
     }
-    report({ type: "opened" });
     if (shown !== undefined) report({ type: "shown", tool, schema: JSON.stringify(shown) });
     for (const text of texts) {
       const { offered } = await passText(host, tool, text);

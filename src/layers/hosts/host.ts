@@ -29,7 +29,7 @@ const NO_ARGUMENTS: Passage = { outcome: "skipped", detail: "A model's tool call
 
 export function hostLayer(setup: HostSetup): ReadyLayer {
   return {
-    pass: (batches, timeoutMs) => new HostRun(setup, batches, timeoutMs).run(),
+    pass: (batches, timeoutMs, signal) => new HostRun(setup, batches, timeoutMs, signal).run(),
     causeOf: ({ kind }) => (kind === "rounded" ? "JSON.parse" : undefined),
   };
 }
@@ -53,6 +53,7 @@ class HostRun {
     readonly setup: HostSetup,
     readonly batches: Batch[],
     readonly timeoutMs: number,
+    readonly signal: AbortSignal,
   ) {
     const { id, options } = setup;
     this.#layer = { id, kind: "host", versions: {}, protocol: "unknown", options, shownSchemas: {} };
@@ -86,6 +87,7 @@ class HostRun {
   }
 
   async #start(): Promise<void> {
+    this.signal.throwIfAborted();
     const scratch = scratchFolder();
     const batches = this.#work
       .map(({ tool, listing, texts, passages }) => ({ tool, listing, texts: texts.slice(passages.length) }))
@@ -97,11 +99,14 @@ class HostRun {
       cwd: scratch.path,
       env: hostEnvironment(scratch.path),
     });
+    const stop = () => program.stop();
+    this.signal.addEventListener("abort", stop);
     try {
       const { failure, hasOpened } = await this.#follow(program);
       if (failure) this.#fail(failure, hasOpened);
     } finally {
-      await program.stop();
+      this.signal.removeEventListener("abort", stop);
+      await stop();
       scratch.remove();
     }
   }
@@ -120,7 +125,10 @@ class HostRun {
         const limit = this.timeoutMs * (hasOpened ? 1 : START_TIMEOUTS);
         const detail = `The host did not ${hasOpened ? "answer" : "start"} within ${limit / 1000} s.`;
         clearTimeout(timer);
-        timer = setTimeout(end, limit, { outcome: "timeout", detail });
+        // If it was argproof that was held up, an answer is waiting in the pipe.
+        const endIfSilent = () => timer === own && end({ outcome: "timeout", detail });
+        const own = setTimeout(setImmediate, limit, endIfSilent);
+        timer = own;
       };
       const onLine = (line: string) => {
         if (!line.startsWith(REPORT_MARK)) return;

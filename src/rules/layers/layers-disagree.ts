@@ -3,9 +3,9 @@ import { stringifyExact } from "../../json/text.js";
 import { behaviourOf, isCorrection } from "../../run/behaviour.js";
 import { DIRECT, type Trace } from "../../run/types.js";
 import type { Hit, Rule, Subject } from "../rule.js";
+import { reachedServer } from "../trace/seen.js";
 import {
   comparedSamples,
-  endedBeforeServer,
   faultyPaths,
   mendsIn,
   overlaps,
@@ -18,7 +18,7 @@ export const layersDisagree: Rule = {
   id: "layers-disagree",
   severity: "warning",
   *check(subject) {
-    for (const [first, ...others] of comparedSamples(subject) as Iterable<[Trace, ...Trace[]]>) {
+    for (const [first, ...others] of comparedSamples(subject)) {
       for (const other of others) {
         const [firstPassed, otherPassed] = [first.outcome === "handled", other.outcome === "handled"];
         if (firstPassed && otherPassed) yield* onArguments(first, other, subject);
@@ -44,7 +44,7 @@ function onVerdict(passed: Trace, stopped: Trace, subject: Subject): Hit {
   };
   if (mend !== undefined) return hit;
   // Neither of these is wrong: checking is the server's duty, and `format` need not be asserted.
-  if (passed.valid === false && endedBeforeServer(passed))
+  if (passed.valid === false && !reachedServer(passed))
     return { ...hit, severity: "note", variant: "checks" };
   if (passed.formatValid === false) return { ...hit, severity: "note", variant: "format" };
   const wasRounded = ![...passed.changes, ...stopped.changes].every(isCorrection);
@@ -69,7 +69,7 @@ function* onArguments(a: Trace, b: Trace, { tool }: Subject): Iterable<Hit> {
 function argumentsHit(trace: Trace, other: Trace, { path, kind, before, after }: Difference): Hit {
   const facts: Record<string, string> = { other: wayOf(other) };
   if (after !== undefined) facts.value = stringifyExact(after);
-  if (before !== undefined) facts.otherValue = stringifyExact(before);
+  if (before !== undefined) facts.expected = stringifyExact(before);
   const hit = { trace, layer: trace.via, path, facts };
   if (kind === "rounded") return { ...hit, severity: "note", variant: "rounds" };
   return { ...hit, variant: before === undefined ? "fills" : after === undefined ? "drops" : "changes" };

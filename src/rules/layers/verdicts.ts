@@ -2,23 +2,21 @@ import { isWithin } from "../../json/pointer.js";
 import { tryParseExact } from "../../json/text.js";
 import type { Json } from "../../json/value.js";
 import { isCorrection } from "../../run/behaviour.js";
-import { type Change, DIRECT, SERVER_LAYER, type Trace } from "../../run/types.js";
+import { groupBy } from "../../run/group.js";
+import { type Change, DIRECT, type Outcome, SERVER_LAYER, type Trace } from "../../run/types.js";
 import { receivedValue, sentValue } from "../../run/values.js";
 import type { Subject } from "../rule.js";
 
-/** Each sample that has a verdict through two ways or more, the direct one first. An error is no verdict. */
-export function* comparedSamples({ traces }: Subject): Iterable<Trace[]> {
-  if (traces.every((trace) => trace.via === DIRECT)) return;
-  const bySample = new Map<string, Trace[]>();
-  for (const trace of traces) {
-    if (!["handled", "rejected", "refused"].includes(trace.outcome)) continue;
-    const others = bySample.get(trace.sample) ?? [];
-    bySample.set(trace.sample, trace.via === DIRECT ? [trace, ...others] : [...others, trace]);
-  }
-  for (const group of bySample.values()) if (group.length > 1) yield group;
-}
+const VERDICTS: Outcome[] = ["handled", "rejected", "refused"];
 
-export const endedBeforeServer = ({ evidence }: Trace) => evidence === "wire" || evidence === "validator";
+/** Each sample that has a verdict through two ways or more, the direct one first. An error is no verdict. */
+export function comparedSamples({ traces }: Subject): [Trace, ...Trace[]][] {
+  if (traces.every((trace) => trace.via === DIRECT)) return [];
+  // A sample with no arguments at all makes the least telling example.
+  const rank = ({ via, made }: Trace) => (made === undefined ? 2 : 0) + (via === DIRECT ? 0 : 1);
+  const judged = traces.filter(({ outcome }) => VERDICTS.includes(outcome)).sort((a, b) => rank(a) - rank(b));
+  return [...groupBy(judged, (trace) => trace.sample).values()].filter((group) => group.length > 1);
+}
 
 /** The layer that a trace stands for in a comparison. */
 export const wayOf = ({ via }: Trace) => (via === DIRECT ? SERVER_LAYER : via);

@@ -19,19 +19,19 @@ const disagreements: Variants = {
       `${layer} fills ${field} with ${value}, and ${other} doesn't.`,
   },
   drops: {
-    headline: ({ layer, other }) => `${layer} drops values that ${other} keeps`,
-    message: ({ layer, other, field, otherValue }) =>
-      `${layer} drops ${field}, and ${other} gives ${otherValue}.`,
+    headline: ({ layer, other }) => `${layer} leaves out fields that ${other} passes on`,
+    message: ({ layer, other, field, expected }) =>
+      `${layer} drops ${field}, and ${other} gives ${expected}.`,
   },
   changes: {
     headline: ({ layer, other }) => `${layer} gives other arguments than ${other}`,
-    message: ({ layer, other, field, value, otherValue }) =>
-      `For ${field}, ${layer} gives ${value} and ${other} gives ${otherValue}.`,
+    message: ({ layer, other, field, value, expected }) =>
+      `For ${field}, ${layer} gives ${value} and ${other} gives ${expected}.`,
   },
   rounds: {
     headline: ({ layer }) => `${layer} rounds integers past 2^53`,
-    message: ({ layer, other, field, value, otherValue }) =>
-      `${layer} rounds ${field} to ${value}, and ${other} keeps ${otherValue}.`,
+    message: ({ layer, other, field, value, expected }) =>
+      `${layer} rounds ${field} to ${value}, and ${other} keeps ${expected}.`,
   },
   passes: {
     headline: ({ layer, other }) => `samples pass through ${layer} that fail through ${other}`,
@@ -118,11 +118,11 @@ export const rules = {
     summary: "One layer turned a value that another rejects into one that passes.",
     why: "The call succeeds with a value that the model never chose, and the mistake is never reported to it. The same call fails once that layer is swapped.",
     headline: ({ layer, facts }, tools) =>
-      `${layerName(layer)} makes values pass that ${layerName(facts?.rejecter)} rejects, in ${count(tools, "tool")}`,
+      `${layerName(layer)} makes values pass that ${layerName(facts?.other)} rejects, in ${count(tools, "tool")}`,
     message(finding) {
       const { layer, facts = {} } = finding;
       const cause = facts.cause ? ` (${facts.cause})` : "";
-      return `What ${layerName(facts.rejecter)} rejects passes, because ${layerName(layer)} ${overwrite(facts, field(finding))}${cause}.`;
+      return `What ${layerName(facts.other)} rejects passes, because ${layerName(layer)} ${overwrite(facts, field(finding))}${cause}.`;
     },
     fix: ({ facts }) =>
       `Turn ${facts?.cause ?? "the correction"} off, or agree on it: allow it in the contract's policy, and name the layer in correctedBy.`,

@@ -22,18 +22,18 @@ const disagreements: Variants = {
   },
   drops: {
     headline: ({ layer, other }) => `${other}에서는 남는 값을 ${layer}에서는 버립니다`,
-    message: ({ layer, other, field, otherValue }) =>
-      `${layer}에서는 ${field}를 버리고, ${other}에서는 ${otherValue} 값이 남습니다.`,
+    message: ({ layer, other, field, expected }) =>
+      `${layer}에서는 ${field}를 버리고, ${other}에서는 ${expected} 값이 남습니다.`,
   },
   changes: {
     headline: ({ layer, other }) => `${layer}의 최종 인자가 ${other}의 것과 다릅니다`,
-    message: ({ layer, other, field, value, otherValue }) =>
-      `${field}가 ${layer}에서는 ${value}, ${other}에서는 ${otherValue}입니다.`,
+    message: ({ layer, other, field, value, expected }) =>
+      `${field}가 ${layer}에서는 ${value}, ${other}에서는 ${expected}입니다.`,
   },
   rounds: {
     headline: ({ layer }) => `${layer}에서 2^53을 넘는 정수가 반올림됩니다`,
-    message: ({ layer, other, field, value, otherValue }) =>
-      `${field}가 ${layer}에서는 반올림되어 ${value}, ${other}에서는 ${otherValue} 그대로입니다.`,
+    message: ({ layer, other, field, value, expected }) =>
+      `${field}가 ${layer}에서는 반올림되어 ${value}, ${other}에서는 ${expected} 그대로입니다.`,
   },
   passes: {
     headline: ({ layer, other }) => `${other}에서는 막히는 샘플이 ${layer}에서는 통과합니다`,
@@ -122,13 +122,13 @@ export const rules: Translation<typeof english.rules, RuleText> = {
     why: "모델이 고르지 않은 값으로 호출이 성공하고, 모델은 실수를 알지 못합니다. 그 계층을 바꾸면 같은 호출이 실패합니다.",
     headline: ({ layer, facts }, amount) =>
       inTools(
-        `${layerName(facts?.rejecter)}에서 거부하는 값을 ${layerName(layer)}에서 고쳐 통과시킵니다`,
+        `${layerName(facts?.other)}에서 거부하는 값을 ${layerName(layer)}에서 고쳐 통과시킵니다`,
         amount,
       ),
     message(finding) {
       const { layer, facts = {} } = finding;
       const cause = facts.cause ? `(${facts.cause})` : "";
-      return `${layerName(facts.rejecter)}에서는 거부하는 값인데, ${layerName(layer)}에서 ${overwrite(facts, field(finding))} 통과시킵니다${cause}.`;
+      return `${layerName(facts.other)}에서는 거부하는 값인데, ${layerName(layer)}에서 ${overwrite(facts, field(finding))} 통과시킵니다${cause}.`;
     },
     fix: ({ facts }) =>
       `${facts?.cause ?? "그"} 보정을 끄거나 합의하세요. 합의하려면 계약의 policy에서 허용하고, correctedBy에 그 계층을 적습니다.`,

@@ -1,4 +1,4 @@
-// A host that does what each sample's `mood` says, over the real SDK client.
+// A host that does what each sample's `mood`, or a schema's `title`, says, over the real SDK client.
 import { homedir } from "node:os";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
@@ -28,6 +28,11 @@ export default {
     const client = new Client({ name: "moody", version: "1" });
     await client.connect(new StdioClientTransport(server));
     return {
+      async list() {
+        const { tools } = await client.listTools();
+        await MOODS[tools[0].inputSchema.title]?.();
+        return tools;
+      },
       async call({ tool, text }) {
         const made = JSON.parse(text);
         await client.callTool({ name: tool, arguments: (await MOODS[made.mood]?.()) ?? made });
