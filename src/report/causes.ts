@@ -72,10 +72,11 @@ export function causesOf(run: Run, language: Language): Cause[] {
   return causes.sort((a, b) => rank(a) - rank(b) || b.findings[0].weight - a.findings[0].weight);
 }
 
-/** Where a cause shows, the example's place first: tools, or the fields of its one tool. */
+/** Where a cause shows, the example's place first: tools, or its one tool and then that tool's other fields. */
 export function placesOf({ tools, findings }: Cause): string[] {
   if (tools.length > 1) return tools;
-  return unique(findings.map(({ finding }) => joined([finding.tool, finding.path]) || undefined));
+  const [first, ...others] = unique(findings.map(({ finding }) => finding.path || undefined));
+  return [joined([tools[0], first]), ...others].filter(Boolean);
 }
 
 /**

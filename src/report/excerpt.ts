@@ -47,7 +47,8 @@ function spellTag(node: Node, text: string): string | undefined {
   const tag = tagOf(value);
   if (tag === undefined || !isObject(value)) return undefined;
   const name = JSON.stringify(tag).slice(1, -1);
-  return value.value === undefined ? name : `${name}(${stringifyExact(value.value)})`;
+  const inside = value.value ?? value.json;
+  return inside === undefined ? name : `${name}(${stringifyExact(inside)})`;
 }
 
 /** At most `most` characters, the last an ellipsis where some were cut. */

@@ -6,7 +6,7 @@ import { joined, someOf } from "./lists.js";
 import { matrixOf } from "./matrix.js";
 import { type ReportOptions, WORDS, type Words } from "./options.js";
 import { exampleOf } from "./stages.js";
-import { layerFacts, limitsOf, sourceName, summaryOf, toolsByMode } from "./summary.js";
+import { briefLimitsOf, layerFacts, sourceName, summaryOf, toolsByMode } from "./summary.js";
 import { acceptanceTable, type Cell, providerTable, type Table } from "./tables.js";
 import { trafficTable } from "./traffic.js";
 
@@ -37,7 +37,7 @@ function* blocks(run: Run, options: ReportOptions): Iterable<string> {
   yield `## argproof: ${words.verdict[verdict]}`;
   yield `${code(sourceName(run))}: **${result}** (${extent})`;
   yield* table(acceptanceTable(run, options.language), words);
-  for (const { kind, tools, text } of limitsOf(run, options).slice(0, MOST_ROWS)) {
+  for (const { kind, tools, text } of briefLimitsOf(run, options).slice(0, MOST_ROWS)) {
     yield `> **${words[kind]}** ${joined([names(tools, words), prose(text)], ": ")}`;
   }
   yield* table(trafficTable(run, words), words);
@@ -48,7 +48,11 @@ function* blocks(run: Run, options: ReportOptions): Iterable<string> {
     const status = cause.accepted === undefined ? "" : `. **${words.accepted}:** ${prose(cause.accepted)}`;
     yield `- ${code(cause.rule)} ${prose(cause.headline)} (${names(placesOf(cause), words)})${status}`;
   }
-  yield* table(matrixOf(run, words), words);
+  const matrix = matrixOf(run, words);
+  yield* table(
+    matrix && run.kind !== "compare" ? { ...matrix, rows: matrix.rows.slice(0, matrix.differing) } : matrix,
+    words,
+  );
   yield* table(providerTable(run, words), words);
   yield `### ${words.scope}`;
   yield [

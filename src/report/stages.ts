@@ -1,5 +1,5 @@
 import { printable } from "../run/printable.js";
-import { type Change, DIRECT, type Trace } from "../run/types.js";
+import { type Change, DIRECT, type Step, type Trace } from "../run/types.js";
 import { defaultInItsPlace, type Told } from "./causes.js";
 import { clip, clipMarked, excerpt, type Marked } from "./excerpt.js";
 import { joined, unique } from "./lists.js";
@@ -26,14 +26,19 @@ export function stagesOf(trace: Trace, words: Words, room: number, focus?: strin
     text === undefined ? [words.noArguments] : clipMarked(excerpt(text, paths, room, tagged), room);
   const stages: Stage[] = [];
   const hasValues = trace.origin !== "recorded";
-  const wasSent = trace.sent !== undefined || (trace.made === undefined && trace.outcome !== "skipped");
+  const wentWithNone =
+    trace.made === undefined && trace.outcome !== "skipped" && trace.evidence !== "validator";
+  const wasSent = trace.sent !== undefined || wentWithNone;
   if (hasValues) stages.push({ name: "made", value: show(trace.made) });
+  const stageOf = ({ stage, layer, value, verdict }: Step): Stage => ({
+    name: stage,
+    layer,
+    value: verdict ? [words.stepVerdict[verdict]] : value === undefined ? [] : show(value, true),
+  });
+  // A host or validator takes its steps before the call goes on the wire.
+  for (const step of trace.steps) if (step.layer === trace.via) stages.push(stageOf(step));
   if (hasValues && wasSent) stages.push({ name: "sent", value: show(trace.sent) });
-  for (const { stage, layer, value, verdict } of trace.steps) {
-    const shown =
-      verdict === undefined ? (value === undefined ? [] : show(value, true)) : [words.stepVerdict[verdict]];
-    stages.push({ name: stage, layer, value: shown });
-  }
+  for (const step of trace.steps) if (step.layer !== trace.via) stages.push(stageOf(step));
   if (trace.received !== undefined) {
     stages.push({
       name: trace.evidence === "validator" ? "output" : "received",
@@ -89,7 +94,7 @@ export function changeText(change: Change, words: Words): string {
   const { before = change.types?.before, after = change.types?.after } = change;
   const values = joined([before && clip(before, 80), after && clip(after, 80)], " → ");
   const what = joined([`${fieldName(change.path, words)} ${words.change[change.kind]}`, values], ": ");
-  return `${what} (${joined([change.layer, change.cause], ", ")})`;
+  return `${what} (${joined([change.layer, change.cause, change.inferred && words.inferred(change.inferred.sameAs)], ", ")})`;
 }
 
 /** How the sample travelled, and what the schema says of it. */

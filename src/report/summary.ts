@@ -1,11 +1,11 @@
 // What every report says of the run as a whole.
 import { stringifyExact } from "../json/text.js";
 import { groupBy } from "../run/group.js";
-import { type Layer, type Mode, type Run, SEVERITIES } from "../run/types.js";
+import { type Layer, type Mode, type Notice, type Run, SEVERITIES } from "../run/types.js";
 import { callsServer, uncheckedTools, type Verdict, verdictOf } from "../run/verdict.js";
 import { noticeText } from "../wording/wording.js";
 import type { Cause } from "./causes.js";
-import { joined } from "./lists.js";
+import { joined, someOf, unique } from "./lists.js";
 import { type ReportOptions, WORDS, type Words } from "./options.js";
 
 export interface Summary {
@@ -72,32 +72,41 @@ export function toolsByMode(run: Run, words: Words): { mode: string; tools: stri
 export interface Limit {
   kind: "skipped" | "inconclusive" | "notice";
   tools: string[];
+  code: string;
   text: string;
 }
 
 export function limitsOf(run: Run, { language }: ReportOptions): Limit[] {
   const unchecked = new Set(uncheckedTools(run));
-  const ofTools = run.tools.flatMap((tool) => {
-    const kind: Limit["kind"] = tool.inconclusive
-      ? "inconclusive"
-      : unchecked.has(tool)
-        ? "skipped"
-        : "notice";
-    return (tool.notices ?? []).map((notice) => ({
-      kind,
-      name: tool.name,
-      text: noticeText(notice, language),
-    }));
+  const worded = (notice: Notice) => ({ code: notice.code, text: noticeText(notice, language).trim() });
+  const ofTools = run.tools.flatMap((tool) =>
+    (tool.notices ?? []).map((notice) => ({ tool, ...worded(notice) })),
+  );
+  const shared = [...groupBy(ofTools, ({ text }) => text).values()].map((group): Limit => {
+    const { code, text, tool } = group[0];
+    // What is said of a checked tool too is not why the others went unchecked.
+    const isGap = group.every((each) => unchecked.has(each.tool));
+    const kind = !isGap ? "notice" : tool.inconclusive ? "inconclusive" : "skipped";
+    return { kind, tools: group.map((each) => each.tool.name), code, text };
   });
-  const shared = [...groupBy(ofTools, ({ kind, text }) => kind + text).values()].map((group) => ({
-    kind: group[0].kind,
-    tools: group.map(({ name }) => name),
-    text: group[0].text,
-  }));
   const ofRun = (run.notices ?? []).map(
-    (notice): Limit => ({ kind: "notice", tools: [], text: noticeText(notice, language) }),
+    (notice): Limit => ({ kind: "notice", tools: [], ...worded(notice) }),
   );
   return [...shared, ...ofRun].sort((a, b) => Number(a.kind === "notice") - Number(b.kind === "notice"));
+}
+
+/** Tools' notices that differ only in their details are told by the first of them. */
+export function briefLimitsOf(run: Run, options: ReportOptions): Limit[] {
+  const words = WORDS[options.language];
+  const groups = groupBy(
+    limitsOf(run, options),
+    ({ kind, code, tools, text }) => `${kind} ${tools.length > 0 ? code : text}`,
+  );
+  return [...groups.values()].flatMap(([first, ...others]) => {
+    if (others.length < 2) return [first, ...others];
+    const alike = someOf(unique(others.flatMap((limit) => limit.tools)), 10, words);
+    return { ...first, text: `${first.text}\n${words.likewise(alike)}` };
+  });
 }
 
 /** A layer's versions, protocol and options, each as a phrase. */

@@ -92,9 +92,10 @@ test("a long value keeps the field in question, and its exact digits", () => {
 
 test("a value that JSON can't hold is spelled short, but a user's own key is not taken for one", () => {
   const made = '{"k":{"$argproof":"Date"}}';
-  const received = '{"u":{"$argproof":"undefined"},"d":{"$argproof":"Date","value":"2027"}}';
+  const received =
+    '{"u":{"$argproof":"undefined"},"d":{"$argproof":"Date","value":"2027"},"s":{"$argproof":"set","json":[1]}}';
   expect(exampleFor({ made, received })).toContain(
-    `sent      ${made}\n     received  {"u":undefined,"d":Date("2027")}`,
+    `sent      ${made}\n     received  {"u":undefined,"d":Date("2027"),"s":set([1])}`,
   );
 });
 
@@ -226,4 +227,32 @@ test("of a real server's dropped keys, the example is dry_run", async () => {
   expect(stdout).toMatch(
     /^warning key-dropped.*\n.*\n +sent .*"dry_run":true.*\n +received .*"dryRun":false/m,
   );
+});
+
+test("a replay puts a host's step before the wire, and says what was only inferred", () => {
+  const steps = [{ layer: "host", stage: "corrected", value: '{"f":"no"}' }];
+  const changes = [
+    {
+      path: "/f",
+      kind: "converted",
+      layer: "server",
+      before: '"no"',
+      after: "true",
+      inferred: { sameAs: "t/f:true" },
+    },
+  ];
+  const traces = [trace("t/s", { via: "host", sent: '{"f":"no"}', steps, changes })];
+  const text = [...renderReplay(run({ traces }), defaults)].join("");
+  expect(text).toContain('  made       {}\n  corrected  {"f":"no"} (host)\n  sent       {"f":"no"}\n');
+  expect(text).toContain('f converted: "no" → true (server, inferred: it acts as t/f:true does)');
+});
+
+test("tools that are inconclusive for one kind of reason are told once, unless --verbose", () => {
+  const tools = ["a", "b", "c"].map((name) =>
+    tool(name, { inconclusive: true, notices: [{ code: "base", reason: `It said ${name}.\n` }] }),
+  );
+  expect(terminal(run({ tools }))).toContain(
+    "Inconclusive  a: It said a.\n              Likewise: b, c.\n\nIncomplete  ",
+  );
+  expect(terminal(run({ tools }), { verbose: true })).toContain("Inconclusive  c: It said c.");
 });

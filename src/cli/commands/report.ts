@@ -10,8 +10,9 @@ export function addReport(program: Command): void {
   withReport(command).action(async (file: string, flags: ReportFlags & { evidence?: string }) => {
     const { checkOutputs, emit } = await import("../output.js");
     const { readRun } = await import("../../files/run.js");
+    const { readRecording } = await import("../../audit/recording.js");
     checkOutputs({ ...flags, file });
-    const run = readRun(file);
+    const run = readRecording(file) ?? readRun(file);
     if (flags.evidence === undefined) return emit(run, flags);
     const { joinEvidence } = await import("../../audit/evidence.js");
     return emit(joinEvidence(run, flags.evidence), flags);

@@ -1,5 +1,5 @@
-import type { Trace } from "../../run/types.js";
-import { joined } from "../lists.js";
+import { DIRECT, SERVER_LAYER, type Trace } from "../../run/types.js";
+import { joined, unique } from "../lists.js";
 import type { Words } from "../options.js";
 import { changeText, circumstances, type Stage, stagesOf } from "../stages.js";
 import { OUTCOME_TONES } from "../tables.js";
@@ -26,6 +26,8 @@ export function traceView(trace: Trace, words: Words): TraceView {
 /** Made, sent, corrected, validated, received. A stage that the sample may have passed unseen says so. */
 export function flowOf(trace: Trace, words: Words, focus?: string): StageView[] {
   const stages = stagesOf(trace, words, LONGEST_VALUE, focus);
+  const isEarly = ({ name, layer }: Stage) => name === "made" || name === "sent" || layer === trace.via;
+  const [early, late] = [stages.filter(isEarly), stages.filter((stage) => !isEarly(stage))];
   let last: string | undefined;
   const view = ({ name, value, layer }: Stage): StageView => {
     const [label, text] = [words.stage[name], value.join("")];
@@ -37,12 +39,32 @@ export function flowOf(trace: Trace, words: Words, focus?: string): StageView[] 
     last = text;
     return repeats ? { label, layer, note: words.page.same } : { label, layer, value };
   };
-  const among = (...names: Stage["name"][]) => stages.filter(({ name }) => names.includes(name)).map(view);
-  const slot = (name: Stage["name"]): StageView[] => {
-    const seen = among(name);
-    return seen.length > 0 ? seen : [{ label: words.stage[name], note: words.page.notSeen, tone: "unseen" }];
+  const seen = (...names: Stage["name"][]) => late.filter(({ name }) => names.includes(name)).map(view);
+  const slot = (name: "corrected" | "validated", note?: string): StageView[] => {
+    const views = seen(name);
+    if (views.length > 0 || !reachedServer(trace)) return views;
+    return [
+      { label: words.stage[name], note: note ?? words.page.notSeen, tone: note ? undefined : "unseen" },
+    ];
   };
-  const start = trace.origin === "recorded" ? [] : [...slot("made"), ...among("sent")];
-  const middle = trace.outcome === "skipped" ? [] : [...slot("corrected"), ...slot("validated")];
-  return [...start, ...middle, ...among("authorized", "received", "output", "effect", "outcome")];
+  return [
+    ...early.map(view),
+    ...slot("corrected", correctionsOf(trace, words)),
+    ...slot("validated"),
+    ...seen("authorized", "received", "output", "effect", "outcome"),
+  ];
+}
+
+function reachedServer({ outcome, evidence, via, sent }: Trace): boolean {
+  if (outcome === "skipped" || evidence === "validator" || evidence === "wire") return false;
+  return via === DIRECT || sent !== undefined;
+}
+
+/** Where no step shows it, what the server corrected is still known from what the handler got. */
+function correctionsOf({ received, changes }: Trace, words: Words): string | undefined {
+  if (received === undefined) return undefined;
+  const kinds = unique(
+    changes.filter(({ layer }) => layer === SERVER_LAYER).map(({ kind }) => words.change[kind]),
+  );
+  return kinds.join(", ") || words.page.noChange;
 }

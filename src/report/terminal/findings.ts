@@ -9,6 +9,8 @@ import { pad, type Screen, widest, widthOf } from "./screen.js";
 const MOST_NAMES = 6;
 /** A longer tool name gets a line of its own, to leave room for the values. */
 const WIDEST_NAME = 24;
+/** A value this short is shown whole, even if its line must wrap. */
+const LONGEST_WHOLE = 110;
 
 export function* causeLines(cause: Cause, screen: Screen, words: Words, verbose = false): Iterable<string> {
   const lead = `${screen.paint(words.severity[cause.severity], TONES[cause.severity])} ${screen.paint(cause.rule, "strong")}  `;
@@ -51,7 +53,7 @@ function* exampleLines(told: Told, screen: Screen, words: Words): Iterable<strin
   yield screen.hang(lead, message);
   const indent = " ".repeat(widthOf(lead));
   const labelWidth = widest([words.stage.received, words.stage.effect]) + 2;
-  for (const { name, value } of exampleOf(told, words, screen.roomAfter(indent + " ".repeat(labelWidth)))) {
+  for (const { name, value } of exampleOf(told, words, Math.max(screen.width, LONGEST_WHOLE))) {
     const label = indent + pad(screen.paint(words.stage[name], "quiet"), labelWidth);
     yield name === "outcome" ? screen.hang(label, value.join("")) : `${label}${screen.marked(value)}\n`;
   }

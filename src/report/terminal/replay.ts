@@ -1,5 +1,5 @@
 import type { Run, Trace } from "../../run/types.js";
-import { causesOf } from "../causes.js";
+import { type Cause, causesOf, type Told } from "../causes.js";
 import { joined } from "../lists.js";
 import { type ReportOptions, WORDS, type Words } from "../options.js";
 import { changeText, circumstances, type Stage, stagesOf } from "../stages.js";
@@ -21,7 +21,20 @@ export function* renderReplay(run: Run, options: ReportOptions): Iterable<string
     yield "\n";
   }
   const causes = causesOf(run, options.language);
-  const open = causes.filter((cause) => cause.accepted === undefined);
+  // The steps above are each finding's example, and this is its replay.
+  const bare = (told: Told): Told => ({
+    ...told,
+    trace: undefined,
+    finding: { ...told.finding, replay: undefined },
+  });
+  const open = causes
+    .filter((cause) => cause.accepted === undefined)
+    .map(
+      ({ findings: [first, ...others], ...cause }): Cause => ({
+        ...cause,
+        findings: [bare(first), ...others.map(bare)],
+      }),
+    );
   yield* findingLines(open, screen, words, options.verbose);
   yield* contextLines(run, causes, screen, options);
 }

@@ -3,7 +3,7 @@ import { type Cause, causesOf, placesOf } from "../causes.js";
 import { joined, someOf } from "../lists.js";
 import { matrixOf } from "../matrix.js";
 import { type ReportOptions, WORDS } from "../options.js";
-import { layerFacts, limitsOf, sourceName, summaryOf, toolsByMode } from "../summary.js";
+import { briefLimitsOf, layerFacts, limitsOf, sourceName, summaryOf, toolsByMode } from "../summary.js";
 import { acceptanceTable, providerTable, TONES } from "../tables.js";
 import { trafficTable } from "../traffic.js";
 import { findingLines } from "./findings.js";
@@ -73,7 +73,7 @@ export function* contextLines(
         label: words.accepted,
         text: `${joined([cause.rule, names(placesOf(cause), 3)])}: ${cause.accepted}`,
       })),
-    ...limitsOf(run, options).map(({ kind, tools, text }) => ({
+    ...(options.verbose ? limitsOf : briefLimitsOf)(run, options).map(({ kind, tools, text }) => ({
       label: words[kind],
       text: joined([names(tools, 5), text], ": "),
     })),

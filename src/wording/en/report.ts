@@ -56,8 +56,11 @@ export const report = {
   wholeArguments: "(the arguments)",
   attested: "attested by the supplier",
   unknown: "unknown",
+  inferred: (sameAs?: string) =>
+    sameAs ? `inferred: it acts as ${sameAs} does` : "inferred from its action",
   via: (layer: string) => `through ${layer}`,
   as: (principal: string) => `as ${principal}`,
+  likewise: (tools: string) => `Likewise: ${tools}.`,
   more: (amount: number) => `and ${amount} more`,
 
   findings: "Findings",
@@ -161,6 +164,7 @@ export const report = {
     place: "In the schema",
     others: (amount: number) => `${count(amount, "more finding")} with this cause`,
     same: "the same",
+    noChange: "no change",
     notSeen: "not seen",
     all: "All",
     outcome: "Outcome",

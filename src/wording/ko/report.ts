@@ -54,8 +54,10 @@ export const report: typeof english = {
   wholeArguments: "(인자 전체)",
   attested: "공급사 증빙",
   unknown: "알 수 없음",
+  inferred: (sameAs) => (sameAs ? `${sameAs} 샘플과 동작이 같아 추정` : "외부 동작에서 추정"),
   via: (layer) => `${layer} 경유`,
   as: (principal) => `${principal} 자격`,
+  likewise: (tools) => `사정이 비슷한 도구: ${tools}`,
   more: (amount) => `외 ${amount}개`,
 
   findings: "발견 사항",
@@ -157,6 +159,7 @@ export const report: typeof english = {
     place: "스키마 위치",
     others: (amount) => `같은 원인의 발견 사항 ${amount}건 더 보기`,
     same: "동일",
+    noChange: "변경 없음",
     notSeen: "확인 안 됨",
     all: "전체",
     outcome: "결과",
