@@ -1,0 +1,86 @@
+import { execFileSync } from "node:child_process";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { Masker } from "../../src/run/mask.js";
+import { isSecretName, maskedCommand } from "../../src/run/secrets.js";
+import { shellLine } from "../../src/run/shell.js";
+
+test.each([
+  "GITHUB_TOKEN",
+  "TAVILY_API_KEY",
+  "apiKey",
+  "--client-secret",
+  "PGPASSWORD",
+  "MYSQL_PWD",
+  "GH_PAT",
+  "key",
+])("%s names a secret", (name) => {
+  expect(isSecretName(name)).toBe(true);
+});
+
+test.each([
+  "PATH",
+  "PWD",
+  "OLDPWD",
+  "SSH_AUTH_SOCK",
+  "TOKEN_FILE",
+  "MAX_TOKENS",
+  "GIT_AUTHOR_NAME",
+  "--keyboard",
+])("%s does not", (name) => {
+  expect(isSecretName(name)).toBe(false);
+});
+
+test.each([
+  [
+    ["s", "--token", "abc", "--port", "80"],
+    ["s", "--token", "***", "--port", "80"],
+  ],
+  [
+    ["s", "--api-key=abc"],
+    ["s", "--api-key=***"],
+  ],
+  [
+    ["env", "API_KEY=a b", "s"],
+    ["env", "API_KEY=***", "s"],
+  ],
+  [
+    ["s", "--header", "X-Team: abc"],
+    ["s", "--header", "X-Team: ***"],
+  ],
+  [
+    ["s", "postgres://app:p@ss@db.invalid/x?sslmode=off&token=abc"],
+    ["s", "postgres://app:***@db.invalid/x?sslmode=off&token=***"],
+  ],
+  [
+    ["sh", "-c", "TOKEN='a b' node s.js --secret abc"],
+    ["sh", "-c", "TOKEN=***"],
+  ],
+  [
+    ["sh", "-c", "node s.js --secret abc --port 80"],
+    ["sh", "-c", "node s.js --secret *** --port 80"],
+  ],
+])("%j is shown as %j", (command, shown) => {
+  expect(maskedCommand(command)).toEqual(shown);
+});
+
+test("masked JSON is still JSON, and holds the secret nowhere", () => {
+  const secret = fc.string({ unit: "grapheme", minLength: 2 }).map((text) => `sk${text}9z`);
+  fc.assert(
+    fc.property(secret, fc.string(), (secret, around) => {
+      const masked = new Masker([secret]).json(
+        `{"n":10.0,"s":${JSON.stringify([around + secret, encodeURIComponent(secret)])}}`,
+      );
+      expect(masked).toMatch(/^\{"n":10\.0,/);
+      expect(JSON.parse(masked).s).toEqual([`${around}***`, "***"]);
+    }),
+    { seed: 2, numRuns: 300 },
+  );
+});
+
+test("a shell reads a line back as the same words", () => {
+  const word = fc.string({ unit: fc.constantFrom(..."a =~*!#$`'\"\\;&|<>(){}\n\t\u001b\u202e한-") });
+  const words = fc.sample(word, { seed: 3, numRuns: 300 });
+  const echoed = execFileSync("bash", ["-c", `printf '%s\\0' ${shellLine(words)}`], { encoding: "utf8" });
+  expect(echoed.split("\0").slice(0, -1)).toEqual(words);
+});
