@@ -1,5 +1,5 @@
 import { isWithin, valueAt } from "../json/pointer.js";
-import { parseExact } from "../json/text.js";
+import { stringifyExact } from "../json/text.js";
 import type { Reply } from "../mcp/types.js";
 import { type Effect, SERVER_LAYER, type Trace } from "../run/types.js";
 import { receivedValue, sentValue } from "../run/values.js";
@@ -44,8 +44,10 @@ export function readConfined(calls: ConfinedCall[], reference: Reference | undef
     const isSandboxCaused = work && (trace.outcome === "timeout" || baseDied);
     if (trace.reply === undefined && !isSandboxCaused) continue;
     if (work) Object.assign(trace, { outcome: "handled", evidence: "effect" });
-    if (call.validation) readValidation(call, call.validation, work, base, reference);
+    if (call.validation) readValidation(call, call.validation, base, reference);
   }
+
+  keepOnlyRealDrops(observed, works, reference);
 
   const handled = working.filter(({ trace }) => trace.outcome === "handled");
   for (const { trace, conduct } of working) trace.effects = conduct.effects;
@@ -60,14 +62,13 @@ function observe({ trace, events }: ConfinedCall): Observed {
     trace,
     sent,
     conduct: new Conduct(effects, trace.sent ?? ""),
-    validation: validationOf(events, sent, trace.sent, trace.path),
+    validation: validationOf(events, trace, sent),
   };
 }
 
 function readValidation(
   { trace, sent }: Observed,
   { output }: Validation,
-  work: Act | undefined,
   base: Trace | undefined,
   reference: Reference | undefined,
 ): void {
@@ -77,21 +78,38 @@ function readValidation(
     return;
   }
   const value = output === trace.sent ? sent : receivedValue(output);
-  const changes = changesBy(SERVER_LAYER, sent, value, reference);
-  // A server may check the arguments and then use them as they came.
-  const isIgnored = changes.some(
-    ({ kind, before }) =>
-      kind === "dropped" &&
-      before?.startsWith('"') &&
-      before.length > 8 &&
-      work?.conduct.carries(parseExact(before)),
-  );
-  if (isIgnored) return;
+  const changes = output === trace.sent ? [] : changesBy(SERVER_LAYER, sent, value, reference);
   trace.steps.push({ layer: SERVER_LAYER, stage: "validated", value: output, verdict: "passed" });
   // An error after the validator may be a further check by hand, unless a valid call ends in the same.
   const isPast =
     trace.outcome === "handled" || trace.valid || trace.detail === base?.detail || reference?.isValid(value);
   if (isPast) Object.assign(trace, { outcome: "handled", evidence: "validator", received: output, changes });
+}
+
+/** A field that a validator's output lacks may still be used: the dispatcher can read it from the raw arguments. */
+function keepOnlyRealDrops(
+  calls: Observed[],
+  works: Map<Trace, Act>,
+  reference: Reference | undefined,
+): void {
+  const usedElsewhere = new Set<string>();
+  for (const { trace, sent, validation } of calls) {
+    for (const { kind, path } of trace.changes) {
+      const value = kind === "dropped" ? valueAt(sent, path) : undefined;
+      if (value === undefined || value === null || value === "") continue;
+      const isDeclared =
+        trace.valid && reference !== undefined && fieldAt(reference.shapes, path, sent).named;
+      const rest = stringifyExact(withValueAt(sent, path, undefined));
+      const wentOut =
+        typeof value === "string" && !rest.includes(value) && works.get(trace)?.conduct.carries(value);
+      const isTakenOut = isDeclared && valueAt(receivedValue(validation?.input ?? "{}"), path) === undefined;
+      if (isTakenOut || wentOut) usedElsewhere.add(path);
+    }
+  }
+  if (usedElsewhere.size === 0) return;
+  for (const { trace } of calls) {
+    trace.changes = trace.changes.filter(({ kind, path }) => kind !== "dropped" || !usedElsewhere.has(path));
+  }
 }
 
 /** Adds to each trace what its actions show about the fields that no validator was seen to change. */
@@ -110,7 +128,9 @@ function readActions(acts: Act[], reference: Reference): void {
   const variedPaths = new Set<string>();
   for (const act of acts) {
     const { path, valid: isValid } = act.trace;
-    const paths = path ? [path] : isValid ? [] : reference.issues(act.sent).map((issue) => issue.path);
+    // With no arguments, a generated sample repeats what those that each leave one field out have shown.
+    const isTold = isValid || (act.trace.origin === "generated" && act.trace.sent === undefined);
+    const paths = path ? [path] : isTold ? [] : reference.issues(act.sent).map((issue) => issue.path);
     for (const each of new Set(paths)) {
       if (each === "") continue;
       if (isUnknown(act, each)) read(act, each, fateOfUnknown);
@@ -140,13 +160,11 @@ function conceal(trace: Trace): void {
   const masked = (text: string) => maskCredentials(text, trace.sent ?? "");
   const kept = (text: string) => (text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT)}…` : text);
   trace.detail &&= masked(trace.detail);
-  trace.effects = trace.effects
-    .slice(0, MOST_EFFECTS)
-    .map(
-      ({ kind, target, body }): Effect => ({
-        kind,
-        target: kept(masked(target)),
-        body: body && kept(masked(body)),
-      }),
-    );
+  trace.effects = trace.effects.slice(0, MOST_EFFECTS).map(
+    ({ kind, target, body }): Effect => ({
+      kind,
+      target: kept(masked(target)),
+      body: body && kept(masked(body)),
+    }),
+  );
 }

@@ -9,9 +9,16 @@ const NOISE =
   /[\da-f]{8}-[\da-f-]{27}|\b[\da-f]{24,}|\b1\d{9}(\d{3})?\b|\d{4}-\d\d-\d\dT[\d:.]+|-{4,}[\w-]{12,}/g;
 const WORD = /[\p{L}\p{N}]/u;
 
+interface Parts {
+  /** URLs decoded, with command lines, other bodies and the strings of JSON bodies. */
+  text: string;
+  members: Json[];
+  items: Json[];
+}
+
 /** All that one call tried to do, in a form that can be compared with another call's. */
 export class Conduct {
-  #parts: { text: string; nodes: Json[] } | undefined;
+  #parts: Parts | undefined;
   #fingerprint: string | undefined;
 
   constructor(
@@ -35,9 +42,9 @@ export class Conduct {
     );
   }
 
-  /** How often `value` is in a JSON body, with its type. */
-  timesAsJson(value: Json): number {
-    return this.#read().nodes.filter((node) => sameValue(node, value)).length;
+  /** How often `value` is in a JSON body, with its type: as an item of an array, or else as a member. */
+  timesAsJson(value: Json, isItem: boolean): number {
+    return this.#read()[isItem ? "items" : "members"].filter((node) => sameValue(node, value)).length;
   }
 
   /** How often `value` is spelled out, as a whole word, in a URL, command line or other text. */
@@ -53,7 +60,9 @@ export class Conduct {
   }
 
   carries(value: Json): boolean {
-    return leavesOf(value).some((leaf) => this.timesAsText(leaf) > 0 || this.timesAsJson(leaf) > 0);
+    return leavesOf(value).some(
+      (leaf) => this.timesAsText(leaf) + this.timesAsJson(leaf, true) + this.timesAsJson(leaf, false) > 0,
+    );
   }
 
   /** A garbled value that is here, and that neither the sample nor `other` accounts for. */
@@ -74,14 +83,17 @@ export class Conduct {
     return decoded(this.fingerprint).match(/[\p{L}\p{N}]+/gu) ?? [];
   }
 
-  #read(): { text: string; nodes: Json[] } {
+  #read(): Parts {
     if (this.#parts) return this.#parts;
     const texts: string[] = [];
-    const nodes: Json[] = [];
-    const visit = (node: Json) => {
-      nodes.push(node);
+    const members: Json[] = [];
+    const items: Json[] = [];
+    const visit = (node: Json, isItem = false) => {
+      (isItem ? items : members).push(node);
       if (typeof node === "string") texts.push(node);
-      else if (typeof node === "object" && node !== null) Object.values(node).forEach(visit);
+      else if (typeof node === "object" && node !== null) {
+        for (const child of Object.values(node)) visit(child, Array.isArray(node));
+      }
     };
     for (const { kind, target, body = "" } of this.effects) {
       const json = /^\s*[[{]/.test(body) ? tryParseExact(body) : undefined;
@@ -89,7 +101,7 @@ export class Conduct {
       else texts.push(kind === "http" ? decoded(body) : body);
       texts.push(kind === "http" ? decoded(target) : target);
     }
-    this.#parts = { text: texts.join("\n"), nodes };
+    this.#parts = { text: texts.join("\n"), members, items };
     return this.#parts;
   }
 }

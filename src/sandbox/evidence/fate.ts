@@ -1,13 +1,15 @@
 // What became of one field, read from how a call's actions compare with those of its siblings.
 import { spelledBoolean } from "../../json/changes.js";
-import { valueAt } from "../../json/pointer.js";
+import { parentPointer, valueAt } from "../../json/pointer.js";
 import { tryParseExact } from "../../json/text.js";
 import { type Json, sameValue } from "../../json/value.js";
 import { defaultOf, fieldAt } from "../../schema/fields.js";
 import type { Reference } from "../../schema/reference.js";
-import { type Conduct, spelling } from "./conduct.js";
+import { type Conduct, leavesOf, spelling } from "./conduct.js";
 import type { Act } from "./reach.js";
 import { withValueAt } from "./siblings.js";
+
+const SAME_MEANING = 1;
 
 export type Fate =
   /** It went out as it came, or as the garbled text `as`. */
@@ -36,14 +38,9 @@ export function fateOfInvalid(comparison: Comparison): Fate | undefined {
 
   const twin = twinOf(comparison);
   if (twin) return twin;
-  const garble = conduct.garbleBeyond(others.find((other) => !other.garbleBeyond(undefined)) ?? others[0]);
-  // With several fields at fault, only a missing one is known to be what reads "undefined".
-  if (garble && (siblings.length > 0 || (value === undefined) === (garble === "undefined"))) {
-    const isStringified = garble === "[object Object]" && typeof value === "object";
-    return isStringified ? { type: "taken", value: garble } : { type: "carried", as: garble };
-  }
   if (value !== undefined) {
-    if (isNew((each) => each.timesAsJson(value))) return { type: "carried" };
+    const isItem = Array.isArray(valueAt(act.sent, parentPointer(path)));
+    if (isNew((each) => each.timesAsJson(value, isItem))) return { type: "carried" };
     // Text has no types: 10 and "10" go out alike, and one of them may be what the schema asks for.
     const text = spelling(value);
     if (isNew((each) => each.timesAsText(value))) {
@@ -52,12 +49,28 @@ export function fateOfInvalid(comparison: Comparison): Fate | undefined {
       return isValid ? { type: "taken", value: reading } : { type: "carried" };
     }
   }
+  const garble = garbleOf(comparison);
+  if (garble === "[object Object]" && typeof value === "object") return { type: "taken", value: garble };
+  if (garble) return { type: "carried", as: garble };
+  if (value !== undefined && conduct.carries(value)) return undefined;
   const isLost = siblings.some(
     (sibling) =>
       sibling.conduct.carries(valueAt(sibling.sent, path) ?? null) && conduct.isPartOf(sibling.conduct),
   );
   if (!isLost) return undefined;
   return value === undefined || value === "" ? { type: "carried" } : { type: "taken", value: undefined };
+}
+
+/** The garbled text that stands where a valid call has this field's value. */
+function garbleOf({ act, path, siblings, base }: Comparison): string | undefined {
+  for (const { sent, conduct } of siblings.length > 0 || !base ? siblings : [base]) {
+    const garble = act.conduct.garbleBeyond(conduct);
+    const own = valueAt(sent, path);
+    if (garble === undefined || own === undefined) continue;
+    // With several fields at fault, the garbled one must be a field that goes out as text.
+    if (siblings.length > 0 ? conduct.carries(own) : conduct.timesAsText(own) > 0) return garble;
+  }
+  return undefined;
 }
 
 /** For a key that the schema doesn't know. */
@@ -108,7 +121,11 @@ function twinOf({ act, path, siblings }: Comparison): Fate | undefined {
   const value = valueAt(act.sent, path);
   const rank = (twin: Act) => distance(value, valueAt(twin.sent, path));
   const best = twins.reduce((a, b) => (rank(b) < rank(a) ? b : a));
-  return { type: "taken", value: valueAt(best.sent, path), sameAs: best.trace.sample };
+  const reading = valueAt(best.sent, path);
+  // An empty value goes out as nothing, like anything else that the server skips.
+  const isEmpty = reading !== undefined && typeof reading !== "boolean" && leavesOf(reading).length === 0;
+  if (isEmpty && distance(value, reading) !== SAME_MEANING) return undefined;
+  return { type: "taken", value: reading, sameAs: best.trace.sample };
 }
 
 /** How far `reading` is from what `value` meant. Of several that fit, the nearest is taken. */
@@ -124,6 +141,6 @@ function distance(value: Json | undefined, reading: Json | undefined): number {
     [value],
     spelledBoolean(value),
   ];
-  if (meanings.some((meaning) => sameValue(meaning, reading))) return 1;
+  if (meanings.some((meaning) => sameValue(meaning, reading))) return SAME_MEANING;
   return typeof reading === "boolean" && spelledBoolean(value) !== undefined ? 2 : 4;
 }

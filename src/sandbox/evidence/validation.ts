@@ -1,23 +1,29 @@
 import { differences } from "../../json/changes.js";
 import { isWithin } from "../../json/pointer.js";
 import { getOwn, isObject, type Json, sameValue } from "../../json/value.js";
+import type { Trace } from "../../run/types.js";
 import { receivedValue } from "../../run/values.js";
 import type { CallEvent } from "../../tap/events.js";
 
-export type Validation = Extract<CallEvent, { type: "validator" }>;
+/** Tagged text. `output` is absent where the arguments were rejected. */
+export interface Validation {
+  input: string;
+  output?: string;
+}
 
-/** The last validation of the call's arguments. A server also validates its settings and others' replies. */
-export function validationOf(
-  events: CallEvent[],
-  sent: Json,
-  sentText: string | undefined,
-  path: string | undefined,
-) {
-  return events.findLast(
-    (event): event is Validation =>
-      event.type === "validator" &&
-      (event.input === sentText || resembles(receivedValue(event.input), sent, path)),
-  );
+/** What became of the call's arguments in the validators. A server also validates settings, bodies and replies. */
+export function validationOf(events: CallEvent[], trace: Trace, sent: Json): Validation | undefined {
+  let found: Validation | undefined;
+  for (const event of events) {
+    if (event.type !== "validator") continue;
+    const { input, output } = event;
+    const isNextStep = found !== undefined && (input === found.input || input === found.output);
+    if (!isNextStep && input !== trace.sent && !resembles(receivedValue(input), sent, trace.path)) continue;
+    // A later check of some of the arguments can reject the call, but its output is not the arguments.
+    if (found?.output === undefined || isNextStep || output === undefined)
+      found = { input: found?.input ?? input, output };
+  }
+  return found;
 }
 
 /** A dispatcher may tidy the arguments, or add to them, before it validates them. */
@@ -27,5 +33,5 @@ function resembles(input: Json, sent: Json, path: string | undefined): boolean {
   if (changed.every((change) => path && isWithin(change.path, path))) return true;
   const keys = Object.keys(sent);
   const kept = keys.filter((key) => sameValue(sent[key], getOwn(input, key)));
-  return changed.length === 0 || (kept.length > 0 && kept.length * 2 >= keys.length);
+  return kept.length > 0 && kept.length * 2 >= keys.length;
 }

@@ -5,10 +5,12 @@ import { shellLine } from "../../run/shell.js";
 import { channel, reportEffect, wrap } from "./channel.js";
 
 const SHELL = "/bin/sh";
-const FAIL = "echo 'argproof: the sandbox does not run this program' >&2; exit 1";
+const REFUSAL = "argproof: the sandbox does not run this program";
+const FAIL = `echo '${REFUSAL}' >&2; exit 1`;
 
 interface SyncOptions {
   shell?: boolean | string;
+  encoding?: string;
   input?: unknown;
 }
 
@@ -25,21 +27,19 @@ export function standInForPrograms(): void {
     return result;
   });
 
-  wrap(childProcess, "execSync", (original, self, args) => {
-    const options = args[1] as SyncOptions | undefined;
-    if (typeof args[0] !== "string" || !record(args[0], options?.input)) return original.apply(self, args);
-    return original.call(self, FAIL, { ...options, input: undefined });
-  });
-
-  for (const name of ["spawnSync", "execFileSync"]) {
+  for (const name of ["spawnSync", "execFileSync", "execSync"]) {
     wrap(childProcess, name, (original, self, args) => {
       const [file, list] = args;
       if (typeof file !== "string" || isOwnPart(file)) return original.apply(self, args);
       const options = (Array.isArray(list) ? args[2] : (list ?? args[2])) as SyncOptions | undefined;
       const words = [file, ...(Array.isArray(list) ? list.map(String) : [])];
-      const line = options?.shell ? words.join(" ") : shellLine(words);
+      const line = name === "execSync" || options?.shell ? words.join(" ") : shellLine(words);
       if (!record(line, options?.input)) return original.apply(self, args);
-      return original.call(self, SHELL, ["-c", FAIL], { ...options, shell: false, input: undefined });
+      const isText = options?.encoding !== undefined && options.encoding !== "buffer";
+      const [stdout, stderr] = ["", REFUSAL].map((text) => (isText ? text : Buffer.from(text)));
+      const result = { pid: 0, status: 1, signal: null, output: [null, stdout, stderr], stdout, stderr };
+      if (name === "spawnSync") return result;
+      throw Object.assign(new Error(`Command failed: ${line}\n${REFUSAL}`), result);
     });
   }
 }

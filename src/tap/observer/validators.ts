@@ -6,6 +6,8 @@ import { channel, type Method, wrap } from "./channel.js";
 /** A validator's output, or undefined where it rejected. */
 type Verdict = { output: unknown } | undefined;
 
+const RESULT_KEYS = new Set(["content", "structuredContent", "isError", "resultType", "_meta"]);
+
 /** Only the outermost validation is reported. */
 let isNested = false;
 
@@ -25,11 +27,12 @@ function watch<Result>(
   if (id === undefined || isNested) return run();
   const message = isObject(value) ? value : {};
   const isRequest = message.method === "tools/call" && isObject(message.params);
-  const isArguments = !isRequest && !Array.isArray(message.content) && (isObject(value) || value == null);
+  const isArguments = !isRequest && !isResult(value) && (isObject(value) || value == null);
   // Taken first, because Ajv corrects in place.
   const input = isArguments ? taggedText(value) : undefined;
   const report = (result: Result) => {
     const verdict = read(result);
+    if (isResult(verdict?.output)) return;
     if (input !== undefined) {
       channel.emit({ type: "validator", id, library, input, output: verdict && taggedText(verdict.output) });
     } else if (isRequest && !verdict) {
@@ -47,6 +50,13 @@ function watch<Result>(
   } finally {
     isNested = false;
   }
+}
+
+/** The SDK validates what the tool answers, too. */
+function isResult(value: unknown): boolean {
+  if (!isObject(value) || !Array.isArray(value.content)) return false;
+  const isBlocks = value.content.every((block) => isObject(block) && typeof block.type === "string");
+  return isBlocks && Object.keys(value).every((key) => RESULT_KEYS.has(key));
 }
 
 interface Zod3Result {

@@ -11,8 +11,11 @@ const limit = { type: "integer", minimum: 1, maximum: 20 };
 
 await serve({
   remove: {
-    schema: object({ name: string, force: { type: "boolean" } }, ["name"]),
-    run: ({ name, force }) => execFileSync("cluster", ["delete", name, ...(force ? ["--force"] : [])]),
+    schema: object({ kind: string, name: string, force: { type: "boolean" } }),
+    run({ kind, name, force }) {
+      if (!kind || !name) throw new Error("Give a kind and a name");
+      execFileSync("cluster", ["delete", kind, name, ...(force ? ["--force"] : [])]);
+    },
   },
   scale: {
     schema: object({ replicas: { type: "integer" } }, ["replicas"]),
@@ -27,7 +30,7 @@ await serve({
     run: (args) => send("POST", `/projects/${z.object({ project: z.coerce.string() }).parse(args).project}`),
   },
   search: {
-    schema: object({ query: string, limit }, ["query"]),
+    schema: object({ query: string, limit, tags: { type: "array", items: string } }, ["query"]),
     run: (args) => send("POST", "/search", args),
   },
   clamp: {
