@@ -104,7 +104,7 @@ export function inFolder({ cwd }: AuditOptions, path: string): string {
 
 async function readConfig(path: string, options: AuditOptions) {
   const { readHostConfig } = await import("../files/host-config.js");
-  return readHostConfig(inFolder(options, path), options.server, resolve(options.cwd ?? ""));
+  return readHostConfig(path, options.server, resolve(options.cwd ?? ""));
 }
 
 /** `--live` is left out on purpose: a pasted line must not run a handler. */

@@ -1,5 +1,5 @@
 import { shellLine } from "../run/shell.js";
-import type { Finding, Run } from "../run/types.js";
+import { type Finding, type Run, SERVER_LAYER } from "../run/types.js";
 import { ruleText } from "../wording/wording.js";
 
 /** Adds each finding's English words and its replay line, for those who read the run as JSON. */
@@ -15,14 +15,15 @@ export function withWording(run: Run): Run {
 }
 
 function replayLine(
-  { samples: [sample], tool, via, rule, layer }: Finding,
+  { samples: [sample], tool, via, rule, layer, facts }: Finding,
   { kind, source }: Run,
 ): string | undefined {
   if (kind === "recording" || tool === undefined) return undefined;
   if (sample !== undefined) {
     // A tool's name comes from the server, and must not be taken for a flag. `replay` drops the space.
     const id = sample.startsWith("-") ? ` ${sample}` : sample;
-    return shellLine(["argproof", "replay", id, ...(via ? ["--through", via] : []), ...source.args]);
+    const through = [facts?.other, via].filter((name) => name && name !== SERVER_LAYER).join();
+    return shellLine(["argproof", "replay", id, ...(through ? ["--through", through] : []), ...source.args]);
   }
   const profile = rule === "provider-unsupported" && layer ? ["--profile", layer] : undefined;
   const command = layer && !profile ? ["compare", "--through", layer] : ["lint", ...(profile ?? [])];

@@ -11,7 +11,7 @@ export function findingsFrom(
 ): Finding[] {
   const groups = new Map<string, Hit[]>();
   for (const hit of hits) {
-    const key = `${hit.layer ?? SERVER_LAYER} ${hit.schemaPath} ${hit.path}`;
+    const key = `${hit.layer ?? SERVER_LAYER} ${hit.schemaPath} ${hit.path} ${hit.apart}`;
     const group = groups.get(key);
     if (group) group.push(hit);
     else groups.set(key, [hit]);

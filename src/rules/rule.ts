@@ -35,6 +35,8 @@ export interface Hit {
   severity?: Severity;
   /** The layer at fault, where it is not the server. */
   layer?: string;
+  /** Hits on one place that differ in this stay separate findings. */
+  apart?: string;
   variant?: string;
   facts?: Facts;
 }

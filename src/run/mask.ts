@@ -28,7 +28,7 @@ export class Masker {
         quoted,
         JSON.stringify(quoted).slice(1, -1),
         inUrl,
-        inUrl.replaceAll("+", "%20"),
+        encodeURIComponent(Buffer.from(secret).toString()),
         base64,
       ];
     });

@@ -7,6 +7,7 @@ import { isNumeric, isObject, type Json } from "../../json/value.js";
 import type { Change, Trace } from "../../run/types.js";
 import { type Field, fieldAt } from "../../schema/fields.js";
 import type { Reference } from "../../schema/reference.js";
+import { typesOf } from "../../schema/shapes.js";
 import type { Hit, Subject } from "../rule.js";
 import { isAdvertisedDefault } from "./defaults.js";
 import { valueBefore } from "./seen.js";
@@ -162,7 +163,12 @@ function conversionMeaning(before: Json, after: Json, wasValid: boolean, field: 
     // The schema itself says that this is a date, say, or a set.
     return field.shapes.some((shape) => shape.format ?? shape.uniqueItems) ? "expected" : "valid-changed";
   }
-  if (wasValid) return typeof before === "string" ? "string-parsed" : "valid-changed";
+  if (wasValid) {
+    // Where the schema offers a boolean or its spelling, "true" and true are one meaning.
+    const isSpelling =
+      spelledBoolean(before) === after && field.shapes.some((shape) => typesOf(shape)?.includes("boolean"));
+    return typeof before === "string" && !isSpelling ? "string-parsed" : "valid-changed";
+  }
   return keepsMeaning(before, after) ? "converted" : "meaning-lost";
 }
 

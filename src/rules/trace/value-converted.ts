@@ -1,3 +1,4 @@
+import { undoesOwnNull } from "../layers/own-null.js";
 import type { Rule } from "../rule.js";
 import { corrections, hitOf } from "./corrections.js";
 
@@ -6,8 +7,8 @@ export const valueConverted: Rule = {
   severity: "warning",
   check: (subject) =>
     (["converted", "taken-as-omitted", "normalised", "renamed"] as const).flatMap((meaning) =>
-      corrections(subject, meaning).map((each) =>
-        hitOf(each, { variant: meaning === "converted" ? undefined : meaning }),
-      ),
+      corrections(subject, meaning)
+        .filter(({ trace, change }) => !undoesOwnNull(trace, change, subject.layers))
+        .map((each) => hitOf(each, { variant: meaning === "converted" ? undefined : meaning })),
     ),
 };

@@ -22,6 +22,7 @@ interface Ajv {
 }
 
 interface StandardSchema {
+  shape?: Record<string, StandardSchema>;
   _zod?: {
     version?: Record<"major" | "minor" | "patch", number>;
     def?: { shape?: Record<string, StandardSchema> };
@@ -72,9 +73,10 @@ export function describeLibraries(
 
 function validatorVersion(name: string, schema: StandardSchema): string | undefined {
   // SDK 1.x wraps a shape in an object of its own copy of zod.
-  const { version } = (Object.values(schema._zod?.def?.shape ?? {})[0] ?? schema)._zod ?? {};
+  const own = Object.values(schema._zod?.def?.shape ?? schema.shape ?? {})[0] ?? schema;
+  const version = own._zod?.version;
   if (version) return `${version.major}.${version.minor}.${version.patch}`;
-  return holding ? packagesOf(filesThatRead(schema)).get(name) : undefined;
+  return holding ? packagesOf(filesThatRead(own)).get(name) : undefined;
 }
 
 /** Hands the schema a value that throws at the first look, and notes who looked. */

@@ -3,6 +3,7 @@ import { fixFor } from "../fixes.js";
 import type { RuleText } from "../types.js";
 import { count, field, toolsThat } from "./phrases.js";
 
+const PARSES_TEXT = "The mcp package parses JSON text for any parameter that is not annotated plain str.";
 const LIBRARY = "defineTool from argproof";
 
 /** "2 tools drop…", or "vercel drops… in 2 tools" where a layer did it. */
@@ -68,7 +69,8 @@ export const rules = {
         zod: "Remove the .catch() or the clamp. .default() fills a missing value, and still rejects a bad one.",
         valibot:
           "Remove v.fallback(). v.optional(schema, value) fills a missing value, and still rejects a bad one.",
-        pydantic: "Raise ValueError in the validator, in place of returning another value.",
+        pydantic:
+          "pydantic takes a number for a date or a duration: refuse it in a BeforeValidator, or in fastmcp set strict_input_validation=True. Your own validators should raise ValueError, not return another value.",
         other: "Reject the value with isError: true, in place of a fallback or a clamp.",
       }),
   },
@@ -83,7 +85,11 @@ export const rules = {
     message: (finding) => `${became(finding)}.`,
     fix: (finding, stack) =>
       finding.variant === "parsed"
-        ? "Leave a value as it is where the schema allows a string. Parse it in the handler, if it must be."
+        ? fixFor(finding, stack, {
+            pydantic: `${PARSES_TEXT} Annotate it so.`,
+            other:
+              "Leave a value as it is where the schema allows a string. Parse it in the handler, if it must be.",
+          })
         : fixFor(finding, stack, {
             layer: inLayer(finding),
             zod: `Remove z.coerce. To take quoted values safely, use ${LIBRARY} with onQuoted: "convert".`,
@@ -145,13 +151,14 @@ export const rules = {
         : `${rejects} calls that the schema allows`;
     },
     message: (finding) =>
-      `The schema allows ${finding.path ? `this ${field(finding)}` : "this call"}, and the server rejected it.`,
+      `The schema allows ${finding.path ? `this value of ${field(finding)}` : "this call"}, and the server rejected it.`,
     fix(finding, stack) {
       if (finding.variant === "no-arguments")
         return "Treat a missing arguments member as {}. Current SDKs do.";
       if (finding.variant === "unknown-key") return 'Advertise "additionalProperties": false.';
       return fixFor(finding, stack, {
-        zod: "A .refine() is not advertised. Use .min(), .regex() or z.enum() where one fits, or state the rule in .describe().",
+        pydantic: `Put the constraint in Field(…), so that it is advertised. ${PARSES_TEXT} StrictInt refuses 10.0, which JSON Schema calls an integer.`,
+        zod: "A .refine() or a check inside .transform() is not advertised. Use .min(), .regex() or z.enum() where one fits, or state the rule in .describe().",
         other: "Put the constraint in the schema where a keyword fits, or state it in the description.",
       });
     },
@@ -175,7 +182,7 @@ export const rules = {
         valibot: "Use v.strictObject({…}), at every depth.",
         arktype: 'Add "+": "reject" to the type, at every depth.',
         "python-fastmcp":
-          'Take one model with model_config = ConfigDict(extra="forbid"), and give nested models the same.',
+          'Give each model model_config = ConfigDict(extra="forbid"). For top-level keys in the mcp package, set ArgModelBase.model_config["extra"] = "forbid" before the tools are defined.',
         other: "Reject unknown keys: z.strictObject({…}) in zod 4, .strict() in zod 3.",
       }),
   },

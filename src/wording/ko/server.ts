@@ -4,6 +4,7 @@ import { fixFor } from "../fixes.js";
 import type { RuleText, Translation } from "../types.js";
 import { field, tools as toolCount } from "./phrases.js";
 
+const PARSES_TEXT = "mcp 패키지는 타입이 str만이 아닌 매개변수의 JSON 텍스트를 파싱합니다.";
 const LIBRARY = "argproof의 defineTool";
 
 function who({ layer }: Finding, tools: number, what: string): string {
@@ -66,7 +67,8 @@ export const rules: Translation<typeof english.rules, RuleText> = {
         zod: ".catch()나 범위 보정을 없애세요. .default()는 빠진 값만 채우고 잘못된 값은 거부합니다.",
         valibot:
           "v.fallback()을 없애세요. v.optional(schema, value)는 빠진 값만 채우고 잘못된 값은 거부합니다.",
-        pydantic: "validator에서 다른 값을 돌려주지 말고 ValueError를 일으키세요.",
+        pydantic:
+          "pydantic은 날짜나 기간 자리에 숫자도 받습니다. BeforeValidator에서 거부하거나 fastmcp라면 strict_input_validation=True로 설정하세요. 직접 만든 validator는 다른 값을 돌려주지 말고 ValueError를 일으켜야 합니다.",
         other: "대체값이나 범위 보정 대신 isError: true로 거부하세요.",
       }),
   },
@@ -85,7 +87,11 @@ export const rules: Translation<typeof english.rules, RuleText> = {
     message: became,
     fix: (finding, stack) =>
       finding.variant === "parsed"
-        ? "스키마가 문자열을 허용하는 곳에서는 값을 그대로 두세요. 파싱이 필요하면 핸들러에서 하세요."
+        ? fixFor(finding, stack, {
+            pydantic: `${PARSES_TEXT} 타입을 str로만 적으세요.`,
+            other:
+              "스키마가 문자열을 허용하는 곳에서는 값을 그대로 두세요. 파싱이 필요하면 핸들러에서 하세요.",
+          })
         : fixFor(finding, stack, {
             layer: inLayer(finding),
             zod: `z.coerce를 없애세요. 따옴표 붙은 값을 안전하게 받으려면 ${LIBRARY}에 onQuoted: "convert"를 지정하세요.`,
@@ -155,7 +161,8 @@ export const rules: Translation<typeof english.rules, RuleText> = {
         return "arguments가 없으면 {}로 취급하세요. 최신 SDK는 그렇게 합니다.";
       if (finding.variant === "unknown-key") return '"additionalProperties": false를 공개하세요.';
       return fixFor(finding, stack, {
-        zod: ".refine()은 공개되지 않습니다. 가능하면 .min(), .regex(), z.enum()을 쓰고, 아니면 .describe()에 규칙을 적으세요.",
+        pydantic: `제약을 Field(…)에 넣어 공개하세요. ${PARSES_TEXT} StrictInt는 JSON Schema가 정수로 보는 10.0을 거부합니다.`,
+        zod: ".refine()이나 .transform() 안의 검사는 공개되지 않습니다. 가능하면 .min(), .regex(), z.enum()을 쓰고, 아니면 .describe()에 규칙을 적으세요.",
         other: "맞는 키워드가 있으면 제약을 스키마에 넣고, 없으면 description에 적으세요.",
       });
     },
@@ -179,7 +186,7 @@ export const rules: Translation<typeof english.rules, RuleText> = {
         valibot: "모든 깊이에서 v.strictObject({…})를 쓰세요.",
         arktype: '모든 깊이의 타입에 "+": "reject"를 추가하세요.',
         "python-fastmcp":
-          'model_config = ConfigDict(extra="forbid")인 모델 하나로 받고, 중첩된 모델에도 똑같이 설정하세요.',
+          '모델마다 model_config = ConfigDict(extra="forbid")를 지정하세요. mcp 패키지의 최상위 키는 도구를 정의하기 전에 ArgModelBase.model_config["extra"] = "forbid"로 설정하세요.',
         other: "모르는 키를 거부하세요. zod 4는 z.strictObject({…}), zod 3은 .strict()입니다.",
       }),
   },
