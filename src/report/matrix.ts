@@ -52,7 +52,11 @@ function finalArguments({ received, sent, made }: Trace): Json | undefined {
 
 /** A cell shows the outcome and the final arguments, so those are what make a row differ. */
 function disagree(traces: Trace[], tool: Tool | undefined): boolean {
-  const seen = traces.map((trace) => ({ ...behaviourOf(trace, tool), correctedBy: undefined }));
+  const seen = traces.map((trace) => {
+    // With no server after a host, the wire is where the arguments end.
+    const ended = trace.evidence === "wire" ? { ...trace, received: trace.sent ?? "{}" } : trace;
+    return { ...behaviourOf(ended, tool), correctedBy: undefined };
+  });
   return seen.some((a, index) => seen.slice(index + 1).some((b) => behaviourDifference(a, b)));
 }
 

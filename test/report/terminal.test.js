@@ -256,3 +256,13 @@ test("tools that are inconclusive for one kind of reason are told once, unless -
   );
   expect(terminal(run({ tools }), { verbose: true })).toContain("Inconclusive  c: It said c.");
 });
+
+test("hosts with no server differ by what they put on the wire", () => {
+  const traces = [
+    trace("t/s", { via: "old", evidence: "wire", sent: '{"limit":20}' }),
+    trace("t/s", { via: "new", evidence: "wire" }),
+  ];
+  expect(terminal(run({ kind: "compare", traces }))).toContain(
+    "1 of 1 differ\n  Sample  old       new\n  t/s     limit=20  unchanged\n",
+  );
+});

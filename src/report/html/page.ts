@@ -4,8 +4,8 @@ import { shippedFile } from "../../files/shipped.js";
 import { printable } from "../../run/printable.js";
 import type { AcceptanceRow, Run } from "../../run/types.js";
 import { type Cause, causesOf } from "../causes.js";
-import { joined, someOf } from "../lists.js";
-import { Markup, markup, type Part } from "../markup.js";
+import { someOf } from "../lists.js";
+import { lines, Markup, markup, type Part } from "../markup.js";
 import { matrixOf } from "../matrix.js";
 import { type ReportOptions, WORDS } from "../options.js";
 import { limitsOf, sourceName, summaryOf } from "../summary.js";
@@ -41,13 +41,13 @@ export function* renderHtml(run: Run, options: ReportOptions): Iterable<string> 
       title: words.acceptance.title,
       body: run.acceptance && acceptancePart(run.acceptance, links, options),
     },
-    { id: "limits", title: page.limits, body: limitsPart(run, options) },
     tableSection("traffic", page.traffic, trafficTable(run, words)),
     {
       id: "findings",
       title: words.findings,
       body: findings.length > 0 ? findings : markup`<p>${words.noFindings}</p>`,
     },
+    { id: "limits", title: page.limits, body: limitsPart(run, options) },
     tableSection("providers", words.providers.title, providerTable(run, words)),
     {
       id: "samples",
@@ -124,7 +124,7 @@ function limitsPart(run: Run, options: ReportOptions): Part {
   const words = WORDS[options.language];
   const items = limitsOf(run, options).map(({ kind, tools, text }) => {
     const label = badge({ text: words[kind], tone: kind === "notice" ? "quiet" : "warn" });
-    return markup`<li>${label}<span>${joined([someOf(tools, 50, words), text], ": ")}</span></li>`;
+    return markup`<li>${label}<span class="lines">${tools.length > 0 && markup`<code class="name">${someOf(tools, 50, words)}</code> `}${lines(text)}</span></li>`;
   });
   return items.length > 0 && markup`<ul class="limits">${items}</ul>`;
 }

@@ -46,9 +46,16 @@ export function row([first, ...others]: CellView[]): Markup {
   return markup`<tr><th scope="row">${first && inside(first)}</th>${others.map((cell) => markup`<td>${inside(cell)}</td>`)}</tr>`;
 }
 
+/** JSON has no spaces, so a line may break after each comma. */
+function breakable(text: string): Markup[] {
+  return text.split(/(?<=,)/).map((part) => markup`${part}<wbr>`);
+}
+
 export function flow(stages: StageView[]): Markup {
   const items = stages.map(({ label, value, note, tone, layer }) => {
-    const pieces = value?.map((piece, index) => (index % 2 ? markup`<mark>${piece}</mark>` : piece));
+    const pieces = value?.map((piece, index) =>
+      index % 2 ? markup`<mark>${breakable(piece)}</mark>` : breakable(piece),
+    );
     const heading = markup`<span class="label">${label}${layer && markup` <i>${layer}</i>`}</span>`;
     return markup`<li class="${pieces && "value"} ${tone}">${heading}${pieces && markup`<code>${pieces}</code>`}${note && markup`<span>${note}</span>`}</li>`;
   });
