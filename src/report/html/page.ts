@@ -3,6 +3,7 @@ import { readText } from "../../files/read.js";
 import { shippedFile } from "../../files/shipped.js";
 import { printable } from "../../run/printable.js";
 import type { AcceptanceRow, Run } from "../../run/types.js";
+import { verdictOf } from "../../run/verdict.js";
 import { type Cause, causesOf } from "../causes.js";
 import { someOf } from "../lists.js";
 import { lines, Markup, markup, type Part } from "../markup.js";
@@ -56,7 +57,11 @@ export function* renderHtml(run: Run, options: ReportOptions): Iterable<string> 
     },
     { id: "tools", title: page.tools, body: run.tools.length > 0 && toolsPart(run, words) },
     { id: "layers", title: page.layers, body: run.layers.length > 0 && layersPart(run, words) },
-    { id: "agreement", title: page.agreement, body: run.contract && agreementPart(run.contract, words) },
+    {
+      id: "agreement",
+      title: page.agreement,
+      body: run.contract && agreementPart(run.contract, signedRun(run, options), words),
+    },
   ].filter((section) => section.body);
 
   const [style, script] = [readText(shippedFile("page-style.css")), readText(shippedFile("page-script.js"))];
@@ -95,6 +100,15 @@ function dataText(value: unknown): string {
   return printable(JSON.stringify(value)).replaceAll("<", "\\u003c");
 }
 
+function dateOf({ date }: Run): string {
+  return date.replace(/T(\d\d:\d\d).*Z$/, " $1 UTC");
+}
+
+/** The signatures may end up on a sheet of their own, so they name the run that they are for. */
+function signedRun(run: Run, { language, failOn }: ReportOptions): string {
+  return `${sourceName(run)}, ${dateOf(run)}: ${WORDS[language].verdict[verdictOf(run, failOn)]}`;
+}
+
 function heading(run: Run, causes: Cause[], options: ReportOptions): Markup {
   const words = WORDS[options.language];
   const { verdict, result, extent } = summaryOf(run, causes, options);
@@ -105,7 +119,7 @@ function heading(run: Run, causes: Cause[], options: ReportOptions): Markup {
 <div class="verdict ${TONES[verdict]}"><strong>${words.verdict[verdict]}</strong><span>${result}</span><span class="quiet">${extent}</span></div>
 ${facts([
   [words.source, name !== run.source.label && markup`<code>${run.source.label}</code>`],
-  [words.page.date, run.date.replace(/T(\d\d:\d\d).*Z$/, " $1 UTC")],
+  [words.page.date, dateOf(run)],
   [words.page.review, run.contract?.review],
 ])}</header>`;
 }

@@ -65,7 +65,7 @@ function policyText(policy: Policy | undefined): Part {
 }
 
 /** The terms, and a place for each of the three owners to sign. */
-export function agreementPart(contract: ContractSummary, { page }: Words): Markup {
+export function agreementPart(contract: ContractSummary, signedRun: string, { page }: Words): Markup {
   const signatures = (["provider", "integrator", "business"] as const).map(
     (
       role,
@@ -73,6 +73,7 @@ export function agreementPart(contract: ContractSummary, { page }: Words): Marku
 <span class="line">${page.signature}</span><span class="line">${page.date}</span></div>`,
   );
   return markup`${facts([
+    [page.signedRun, signedRun],
     [page.contract, markup`<code>${contract.file}</code>`],
     [page.correctedBy, contract.correctedBy],
     [page.policy, policyText(contract.policy)],

@@ -181,6 +181,7 @@ export const report = {
     stack: "Written with",
     schema: "Advertised schema",
     shownBy: (layer: string) => `As ${layer} shows it to the model`,
+    signedRun: "Run",
     contract: "Contract",
     correctedBy: "Layer that may correct",
     policy: "Policy",

@@ -176,6 +176,7 @@ export const report: typeof english = {
     stack: "구현 방식",
     schema: "공개된 스키마",
     shownBy: (layer) => `${layer}에서 모델에 보여 준 스키마`,
+    signedRun: "점검 결과",
     contract: "계약 파일",
     correctedBy: "보정 담당 계층",
     policy: "정책",
