@@ -20,7 +20,7 @@ test("a finding points at the schema, and shows the fix in zod and in JSON Schem
 test("profiles give a table of tools by providers, and exit 1", async () => {
   const { code, stdout } = await argproof(["lint", "--tools", file, "--profile", "anthropic,openai-strict"]);
   expect(code).toBe(1);
-  expect(stdout).toMatch(/anthropic +openai-strict\n +limit +ok +1 error/);
+  expect(stdout).toMatch(/anthropic +openai-strict\n +limit +none known +1 error/);
 });
 
 test("an unknown profile gets the nearest name", async () => {

@@ -5,6 +5,13 @@ import type { Rule } from "../rule.js";
 import { hitAt, propertiesIn } from "./places.js";
 import { type StatedDefault, statedDefaults } from "./stated-default.js";
 
+/** Where the description explains one of these, it stands for "choose for me". */
+const SENTINELS: Json[] = [0, -1, "auto", "default"];
+
+const wordsOf = (text: string) => text.toLowerCase().match(/-?\w+(?:[.-]\w+)*/g) ?? ([] as string[]);
+const spelling = (value: Json | undefined) =>
+  typeof value === "string" && value.toLowerCase().replace(/[\s_-]/g, "");
+
 export const defaultContradictsProse: Rule = {
   id: "default-contradicts-prose",
   severity: "warning",
@@ -14,7 +21,8 @@ export const defaultContradictsProse: Rule = {
       // A null default leaves the value to the handler, and the description says what that picks.
       if (value == null || subject.tool.dynamicDefaults?.includes(`${property.at}/default`)) continue;
       const claims = statedDefaults(property);
-      if (claims.some((claim) => mayMean(claim, value))) continue;
+      if (claims.length === 0 || claims.some((claim) => mayMean(claim, value))) continue;
+      if (SENTINELS.includes(value) && wordsOf(property.description).includes(String(value))) continue;
       const stated = claims.map((claim) => contradiction(claim, value)).find(Boolean);
       if (stated) yield { ...hitAt(property), facts: { value: JSON.stringify(value), stated } };
     }
@@ -22,7 +30,8 @@ export const defaultContradictsProse: Rule = {
 };
 
 function mayMean({ value: stated, text }: StatedDefault, value: Json): boolean {
-  const words = text.toLowerCase().split(/[^\w.-]+/);
+  if (typeof value === "string" && spelling(stated) === spelling(value)) return true;
+  const words = wordsOf(text);
   const isNamed = (part: Json) => part !== "" && words.includes(String(part).toLowerCase());
   return (
     sameValue(stated, value) ||

@@ -4,7 +4,7 @@ import { hasType, hitAt, propertiesIn } from "./places.js";
 
 /** `id`, `user_id`, `userIds`, `uid`, `hash`; not `grid` or `paid`. */
 const ID_NAME = /(?:^|[_.-])(?:u?id|U?ID|hash|snowflake)s?$|[a-z\d](?:I[dD]|Uid|Hash)s?$/;
-const ID_PROSE = /^(?:the |an? )?(?:[\w-]+ ){0,2}(?:id|identifier|hash)(?: of\b|[.,]|$)|snowflake|64-bit/i;
+const ID_PROSE = /^(?:the |an? )?(?:[\w'-]+ ){0,2}(?:id|identifier|hash)(?: of\b|[.,]|$)|snowflake|64-bit/i;
 
 export const idAsInteger: Rule = {
   id: "id-as-integer",

@@ -25,8 +25,7 @@ export interface Place {
 }
 
 /** A property that a model has to fill. */
-export interface Property extends Place {
-  parent: Place;
+export interface Property extends Pick<Place, "at" | "parent"> {
   key: string;
   path: string;
   shapes: Shape[];
@@ -49,15 +48,15 @@ export const propertiesIn = oncePer((audited: AuditedTool): Property[] => {
   if (reference === undefined) return [];
   return placesIn(audited)
     .filter((place) => place.keyword === "properties" && place.path !== undefined)
-    .map((place) => {
-      const shapes = reference.shapes.of(place.node);
+    .map(({ node, at, parent, key = "", path = "" }) => {
+      const shapes = reference.shapes.of(node);
       const description = shapes.find((shape) => shape.description)?.description?.trim() ?? "";
-      return { ...place, shapes, description } as Property;
+      return { at, parent, key, path, shapes, description };
     });
 });
 
 /** The start of a hit on a place, or on one of its keywords. */
-export function hitAt({ at, path }: Place, keyword?: string): Hit {
+export function hitAt({ at, path }: Pick<Place, "at" | "path">, keyword?: string): Hit {
   return { schemaPath: keyword === undefined ? at : appendPointer(at, keyword), path: path || undefined };
 }
 
@@ -75,7 +74,7 @@ export function hasType({ type }: SchemaObject, name: string): boolean {
   return Array.isArray(type) ? type.includes(name) : type === name;
 }
 
-export function isRequired({ parent, key }: Place): boolean {
+export function isRequired({ parent, key }: Pick<Place, "parent" | "key">): boolean {
   const required = parent?.node.required;
   return Array.isArray(required) && required.includes(key as string);
 }

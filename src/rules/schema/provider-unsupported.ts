@@ -11,11 +11,13 @@ export const providerUnsupported: Rule = {
         const { kind, evidence, source, date } = restriction;
         for (const hit of breaches(restriction, subject)) {
           yield {
-            severity: evidence === "reported" ? "warning" : undefined,
-            ...hit,
+            path: hit.path,
+            schemaPath: hit.schemaPath,
+            severity: hit.severity ?? (evidence === "reported" ? "warning" : undefined),
+            apart: `${kind} ${hit.facts?.found}`,
             layer: profile,
             variant: kind,
-            facts: { ...hit.facts, evidence, source, date },
+            facts: { evidence, source, date, ...hit.facts },
           };
         }
       }

@@ -7,9 +7,9 @@ import type { Property } from "./places.js";
 export interface StatedDefault {
   /** Absent where the text says something like "the current user". */
   value?: Json;
-  /** Whether the value stands alone. "30 seconds" may be 30000 to the schema. */
+  /** Whether it is surely the value itself. "30 seconds" may be 30000 to the schema, and "English" "en". */
   exact: boolean;
-  /** From the value to the end of its sentence. */
+  /** From the value to the end of the claim. */
   text: string;
 }
 
@@ -26,6 +26,11 @@ const AFTER_VALUE = new RegExp(
   String.raw`(?<![\w'])(${QUOTED}|[\w.-]+)(?: \((?:the )?default\)| is the default\b| by default\b)`,
   "gi",
 );
+/** A claim runs to the end of its sentence, or to the bounds that often follow it. */
+const CLAIM = /^.*?(?=\.\s|\.$|[,;] ?(?:max|min|range|up to)|$)/im;
+/** "24 hours ago", "10 for lists": the value is relative, or one of several. */
+const QUALIFIED =
+  /^\S+(?: \w+)? (?:ago|before|after|from|times)\b|^\S+ (?:for|if|when|on) .*\b(?:and|or|else|otherwise)\b/i;
 const VALUE = new RegExp(`^(?:(${QUOTED})|(${LIST})|${WORD})`);
 const LEADING_NUMBER = new RegExp(`^${NUMBER}`);
 const ENDS_HERE = /^\s*(?:$|[.,;()\]\n—–]|- )/;
@@ -36,11 +41,11 @@ const LONGEST_DESCRIPTION = 10_000;
 
 /** Each default that the description states, in order. */
 export function statedDefaults(property: Property): StatedDefault[] {
-  const description = property.description.slice(0, LONGEST_DESCRIPTION);
+  const description = property.description.slice(0, LONGEST_DESCRIPTION).replaceAll("**", "");
   if (!/default|기본/i.test(description)) return [];
   const stated: StatedDefault[] = [];
   for (const { 0: lead, index } of description.matchAll(BEFORE_VALUE)) {
-    const text = /^.*?(?=\.\s|\.$|$)/m.exec(description.slice(index + lead.length))?.[0] ?? "";
+    const text = CLAIM.exec(description.slice(index + lead.length))?.[0] ?? "";
     // With no "is", "to" or colon, "the default branch" names no value, but "(default desc)" does.
     const isBare = /^\w+\s+$/.test(lead);
     if (isBare && !/(?:^|[.,;(]\s*)$/.test(description.slice(Math.max(0, index - 3), index))) continue;
@@ -55,6 +60,7 @@ export function statedDefaults(property: Property): StatedDefault[] {
 }
 
 function valueIn(text: string, { shapes }: Property, takesAnyWord: boolean): Omit<StatedDefault, "text"> {
+  if (QUALIFIED.test(text)) return { exact: false };
   const allows = (value: Json | undefined) =>
     value !== undefined && shapes.some((shape) => allowsTypeOf(shape, value));
   const [token = "", quoted, list] = VALUE.exec(text) ?? [];
@@ -84,5 +90,7 @@ function valueIn(text: string, { shapes }: Property, takesAnyWord: boolean): Omi
   if (member !== undefined && (exact || quoted)) return { value: member, exact };
   const isName = quoted !== undefined || (takesAnyWord && exact && token !== "" && !NO_VALUE.test(word));
   const hasMembers = shapes.every((shape) => membersOf(shape) !== undefined);
-  return isName && !list && !hasMembers && allows(word) ? { value: word, exact } : { exact: false };
+  return isName && !list && !hasMembers && allows(word)
+    ? { value: word, exact: exact && quoted !== undefined }
+    : { exact: false };
 }

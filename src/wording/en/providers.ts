@@ -41,7 +41,7 @@ const TEXTS: Record<RestrictionKind, [shared: string, advice: string, one?: (fac
   "unknown-keyword": [
     "keywords",
     "Have the host send the schema as parametersJsonSchema, or do without the keyword.",
-    ({ found }) => `"${found}"`,
+    ({ found }) => `keywords that it doesn't know, here "${found}"`,
   ],
   "optional-field": ["an optional field", "Require the field, and let null stand for leaving it out."],
   "open-object": [

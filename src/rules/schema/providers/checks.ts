@@ -16,7 +16,7 @@ const PATTERN_FEATURES: Record<PatternFeature, RegExp> = {
 /** A character class, or an escape that is none of the above. */
 const LITERAL_PART = /\[(?:\\.|[^\]\\])*\]|\\[^1-9kbB]/gs;
 
-const found = (hit: Hit, text: unknown): Hit => ({ ...hit, facts: { found: String(text) } });
+const found = (hit: Hit, text: unknown): Hit => Object.assign(hit, { facts: { found: String(text) } });
 
 function where(subject: Subject, breaks: (place: Place) => unknown, keyword?: string): Hit[] {
   return placesIn(subject)
