@@ -1,24 +1,18 @@
 import { getOwn } from "../json/value.js";
 import { judge } from "../rules/judge.js";
 import { checkProfileNames } from "../rules/schema/profiles.js";
-import { varyingDefaults } from "../rules/trace/defaults.js";
 import { InputError } from "../run/errors.js";
-import { groupBy } from "../run/group.js";
 import { Masker, maskRun, sensitivityOf } from "../run/mask.js";
-import { DIRECT, FORMAT_VERSION, type Run, type Trace } from "../run/types.js";
+import { FORMAT_VERSION, type Run } from "../run/types.js";
 import { VERSION } from "../run/version.js";
-import { BASE_SCENARIO, type Sample } from "../samples/types.js";
-import { notice } from "../wording/wording.js";
+import type { Sample } from "../samples/types.js";
 import type { RunKind } from "./audit.js";
-import { type CallOptions, callServer } from "./calls.js";
-import { decideModes } from "./modes.js";
 import type { AuditOptions } from "./options.js";
-import { checkSampleTools, readGivenSamples, sampleOf, startTraces } from "./samples.js";
+import { checkSampleTools, readGivenSamples, startTraces, toolOfSample } from "./samples.js";
+import { type Layers, sendSamples } from "./send.js";
 import { DEFAULT_TIMEOUT_SECONDS, type Server } from "./server.js";
 import type { Resolved } from "./source.js";
-import type { ThroughOptions } from "./through.js";
-import { addNotice, matcher, relist, type Target, targetOf } from "./tools.js";
-import { startTrace } from "./traces.js";
+import { matcher, relist, targetOf } from "./tools.js";
 import { withWording } from "./worded.js";
 
 /** Samples go one way: through layers and the server into traces, then through rules into a run. */
@@ -72,16 +66,13 @@ export async function examine(
     const callable = [
       ...new Map(targets.toReversed().map((target) => [target.tool.name, target])).values(),
     ].reverse();
-    run.traces = startTraces(callable, { given, contract, only: options.sample });
-    if (options.sample !== undefined)
-      targets = targets.filter(({ tool }) => tool.name === run.traces[0]?.tool);
-    await sendSamples(
-      run,
-      callable.filter((target) => options.sample === undefined || targets.includes(target)),
-      server,
-      through,
-      options,
-    );
+    run.traces = startTraces(callable, { given, contract });
+    if (options.sample !== undefined) {
+      const name = toolOfSample(options.sample, run.traces);
+      targets = callable.filter(({ tool }) => tool.name === name);
+      run.traces = run.traces.filter(({ tool }) => tool === name);
+    }
+    await sendSamples(run, options.sample === undefined ? callable : targets, server, through, options);
   } else if (server) await relist(server.first, targets);
   const closing = server?.reset();
 
@@ -100,10 +91,6 @@ export async function examine(
   return withWording(
     holdToContract(run, contract, { updateBaseline: options.updateBaseline ?? false, partial }),
   );
-}
-
-interface Layers extends Omit<ThroughOptions, "forward" | "direct"> {
-  names: string[];
 }
 
 /** The layers to swap, which are checked before any call is sent. */
@@ -146,79 +133,4 @@ function selector(
   const sampled = new Set(written.map((each) => each.tool).filter(isNamed));
   if (sampled.size === 0) throw new InputError("No sample is for a selected tool.");
   return (name) => sampled.has(name);
-}
-
-async function sendSamples(
-  run: Run,
-  targets: Target[],
-  server: Server | undefined,
-  through: Layers | undefined,
-  options: AuditOptions,
-): Promise<void> {
-  const byName = new Map(targets.map((target) => [target.tool.name, target]));
-  const direct = run.traces;
-  const calling: CallOptions | undefined = server && {
-    server,
-    targets: byName,
-    routeOf: await decideModes(server, targets, options),
-    plan: options.plan,
-    onNotice(added) {
-      run.notices = [...(run.notices ?? []), added];
-    },
-    onProgress: options.onProgress,
-  };
-  if (calling) await callServer(direct, calling);
-  if (options.plan) return;
-  if (calling) noteUnproven(direct, byName);
-  for (const [name, traces] of groupBy(direct, (trace) => trace.tool)) {
-    const target = byName.get(name) as Target;
-    const varying = varyingDefaults(target, traces);
-    if (varying.length > 0)
-      target.tool.dynamicDefaults = [...new Set([...(target.tool.dynamicDefaults ?? []), ...varying])];
-  }
-  if (through === undefined) return;
-
-  const forward =
-    calling &&
-    (async (samples: Sample[]) => {
-      const traces = samples.map((sample) => startTrace(sample, DIRECT, byName.get(sample.tool)?.reference));
-      await callServer(traces, calling);
-      return traces;
-    });
-  const { traceThrough } = await import("./through.js");
-  const passed = await traceThrough(through.names, targets, direct.map(sampleOf), {
-    ...through,
-    forward,
-    direct,
-  });
-  run.layers = [...passed.layers, ...run.layers];
-  run.traces = [...(calling ? direct : []), ...passed.traces];
-  for (const [name, notices] of passed.notices) {
-    for (const each of notices) addNotice((byName.get(name) as Target).tool, each, { inconclusive: true });
-  }
-}
-
-/** Rejections prove nothing of a tool that takes no call at all. */
-function noteUnproven(traces: Trace[], targets: Map<string, Target>): void {
-  const sentTo = new Set<string>();
-  const sentLive = new Set<string>();
-  for (const { tool: name, scenario, outcome, mode, sample, detail = "" } of traces) {
-    if (outcome === "skipped") continue;
-    sentTo.add(name);
-    if (mode === undefined) sentLive.add(name);
-    if (scenario === BASE_SCENARIO && outcome !== "handled") {
-      const { tool } = targets.get(name) as Target;
-      const unseen =
-        (mode ?? tool.mode) === "sandbox"
-          ? notice("sandbox-unseen", { detail })
-          : notice("base-unseen", { sample });
-      addNotice(tool, outcome === "error" ? unseen : notice("base-failed", { sample }), {
-        inconclusive: true,
-      });
-    }
-  }
-  for (const { tool } of targets.values()) {
-    if (tool.mode === "live" && !sentLive.has(tool.name)) addNotice(tool, notice("nothing-live"));
-    if (tool.mode !== "skipped" && !sentTo.has(tool.name)) tool.inconclusive = true;
-  }
 }

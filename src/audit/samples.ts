@@ -34,12 +34,10 @@ interface Wanted {
   /** In place of generated ones. */
   given?: Sample[];
   contract?: Contract;
-  /** The id of the only sample to keep. */
-  only?: string;
 }
 
 /** Each tool's samples, as traces that have gone nowhere yet. */
-export function startTraces(targets: Target[], { given, contract, only }: Wanted): Trace[] {
+export function startTraces(targets: Target[], { given, contract }: Wanted): Trace[] {
   const written = groupBy([...(given ?? []), ...(contract?.samples ?? [])], (sample) => sample.tool);
   const writtenFor = ({ tool }: Target) => written.get(tool.name) ?? [];
   const traces = new Map<Target, Trace[]>();
@@ -59,8 +57,18 @@ export function startTraces(targets: Target[], { given, contract, only }: Wanted
       start(target, writtenFor(target));
     },
   );
-  const all = targets.flatMap((target) => traces.get(target) ?? []);
-  if (only === undefined) return all;
+  return targets.flatMap((target) => traces.get(target) ?? []);
+}
+
+/** The tool that a sample is for. A generated id may be unknown until the sandbox has found a base that works. */
+export function toolOfSample(id: string, traces: Trace[]): string {
+  const isKin = ({ tool, origin }: Trace) =>
+    origin === "generated" && (id.startsWith(`${tool}/`) || id.startsWith(`${tool}:`));
+  const trace = traces.find(({ sample }) => sample === id) ?? traces.find(isKin) ?? onlySample(id, traces)[0];
+  return (trace as Trace).tool;
+}
+
+export function onlySample(only: string, all: Trace[]): Trace[] {
   const kept = all.filter(({ sample }) => sample === only);
   if (kept.length > 0) return kept;
   throw new InputError(

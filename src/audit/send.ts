@@ -1,0 +1,111 @@
+import { varyingDefaults } from "../rules/trace/defaults.js";
+import { groupBy } from "../run/group.js";
+import { DIRECT, type Run, type Trace } from "../run/types.js";
+import { BASE_SCENARIO, type Sample } from "../samples/types.js";
+import { notice } from "../wording/wording.js";
+import { type CallOptions, callServer } from "./calls.js";
+import { decideModes } from "./modes.js";
+import type { AuditOptions } from "./options.js";
+import { onlySample, sampleOf } from "./samples.js";
+import type { Server } from "./server.js";
+import type { ThroughOptions } from "./through.js";
+import { addNotice, type Target } from "./tools.js";
+import { startTrace } from "./traces.js";
+import { withWorkingBases } from "./working-base.js";
+
+export interface Layers extends Omit<ThroughOptions, "forward" | "direct"> {
+  names: string[];
+}
+
+/** Sends the run's samples to the server, then through each layer. */
+export async function sendSamples(
+  run: Run,
+  targets: Target[],
+  server: Server | undefined,
+  through: Layers | undefined,
+  options: AuditOptions,
+): Promise<void> {
+  const byName = new Map(targets.map((target) => [target.tool.name, target]));
+  const calling: CallOptions | undefined = server && {
+    server,
+    targets: byName,
+    routeOf: await decideModes(server, targets, options),
+    plan: options.plan,
+    onNotice(added) {
+      run.notices = [...(run.notices ?? []), added];
+    },
+    onProgress: options.onProgress,
+  };
+  const direct = await sendDirect(run.traces, calling, options.sample);
+  run.traces = direct;
+  if (options.plan) return;
+  if (calling) noteUnproven(direct, byName);
+  for (const [name, traces] of groupBy(direct, (trace) => trace.tool)) {
+    const target = byName.get(name) as Target;
+    const varying = varyingDefaults(target, traces);
+    if (varying.length > 0)
+      target.tool.dynamicDefaults = [...new Set([...(target.tool.dynamicDefaults ?? []), ...varying])];
+  }
+  if (through === undefined) return;
+
+  const forward =
+    calling &&
+    (async (samples: Sample[]) => {
+      const traces = samples.map((sample) => startTrace(sample, DIRECT, byName.get(sample.tool)?.reference));
+      await callServer(traces, calling);
+      return traces;
+    });
+  const { traceThrough } = await import("./through.js");
+  const passed = await traceThrough(through.names, targets, direct.map(sampleOf), {
+    ...through,
+    forward,
+    direct,
+  });
+  run.layers = [...passed.layers, ...run.layers];
+  run.traces = [...(calling ? direct : []), ...passed.traces];
+  for (const [name, notices] of passed.notices) {
+    for (const each of notices) addNotice((byName.get(name) as Target).tool, each, { inconclusive: true });
+  }
+}
+
+/** In the sandbox a call is read beside its siblings, so those are sent even where `only` one is wanted. */
+async function sendDirect(
+  traces: Trace[],
+  calling: CallOptions | undefined,
+  only: string | undefined,
+): Promise<Trace[]> {
+  const narrow = (all: Trace[]) => (only === undefined ? all : onlySample(only, all));
+  if (calling === undefined) return narrow(traces);
+  const isSandboxed = ({ tool, origin }: Trace) =>
+    !calling.plan && calling.routeOf(tool, origin) === "sandbox";
+  const isAlone =
+    traces.some((trace) => trace.sample === only && !isSandboxed(trace)) || !traces.some(isSandboxed);
+  const sent = isAlone ? narrow(traces) : traces.filter((trace) => only === undefined || isSandboxed(trace));
+  await callServer(sent, calling);
+  return isAlone ? sent : narrow(await withWorkingBases(sent, calling));
+}
+
+/** Rejections prove nothing of a tool that takes no call at all. */
+function noteUnproven(traces: Trace[], targets: Map<string, Target>): void {
+  const sentTo = new Set<string>();
+  const sentLive = new Set<string>();
+  for (const { tool: name, scenario, outcome, mode, sample, detail = "" } of traces) {
+    if (outcome === "skipped") continue;
+    sentTo.add(name);
+    if (mode === undefined) sentLive.add(name);
+    if (scenario === BASE_SCENARIO && outcome !== "handled") {
+      const { tool } = targets.get(name) as Target;
+      const unseen =
+        (mode ?? tool.mode) === "sandbox"
+          ? notice("sandbox-unseen", { detail })
+          : notice("base-unseen", { sample });
+      addNotice(tool, outcome === "error" ? unseen : notice("base-failed", { sample }), {
+        inconclusive: true,
+      });
+    }
+  }
+  for (const { tool } of targets.values()) {
+    if (tool.mode === "live" && !sentLive.has(tool.name)) addNotice(tool, notice("nothing-live"));
+    if (tool.mode !== "skipped" && !sentTo.has(tool.name)) tool.inconclusive = true;
+  }
+}
