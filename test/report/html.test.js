@@ -69,7 +69,7 @@ test("a trace is drawn stage by stage, with the changed field marked and the uns
   expect(await stages(2)).toEqual([
     'made{"limit":0}',
     "sentthe same",
-    "correctedreplaced",
+    "corrected serverreplaced",
     "validatednot seen",
     'received{"limit":20}',
   ]);

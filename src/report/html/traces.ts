@@ -43,9 +43,8 @@ export function flowOf(trace: Trace, words: Words, focus?: string): StageView[] 
   const slot = (name: "corrected" | "validated", note?: string): StageView[] => {
     const views = seen(name);
     if (views.length > 0 || !reachedServer(trace)) return views;
-    return [
-      { label: words.stage[name], note: note ?? words.page.notSeen, tone: note ? undefined : "unseen" },
-    ];
+    const label = words.stage[name];
+    return [note ? { label, note, layer: SERVER_LAYER } : { label, note: words.page.notSeen, tone: "unseen" }];
   };
   return [
     ...early.map(view),
