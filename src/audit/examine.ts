@@ -87,7 +87,9 @@ export async function examine(
 
   if (!contract || !sends || options.plan) return withWording(run);
   const { holdToContract } = await import("./agreement.js");
-  const partial = Boolean(options.tool ?? options.samples ?? options.sample ?? options.through);
+  const leavesLayerOut = contract.summary.through.some((name) => !run.layers.some(({ id }) => id === name));
+  const partial =
+    Boolean(options.samples ?? options.sample) || targets.length < listed.length || leavesLayerOut;
   return withWording(
     holdToContract(run, contract, { updateBaseline: options.updateBaseline ?? false, partial }),
   );

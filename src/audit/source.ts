@@ -44,7 +44,7 @@ export async function resolveSource(kind: Run["kind"], options: AuditOptions): P
   if (contract && kind !== "lint") {
     // A baseline that can't be read is refused before any call.
     const { baselinePath, readBaseline } = await import("../contract/baseline-file.js");
-    if (!options.updateBaseline) readBaseline(baselinePath(contract.summary.file));
+    readBaseline(baselinePath(contract.summary.file));
   }
   const args = sourceArguments(options);
 
