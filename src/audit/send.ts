@@ -38,22 +38,19 @@ export async function sendSamples(
   };
   const direct = await sendDirect(run.traces, calling, options.sample);
   run.traces = direct;
-  if (options.plan) return;
-  if (calling) noteUnproven(direct, byName);
-  for (const [name, traces] of groupBy(direct, (trace) => trace.tool)) {
-    const target = byName.get(name) as Target;
-    const varying = varyingDefaults(target, traces);
-    if (varying.length > 0)
-      target.tool.dynamicDefaults = [...new Set([...(target.tool.dynamicDefaults ?? []), ...varying])];
+  if (calling && !options.plan) {
+    noteUnproven(direct, byName);
+    noteVaryingDefaults(direct, byName);
   }
   if (through === undefined) return;
 
+  let forwarded: Trace[] = [];
   const forward =
     calling &&
     (async (samples: Sample[]) => {
-      const traces = samples.map((sample) => startTrace(sample, DIRECT, byName.get(sample.tool)?.reference));
-      await callServer(traces, calling);
-      return traces;
+      forwarded = samples.map((sample) => startTrace(sample, DIRECT, byName.get(sample.tool)?.reference));
+      await callServer(forwarded, calling);
+      return forwarded;
     });
   const { traceThrough } = await import("./through.js");
   const passed = await traceThrough(through.names, targets, direct.map(sampleOf), {
@@ -62,7 +59,8 @@ export async function sendSamples(
     direct,
   });
   run.layers = [...passed.layers, ...run.layers];
-  run.traces = [...(calling ? direct : []), ...passed.traces];
+  // A plan lists what the server would be sent, which includes what the layers make of the samples.
+  run.traces = options.plan ? [...direct, ...forwarded] : [...(calling ? direct : []), ...passed.traces];
   for (const [name, notices] of passed.notices) {
     for (const each of notices) addNotice((byName.get(name) as Target).tool, each, { inconclusive: true });
   }
@@ -107,5 +105,13 @@ function noteUnproven(traces: Trace[], targets: Map<string, Target>): void {
   for (const { tool } of targets.values()) {
     if (tool.mode === "live" && !sentLive.has(tool.name)) addNotice(tool, notice("nothing-live"));
     if (tool.mode !== "skipped" && !sentTo.has(tool.name)) tool.inconclusive = true;
+  }
+}
+
+function noteVaryingDefaults(traces: Trace[], targets: Map<string, Target>): void {
+  for (const [name, ofTool] of groupBy(traces, (trace) => trace.tool)) {
+    const target = targets.get(name) as Target;
+    const dynamic = new Set([...(target.tool.dynamicDefaults ?? []), ...varyingDefaults(target, ofTool)]);
+    if (dynamic.size > 0) target.tool.dynamicDefaults = [...dynamic];
   }
 }

@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import {
   closeSync,
   existsSync,
@@ -23,22 +22,25 @@ export type Content = string | Iterable<string>;
  * draft is left. With `overwrite: false` an existing file is an error.
  */
 export function writeWhole(path: string, content: Content, { overwrite = true } = {}): void {
-  const old = statSync(path, { throwIfNoEntry: false });
-  if (old && !overwrite) throw new InputError(`${path} exists already, and is left as it is.`);
-  if (old?.isDirectory()) throw new InputError(`Can't write ${path}: it is a folder.`);
-  const target = old?.isFile() ? realpathSync(path) : path;
-  const draft = `${target}.${randomUUID()}.tmp`;
+  let draft = "";
   try {
-    // A device or pipe, such as /dev/stdout, must not be replaced by a file.
+    const old = statSync(path, { throwIfNoEntry: false });
+    if (old && !overwrite) throw new InputError(`${path} exists already, and is left as it is.`);
+    if (old?.isDirectory()) throw new Error("it is a folder");
     if (old && !old.isFile()) {
+      // A device or pipe, such as /dev/stdout, must not be replaced by a file.
       writeTo(path, "w", content);
       return;
     }
+    const target = old ? realpathSync(path) : path;
+    draft = `${target}.${process.pid}-${Date.now()}.tmp`;
     mkdirSync(dirname(target), { recursive: true });
     writeTo(draft, "wx", content, old?.mode);
     (overwrite ? renameSync : linkSync)(draft, target);
   } catch (error) {
-    throw new InputError(`Can't write ${path}: ${messageOf(error).replaceAll(draft, path)}.`);
+    if (error instanceof InputError) throw error;
+    // A system error reads "ENOSPC: no space left on device, write".
+    throw new InputError(`Can't write ${path}: ${messageOf(error).replace(/^E[A-Z]+: ([^,]*),.*/s, "$1")}.`);
   } finally {
     if (existsSync(draft)) rmSync(draft);
   }

@@ -17,7 +17,8 @@ export const invalidSucceeded: Rule = {
   },
 };
 
-/** An action that tells nothing of the bad value adds nothing to the reply. */
-function showsOnlyReply({ evidence, carried, changes }: Trace): boolean {
-  return evidence === "response" || (evidence === "effect" && carried === undefined && changes.length === 0);
+/** Writes that tell nothing of the bad value add nothing to the reply. After a refused action, success means little. */
+function showsOnlyReply({ evidence, effects = [], carried, changes }: Trace): boolean {
+  if (evidence !== "effect") return evidence === "response";
+  return carried === undefined && changes.length === 0 && effects.every(({ kind }) => kind === "file");
 }

@@ -7,7 +7,7 @@ const ASK_FOR_EXAMPLE = "정상 동작하는 호출을 argproof.yaml의 example�
 
 export const notices: Translation<typeof english.notices, NoticeText> = {
   "not-held:no-tap": () =>
-    "탭이 응답하지 않았습니다. 탭이 아는 Node·Python SDK를 쓰지 않거나, 시작 과정에서 탭의 환경 변수가 사라집니다.",
+    "관찰 코드(tap)가 응답하지 않았습니다. 지원하는 Node·Python SDK를 쓰지 않거나, 시작 과정에서 tap의 환경 변수가 사라지는 경우입니다.",
   "not-held:own-dispatcher": () => "서버가 자체 코드로 호출을 분배하므로 핸들러 실행을 막을 수 없습니다.",
   "not-held:dispatcher-replaced": () =>
     "서버가 SDK의 tools/call 핸들러를 교체하므로 핸들러 실행을 막을 수 없습니다.",
@@ -16,32 +16,33 @@ export const notices: Translation<typeof english.notices, NoticeText> = {
   "not-held:transport-wrapped": () =>
     "서버의 자체 코드가 SDK보다 먼저 호출을 보므로 핸들러 실행을 막을 수 없습니다.",
   "not-held:middleware": () => "tools/call에 미들웨어가 있어 핸들러 실행을 막을 수 없습니다.",
-  "not-held:unknown-tool": () => "목록에는 있지만 탭이 이 도구의 핸들러를 찾지 못했습니다.",
-  "not-held:canary-failed": () => "시험 호출이 탭에서 멈추지 않아, 어떤 핸들러도 막았다고 보지 않습니다.",
+  "not-held:unknown-tool": () => "목록에는 있지만 관찰 코드(tap)가 이 도구의 핸들러를 찾지 못했습니다.",
+  "not-held:canary-failed": () =>
+    "시험 호출이 관찰 코드(tap)에서 멈추지 않아, 어떤 핸들러도 막았다고 보지 않습니다.",
   "remote-server": () =>
     `URL로만 지정한 서버는 핸들러를 막거나 격리할 수 없습니다. -- 뒤에 서버 실행 명령을 적으세요. ${HOW_TO_GO_LIVE}`,
   "http-unconfined": () =>
-    `샌드박스에는 네트워크가 없어 stdio 서버만 실행할 수 있습니다. stdio로 감사하세요. ${HOW_TO_GO_LIVE}`,
+    `샌드박스에는 네트워크가 없어 stdio 서버만 실행할 수 있습니다. stdio로 점검하세요. ${HOW_TO_GO_LIVE}`,
   "generated-not-sent": () =>
     "생성한 샘플은 보내지 않았습니다. --live-generated를 쓰면 실제 핸들러로 보냅니다.",
   "nothing-live": () =>
-    "핸들러는 실행되지 않았습니다. --live는 직접 준 샘플과 계약 사례만 보내는데, 하나도 없었습니다.",
+    "핸들러는 실행되지 않았습니다. --live는 직접 준 샘플과 계약의 케이스만 보내는데, 하나도 없었습니다.",
   "base-failed": ({ sample }) => `기본 샘플(${sample})이 핸들러에 도달하지 못했습니다. ${ASK_FOR_EXAMPLE}`,
   "base-unseen": ({ sample }) =>
     `기본 샘플(${sample})부터 오류가 나서 다른 오류로는 아무것도 판단할 수 없습니다. ${ASK_FOR_EXAMPLE}`,
   "schema-unusable": () => "스키마에 결함이 있어 샘플을 만들지 못했습니다.",
   "schema-too-slow": () =>
     "스키마로 값을 검사하는 데 너무 오래 걸렸습니다. 대개 역추적이 심한 pattern이 원인입니다.",
-  "tool-changed": () => "감사 도중 도구가 바뀌거나 사라졌습니다. 처음 받은 목록을 기준으로 판정했습니다.",
+  "tool-changed": () => "점검 도중 도구가 바뀌거나 사라졌습니다. 처음 받은 목록을 기준으로 판정했습니다.",
   "not-json": () => "보내지 않았습니다. JSON이 아닌 텍스트는 호스트만 받을 수 있습니다.",
   "answered-before-handler": () => "핸들러에 들어가지 않았는데 성공 결과가 왔습니다.",
   "no-verdict": () => "서버가 답하는 대신 추가 입력을 요청했습니다.",
   "calls-lost": ({ detail }) => `일부 호출은 판정을 얻지 못했습니다: ${detail}`,
   "unsent:not-held": () =>
-    "일부 샘플은 보내지 않았습니다. 재시작한 뒤나 다른 호출 주체에서는 도구가 목록에 없거나 핸들러를 막을 수 없었습니다.",
-  "unsent:too-many-failures": () => "서버가 너무 자주 죽거나 멈춰서 일부 샘플은 보내지 않았습니다.",
+    "일부 샘플은 보내지 않았습니다. 재시작한 뒤나 다른 호출자로 접속했을 때 도구가 목록에 없거나 핸들러를 막을 수 없었습니다.",
+  "unsent:too-many-failures": () => "서버가 너무 자주 종료되거나 멈춰서 일부 샘플은 보내지 않았습니다.",
   "unsent:no-restart": () => "서버가 다시 시작되지 않아 일부 샘플은 보내지 않았습니다.",
   "unexplained-crash": ({ detail }) =>
-    `감사 도중 서버가 종료됐지만 샘플 하나만으로는 재현되지 않았습니다: ${detail}`,
+    `점검 도중 서버가 종료됐지만 샘플 하나만으로는 재현되지 않았습니다: ${detail}`,
   "restart-failed": ({ detail }) => `서버가 다시 시작되지 않았습니다. ${detail}`,
 };

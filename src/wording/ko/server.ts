@@ -75,7 +75,7 @@ export const rules: Translation<typeof english.rules, RuleText> = {
   "meaning-changed": {
     summary:
       '변환으로 뜻이 바뀌었습니다. "false"가 true로, null이 0으로, 유효한 문자열이 다른 타입으로 바뀐 경우입니다.',
-    why: '모든 값을 따옴표로 감싸는 호스트가 있습니다. 참·거짓으로만 판정하면 force: "false"가 참이 되어 데이터가 지워집니다.',
+    why: '모든 값을 따옴표로 감싸는 호스트가 있습니다. 값이 있는지만 보고 판정하면 force: "false"가 참이 되어 데이터가 지워집니다.',
     headline: (finding, tools) =>
       who(
         finding,
@@ -204,7 +204,7 @@ export const rules: Translation<typeof english.rules, RuleText> = {
   },
   "default-not-applied": {
     summary: "기본값을 공개했지만 핸들러는 아무 값도 받지 못했습니다.",
-    why: "JSON Schema의 default는 주석일 뿐입니다. 핸들러가 적용하지 않으면 아무도 적용하지 않습니다.",
+    why: "JSON Schema의 default는 참고 정보일 뿐입니다. 핸들러가 적용하지 않으면 아무도 적용하지 않습니다.",
     headline: (finding, tools) => who(finding, tools, "공개한 기본값을 채우지 않습니다"),
     message: (finding) =>
       `${field(finding)}의 기본값은 ${finding.facts?.default}이지만 핸들러는 아무 값도 받지 못했습니다.`,
@@ -229,23 +229,22 @@ export const rules: Translation<typeof english.rules, RuleText> = {
       }),
   },
   "server-crashed": {
-    summary: "샘플 때문에 서버가 종료됐습니다. 감사는 서버를 다시 시작해 계속합니다.",
+    summary: "샘플 때문에 서버가 종료됐습니다. 서버를 다시 시작하고 점검을 이어 갑니다.",
     why: "모델이 한 번만 실수해도 남은 대화 내내 서버의 모든 도구를 쓸 수 없게 됩니다.",
     headline: (_, tools) => `${toolCount(tools)}에서 호출 하나로 서버가 종료됩니다`,
     message: () => "이 호출에서 서버의 프로세스나 연결이 끊겼습니다.",
-    fix: () => "쓰기 전에 검증하고, 콜백이나 await하지 않는 프로미스에서 나중에 던져지는 예외도 잡으세요.",
+    fix: () => "쓰기 전에 검증하고, 콜백이나 await하지 않는 프로미스에서 나중에 발생하는 예외도 잡으세요.",
   },
   "no-answer": {
-    summary: "샘플 때문에 서버가 멈췄거나 응답이 오지 않았습니다. 감사는 서버를 다시 시작해 계속합니다.",
+    summary: "샘플 때문에 서버가 멈췄거나 응답이 오지 않았습니다. 서버를 다시 시작하고 점검을 이어 갑니다.",
     why: "호스트는 제한 시간까지 기다리고, 모델은 아무것도 알지 못합니다.",
     headline: (finding, tools) => who(finding, tools, "호출에 응답하지 않습니다"),
     message: () => "제한 시간 안에 응답이 오지 않았습니다.",
-    fix: () =>
-      "필요하면 isError: true로라도 모든 호출에 응답하세요. 도구가 느릴 뿐이라면 --timeout을 늘리세요.",
+    fix: () => "실패하더라도 isError: true로 반드시 응답하세요. 도구가 느릴 뿐이라면 --timeout을 늘리세요.",
   },
   "wrong-error-channel": {
     summary: "잘못된 인자에 JSON-RPC 오류로 답했습니다. 명세는 isError 결과를 요구합니다.",
-    why: "호스트는 isError 결과를 모델에게 보여 주므로 모델이 호출을 고칠 수 있습니다. JSON-RPC 오류는 모델에 닿지 않을 수 있습니다.",
+    why: "호스트는 isError 결과를 모델에게 보여 주므로 모델이 호출을 고칠 수 있습니다. JSON-RPC 오류는 모델에 전달되지 않을 수 있습니다.",
     headline: (finding, tools) => who(finding, tools, "잘못된 인자에 JSON-RPC 오류로 답합니다"),
     message: () => "잘못된 인자에 JSON-RPC 오류가 돌아왔습니다.",
     fix: (finding, stack) =>
