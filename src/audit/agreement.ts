@@ -1,5 +1,4 @@
 // Holds a judged run against what was agreed and recorded before it.
-import { resolve } from "node:path";
 import { type Baseline, baselineOf, isUnchecked, traceKey, updatedBaseline } from "../contract/baseline.js";
 import { baselinePath, readBaseline, writeBaseline } from "../contract/baseline-file.js";
 import type { Contract } from "../contract/read.js";
@@ -45,19 +44,18 @@ export function concluded(run: Agreed): Run {
 
 function holdToBaseline(run: Agreed, contract: Contract, { updateBaseline, partial = false }: Holding) {
   const file = baselinePath(contract.summary.file);
-  const path = resolve(contract.folder, baselinePath("."));
-  const old = readBaseline(path);
+  const old = readBaseline(file);
   const said = (code: Parameters<typeof notice>[0]) => ({ findings: [], notices: [notice(code, { file })] });
   if (!updateBaseline) return old ? compare(old, run, contract.folder, partial) : said("baseline-absent");
   if (run.traces.every((trace) => trace.outcome === "skipped")) return said("baseline-not-written");
   const fresh = baselineOf(run, contract.folder);
-  writeBaseline(path, old ? updatedBaseline(old, fresh, run, partial) : fresh);
+  writeBaseline(file, old ? updatedBaseline(old, fresh, run, partial) : fresh);
   return said("baseline-written");
 }
 
 function compare(old: Baseline, run: Agreed, folder: string, partial: boolean) {
   const now = baselineOf(run, folder);
-  const moves = layerMoves(old.layers, now.layers);
+  const moves = layerMoves(old.layers, now.layers).filter(({ kind }) => !(partial && kind === "removed"));
   const traces = new Map(run.traces.map((trace) => [traceKey(trace), trace]));
   let unrecorded = 0;
   const changed = Object.entries(now.tools).flatMap(([name, tool]) => {

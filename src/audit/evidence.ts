@@ -5,7 +5,7 @@ import { bySeverity } from "../rules/findings.js";
 import { judge } from "../rules/judge.js";
 import { InputError } from "../run/errors.js";
 import { groupBy } from "../run/group.js";
-import { DIRECT, type Finding, type Run, SERVER_LAYER, type Step, type Trace } from "../run/types.js";
+import { type Finding, type Run, SERVER_LAYER, type Step, type Trace } from "../run/types.js";
 import type { EvidenceRecord } from "../tool/evidence-record.js";
 import { notice } from "../wording/wording.js";
 import { concluded } from "./agreement.js";
@@ -14,32 +14,33 @@ import { withWording } from "./worded.js";
 
 export function joinEvidence(run: Run, path: string): Run {
   const logged = groupBy(readEvidence(path), (record) => `${record.tool}\n${record.id}`);
-  const direct = run.traces.filter((trace) => trace.via === DIRECT);
   const recordsOf = (trace: Trace) => logged.get(`${trace.tool}\n${trace.sample}`) ?? [];
-  if (!direct.some((trace) => recordsOf(trace).length > 0)) {
+  if (!run.traces.some((trace) => recordsOf(trace).length > 0)) {
     throw new InputError(
       `${path} has no record of any sample of this run. Is it the log of the audited server?`,
     );
   }
 
-  const sent = groupBy(run.traces.filter(isReplyOnly), (trace) => trace.sample);
+  const replied = run.traces.filter(isReplyOnly);
+  // Traces that put the same call on the wire share it, under the first one's id. A layer's come after the direct ones.
+  const calls = groupBy(replied, (trace) =>
+    JSON.stringify([trace.tool, trace.origin, trace.principal, trace.sent]),
+  );
   const attested = new Map<Trace, Trace>();
   const contradicted: Trace[] = [];
-  const unseen = direct.filter(isReplyOnly);
-  for (const trace of unseen) {
-    // A layer that changes a sample has it sent again, under the same id, after the direct call.
-    const sameSample = sent.get(trace.sample) ?? [];
-    const calls = [...new Set([trace, ...sameSample].map((each) => each.sent))];
-    const records = recordsOf(trace).slice(-calls.length);
-    if (records.length < calls.length) continue;
-    for (const each of sameSample) {
-      const record = records[calls.indexOf(each.sent)] as EvidenceRecord;
-      if (contradicts(record, each)) contradicted.push(each);
-      else attested.set(each, attest(each, record));
+  for (const sameId of groupBy(calls.values(), ([first]) => first.sample).values()) {
+    // A log may hold earlier audits too.
+    const records = recordsOf(sameId[0][0]).slice(-sameId.length);
+    if (records.length < sameId.length) continue;
+    for (const [index, record] of records.entries()) {
+      for (const trace of sameId[index] ?? []) {
+        if (trace.reply === "success" && record.verdict !== "handled") contradicted.push(trace);
+        else attested.set(trace, attest(trace, record));
+      }
     }
   }
 
-  const missing = [...sent.values()].flat().length - attested.size - contradicted.length;
+  const missing = replied.length - attested.size - contradicted.length;
   const notices = [
     ...(run.notices ?? []),
     notice("evidence-joined", { file: path, joined: String(attested.size), missing: String(missing) }),
@@ -58,14 +59,9 @@ export function joinEvidence(run: Run, path: string): Run {
   return withWording(concluded({ ...joined, contract, findings: rejudged(joined, [...attested.values()]) }));
 }
 
-/** What argproof saw for itself is never replaced. */
-function isReplyOnly({ evidence, attested }: Trace): boolean {
-  return evidence === "response" && !attested;
-}
-
-function contradicts({ verdict }: EvidenceRecord, { reply }: Trace): boolean {
-  // With no reply, the call was turned away before the tool, so the record is of another call.
-  return reply === undefined || (reply === "success" && verdict !== "handled");
+/** What argproof saw for itself is never replaced, and a call that got no reply may not have reached the tool. */
+function isReplyOnly({ evidence, reply, attested }: Trace): boolean {
+  return evidence === "response" && reply !== undefined && !attested;
 }
 
 function attest(trace: Trace, { verdict, reason, changes, issues }: EvidenceRecord): Trace {

@@ -6,8 +6,9 @@ import { writeWhole } from "../files/write.js";
 import { exactValue, stringifyExact } from "../json/text.js";
 import { isObject, isTooDeep, type Json, type JsonObject, MAX_DEPTH } from "../json/value.js";
 import { InputError } from "../run/errors.js";
+import { groupBy } from "../run/group.js";
 import { compileValidator } from "../schema/validator.js";
-import { BASELINE_VERSION, type Baseline, traceKey } from "./baseline.js";
+import { BASELINE_VERSION, type Baseline, type RecordedTrace, traceKey } from "./baseline.js";
 import { having, listOf, mapOf, newerFormat, TEXT } from "./file-shapes.js";
 
 const SHAPE = having({
@@ -20,7 +21,17 @@ const SHAPE = having({
       options: { anyOf: [mapOf(true), { const: "unknown" }] },
     }),
   ),
-  tools: mapOf(having({ inputSchema: true, traces: listOf(having({ sample: TEXT, outcome: TEXT })) })),
+  tools: mapOf(
+    having({
+      inputSchema: true,
+      traces: listOf(
+        having(
+          { sample: TEXT, outcome: TEXT },
+          { via: TEXT, correctedBy: listOf(TEXT), sameThrough: listOf(TEXT) },
+        ),
+      ),
+    }),
+  ),
 });
 
 export function baselinePath(contractFile: string): string {
@@ -38,7 +49,11 @@ export function readBaseline(path: string): Baseline | undefined {
   const newer = isObject(value) && newerFormat(value.formatVersion, BASELINE_VERSION);
   if (newer) throw new InputError(`${path}: ${newer}`);
   const validator = compileValidator(SHAPE);
-  if (validator.accepts(value)) return value as unknown as Baseline;
+  if (validator.accepts(value)) {
+    const baseline = value as unknown as Baseline;
+    for (const tool of Object.values(baseline.tools)) tool.traces = unfolded(tool.traces);
+    return baseline;
+  }
   const [issue] = validator.issues(value);
   throw new InputError(`${path} is not a baseline: ${issue?.path || "it"} ${issue?.message}. ${remedy}`);
 }
@@ -60,10 +75,38 @@ function* baselineText({ formatVersion, layers, tools }: Baseline): Iterable<str
   for (const [name, { traces, ...setup }] of sortedBy(Object.entries(tools), ([key]) => key)) {
     const head = JSON.stringify(sortedKeys(asJson(setup)), asDouble, 2).slice(0, -"\n}".length);
     yield `${separator}\n    ${JSON.stringify(name)}: ${head.replaceAll("\n", "\n    ")},`;
-    yield `\n      "traces": ${lines(sortedBy(traces, traceKey), "      ")}\n    }`;
+    yield `\n      "traces": ${lines(folded(sortedBy(traces, traceKey)), "      ")}\n    }`;
     separator = ",";
   }
   yield "\n  }\n}\n";
+}
+
+type Line = RecordedTrace & { sameThrough?: string[] };
+
+/** A layer through which a sample does what it does directly is only named, on the direct line. */
+function folded(traces: RecordedTrace[]): Line[] {
+  return [...groupBy(traces, (trace) => trace.sample).values()].flatMap((ofSample) => {
+    const direct = ofSample.find((trace) => trace.via === undefined);
+    if (direct === undefined) return ofSample;
+    const others = ofSample.filter((trace) => trace !== direct);
+    const text = oneLine(direct);
+    const alike = others.filter((trace) => oneLine({ ...trace, via: undefined }) === text);
+    const sameThrough = alike.length > 0 ? alike.map(({ via }) => via as string) : undefined;
+    return [{ ...direct, sameThrough }, ...others.filter((trace) => !alike.includes(trace))];
+  });
+}
+
+function unfolded(lines: Line[]): RecordedTrace[] {
+  return lines.flatMap(({ sameThrough, sample, via, made, outcome, received, correctedBy }) =>
+    [via, ...(sameThrough ?? [])].map((each) => ({
+      sample,
+      via: each,
+      made,
+      outcome,
+      received,
+      correctedBy,
+    })),
+  );
 }
 
 const asJson = (value: object) => value as JsonObject;

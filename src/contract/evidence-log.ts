@@ -4,7 +4,7 @@ import { isObject } from "../json/value.js";
 import { InputError } from "../run/errors.js";
 import { compileValidator } from "../schema/validator.js";
 import { EVIDENCE_VERSION, type EvidenceRecord } from "../tool/evidence-record.js";
-import { having, listOf, newerFormat, TEXT } from "./file-shapes.js";
+import { having, listOf, mapOf, newerFormat, TEXT } from "./file-shapes.js";
 
 const SHAPE = having({
   formatVersion: { const: EVIDENCE_VERSION },
@@ -13,9 +13,12 @@ const SHAPE = having({
   verdict: { enum: ["handled", "rejected", "refused", "error"] },
   reason: TEXT,
   changes: listOf(
-    having({ path: TEXT, kind: { enum: ["filled", "converted", "replaced", "dropped"] }, cause: TEXT }),
+    having(
+      { path: TEXT, kind: { enum: ["filled", "converted", "replaced", "dropped"] }, cause: TEXT },
+      { types: mapOf(TEXT) },
+    ),
   ),
-  issues: listOf(having({ path: TEXT, keyword: TEXT })),
+  issues: listOf(having({ path: TEXT, keyword: TEXT }, { type: TEXT })),
 });
 
 /** The library's records, one JSON line each, oldest first. A logger's own keys are ignored. */

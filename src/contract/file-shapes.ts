@@ -8,11 +8,11 @@ export const listOf = (items: Schema): Schema => ({ type: "array", items });
 
 export const mapOf = (additionalProperties: Schema): Schema => ({ type: "object", additionalProperties });
 
-/** An object with at least these members. */
-export const having = (properties: Record<string, Schema>): Schema => ({
+/** An object with the `required` members. Those that neither list names are let be. */
+export const having = (required: Record<string, Schema>, optional: Record<string, Schema> = {}): Schema => ({
   type: "object",
-  properties,
-  required: Object.keys(properties),
+  properties: { ...required, ...optional },
+  required: Object.keys(required),
 });
 
 /** The refusal of a format version past the `known` one. Undefined for any other value. */

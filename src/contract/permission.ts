@@ -1,6 +1,7 @@
 // What a trace shows about a business or permission check.
 import { differences } from "../json/changes.js";
 import { splitPointer } from "../json/pointer.js";
+import { MASK } from "../run/secrets.js";
 import type { Tool, Trace } from "../run/types.js";
 import { sentValue } from "../run/values.js";
 
@@ -42,7 +43,11 @@ export function controlFor(refusal: Trace, traces: Trace[], tool: Tool): Trace |
     const changed = new Set(
       differences(refused, sentValue(trace.made)).map(({ path }) => splitPointer(path)[0]),
     );
-    return changed.size === (trace.principal === refusal.principal ? 1 : 0);
+    if (trace.principal !== refusal.principal) return changed.size === 0;
+    // The one argument that differs may be a masked one.
+    return (
+      changed.size === 1 || (changed.size === 0 && trace.origin === "case" && trace.made?.includes(MASK))
+    );
   };
   return traces.find((trace) => trace.origin === "case" && isControl(trace)) ?? traces.find(isControl);
 }

@@ -6,7 +6,7 @@ import type { ListedTool, ServerSpec } from "../mcp/types.js";
 import { policyFaults, policyPathFaults } from "../policy/faults.js";
 import type { Policy } from "../policy/types.js";
 import { type ContractCase, type ContractSummary, SERVER_LAYER } from "../run/types.js";
-import { BASE_SCENARIO, type Sample } from "../samples/types.js";
+import type { Sample } from "../samples/types.js";
 import { schemaFaults } from "../schema/faults.js";
 import { Shapes } from "../schema/shapes.js";
 import type { Schema } from "../schema/types.js";
@@ -87,9 +87,7 @@ function readCases(
     const at = `${appendPointer("/tools", tool)}/cases/${index}`;
     const id = file.wordAt(`${at}/id`);
     if (ids.has(id)) file.fail(`${at}/id`, `${tool} has two cases with the id "${id}".`);
-    if (id === BASE_SCENARIO || id.includes(":")) {
-      file.fail(`${at}/id`, `"${BASE_SCENARIO}" and ids with a colon are kept for generated samples.`);
-    }
+    if (id.includes(":")) file.fail(`${at}/id`, "ids with a colon are kept for generated samples.");
     ids.add(id);
     if (principal !== undefined && !principals.includes(principal)) {
       file.fail(`${at}/as`, `"${principal}" is not under principals.${didYouMean(principal, principals)}`);

@@ -1,27 +1,34 @@
 // Rows 1 and 6: what happens on the way to the server.
+import { policyFor } from "../../contract/policy.js";
 import { behaviourDifference, behaviourOf, isCorrection } from "../../run/behaviour.js";
 import type { Trace } from "../../run/types.js";
 import { failed, type Grounds, isSeenInside, type Judgement, notChecked, passed, unseen } from "./grounds.js";
 
+const CHANGE_RULES = [
+  ...["contract-broken", "invalid-replaced", "meaning-changed", "value-converted", "valid-changed"],
+  ...["key-dropped", "default-differs", "default-hidden"],
+];
 const SWAP_RULES = ["layers-disagree", "rejection-overwritten", "contract-broken"];
 
 const layersOf = (traces: Trace[]) => ({ layers: [...new Set(traces.map((trace) => trace.via))].join(", ") });
 
+const correctedOnTheWay = ({ via, changes }: Trace) =>
+  changes.some((each) => each.layer === via && isCorrection(each));
+
 export function madeAndSent(grounds: Grounds): Judgement {
   const { hosts, contract } = grounds;
   const sent = grounds.swapped.filter((trace) => hosts.includes(trace.via) && trace.sent !== undefined);
-  const changed = sent.filter(({ via, changes }) =>
-    changes.some((each) => each.layer === via && isCorrection(each)),
-  );
   const isAgreed = (trace: Trace) =>
-    grounds.breachesOf(trace).length === 0 &&
-    (contract.correctedBy === trace.via || grounds.hasAccepted(trace));
+    !grounds.hasOpen(trace, CHANGE_RULES) &&
+    (policyFor(contract, trace.tool) !== undefined || grounds.hasAccepted(trace));
+  const changed = sent.filter(correctedOnTheWay);
   const unagreed = changed.filter((trace) => !isAgreed(trace));
   if (unagreed.length > 0) return failed("sent-unagreed", unagreed, layersOf(unagreed));
-  return (
-    untriedHosts(hosts, sent) ??
-    passed(changed.length > 0 ? "sent-agreed" : "sent-as-made", sent, layersOf(sent))
+  const rounds = sent.some(({ via, changes }) =>
+    changes.some((each) => each.layer === via && !isCorrection(each)),
   );
+  const code = changed.length > 0 ? "sent-agreed" : rounds ? "sent-rounded" : "sent-as-made";
+  return untriedHosts(hosts, sent) ?? passed(code, sent, layersOf(sent));
 }
 
 export function hostSwap(grounds: Grounds): Judgement {
@@ -36,7 +43,8 @@ export function hostSwap(grounds: Grounds): Judgement {
     const swapped: Trace = wasStopped ? { ...trace, outcome: "rejected" } : trace;
     const tool = grounds.toolOf(trace);
     const haveVerdicts = swapped.outcome !== "error" && twin.outcome !== "error";
-    if (haveVerdicts && behaviourDifference(behaviourOf(swapped, tool), behaviourOf(twin, tool))) {
+    const differs = haveVerdicts && behaviourDifference(behaviourOf(swapped, tool), behaviourOf(twin, tool));
+    if (differs || (trace.outcome === "handled" && correctedOnTheWay(trace))) {
       if (grounds.hasAccepted(trace, SWAP_RULES)) accepted++;
       else differing.push(trace);
     } else if (![swapped, twin].every((each) => each.outcome === "refused" || isSeenInside(each)))

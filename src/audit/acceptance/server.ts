@@ -41,7 +41,12 @@ export function correction(grounds: Grounds): Judgement {
   if (hidden.length > 0) return unseen(hidden);
   if (tried.length === 0) return notChecked("row-no-samples");
   const byPathOnly = tried.some((trace) => trace.attested && receives(trace));
-  return passed(byPathOnly ? "correction-attested" : "correction-agreed", tried, { layer: correctedBy });
+  const layers = new Set(
+    tried.flatMap((trace) => trace.changes.filter(isCorrection).map(({ layer }) => layer)),
+  );
+  return passed(byPathOnly ? "correction-attested" : "correction-agreed", tried, {
+    layers: [...layers].join(", "),
+  });
 }
 
 export function validation(grounds: Grounds): Judgement {

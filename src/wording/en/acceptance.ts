@@ -22,20 +22,22 @@ export const notices = {
   "row-needs-host": () => "No host was tried. Name one under through.",
   "row-host-silent": ({ layers }) => `No sample went through ${layers}.`,
 
-  "sent-as-made": (facts) => `${samples(facts)} went on the wire through ${facts.layers} with no correction.`,
+  "sent-as-made": (facts) => `${facts.layers} sent ${samples(facts)} just as the model made them.`,
+  "sent-rounded": (facts) =>
+    `${facts.layers} sent ${samples(facts)} as the model made them, but for rounding integers past 2^53.`,
   "sent-agreed": (facts) => `${samples(facts)} went through ${facts.layers}, and every difference is agreed.`,
   "sent-unagreed": (facts) => `${facts.layers} changed ${named(facts)} before sending, which is not agreed.`,
 
   "correction-agreed": (facts) =>
-    `Missing, null and empty values are treated as agreed, in ${samples(facts)}. Corrected by: ${facts.layer}.`,
+    `Missing, null and empty values are treated as agreed, in ${samples(facts)}${facts.layers ? `, and corrected by ${facts.layers} alone` : ""}.`,
   "correction-attested": (facts) =>
     `The corrections in ${samples(facts)} are the agreed ones. The log holds no values, so receive was not compared.`,
   "correction-broken": (facts) => `Not corrected as agreed, or not by the agreed layer: ${named(facts)}.`,
   "correction-undecided": ({ keys }) => `The policy leaves ${keys} undecided.`,
 
   "validation-rejects": ({ rejected, agreed }) =>
-    `${count(Number(rejected), "invalid sample")} rejected` +
-    (agreed === "0" ? ", and none let through." : `, and ${agreed} more corrected or accepted as agreed.`),
+    `The server rejected ${count(Number(rejected), "invalid sample")}` +
+    (agreed === "0" ? ", and let none through." : `. What it did with the other ${agreed} is agreed.`),
   "validation-broken": (facts) => `Not rejected: ${named(facts)}.`,
   "validation-too-strict": (facts) => `Rejected, though agreed to be handled: ${named(facts)}.`,
   "validation-undecided": (facts) =>
@@ -51,7 +53,7 @@ export const notices = {
   "entry-altered": (facts) => `The handler got another value than the validated one: ${named(facts)}.`,
 
   "permission-refused": ({ refused }) =>
-    `${count(Number(refused), "well-formed call")} outside the caller's rights refused, while the same call within them succeeded.`,
+    `The server refused ${count(Number(refused), "well-formed call")} outside the caller's rights, and allowed the same within them.`,
   "permission-allowed": (facts) => `Allowed, though agreed to be refused: ${named(facts)}.`,
   "permission-overreach": (facts) => `Refused, though agreed to be handled: ${named(facts)}.`,
   "permission-no-cases": () => "No case has expect: refused.",

@@ -17,13 +17,16 @@ export const notices: Translation<typeof english.notices, NoticeText> = {
   "row-needs-host": () => "호스트를 거치지 않았습니다. through에 호스트를 적으세요.",
   "row-host-silent": ({ layers }) => `샘플을 하나도 전달하지 못한 호스트가 있습니다(${layers}).`,
 
-  "sent-as-made": ({ count, layers }) => `샘플 ${count}개가 호스트(${layers})에서 보정 없이 전송되었습니다.`,
+  "sent-as-made": ({ count, layers }) =>
+    `호스트(${layers})가 샘플 ${count}개를 모델이 만든 그대로 전송했습니다.`,
+  "sent-rounded": ({ count, layers }) =>
+    `호스트(${layers})가 샘플 ${count}개를 모델이 만든 그대로 전송했습니다. 2^53을 넘는 정수만 반올림되었습니다.`,
   "sent-agreed": ({ count, layers }) =>
     `샘플 ${count}개가 호스트(${layers})를 거쳤고, 달라진 값은 모두 합의된 것입니다.`,
   "sent-unagreed": (facts) => `호스트(${facts.layers})가 합의 없이 값을 바꿔 전송했습니다(${named(facts)}).`,
 
-  "correction-agreed": ({ count, layer }) =>
-    `샘플 ${count}개에서 누락, null, 빈 값이 합의대로 처리되었습니다. 보정 계층은 ${layer}입니다.`,
+  "correction-agreed": ({ count, layers }) =>
+    `샘플 ${count}개에서 누락, null, 빈 값이 합의대로 처리되었습니다.${layers ? ` 보정한 계층은 ${layers}뿐입니다.` : ""}`,
   "correction-attested": ({ count }) =>
     `샘플 ${count}개의 보정 내역이 합의와 같습니다. 로그에는 값이 없어 receive는 비교하지 못했습니다.`,
   "correction-broken": (facts) => `보정 내용이나 보정한 계층이 합의와 다릅니다(${named(facts)}).`,

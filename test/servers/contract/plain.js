@@ -1,0 +1,50 @@
+// A server on the SDK alone. LIMIT picks how `limit` is declared, and GUARD what its handler refuses.
+import { randomUUID } from "node:crypto";
+import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
+import { z } from "zod";
+
+const { LIMIT = "strict", GUARD = "guest", ROLE, KEYS, EXTRA } = process.env;
+const range = z.number().int().min(1).max(50);
+
+const limit = {
+  strict: range.default(20),
+  catch: range.default(20).catch(20),
+  wider: z.number().int().min(1).max(99).default(20),
+  unenforced: z.number().int().min(1).default(20).meta({ maximum: 50 }),
+  halved: range.default(20).transform((value) => Math.ceil(value / 2)),
+  quoted: z
+    .preprocess((value) => (/^"\d+"$/.test(JSON.stringify(value)) ? Number(value) : value), range)
+    .default(20),
+}[LIMIT];
+
+const refuses = {
+  guest: (args) => ROLE === "guest" && args.limit > 20,
+  range: (args) => args.limit > 20,
+  nobody: () => false,
+  everybody: () => true,
+}[GUARD];
+
+const server = new McpServer({ name: "shop", version: "1.0.0" });
+const answer = (text, isError) => ({ content: [{ type: "text", text }], isError });
+const object = KEYS === "loose" ? z.object : z.strictObject;
+
+server.registerTool("search", { inputSchema: object({ query: z.string().min(1), limit }) }, (args) =>
+  refuses(args) ? answer("Not for you.", true) : answer("ok"),
+);
+
+if (EXTRA) {
+  const inputSchema = z.strictObject({
+    id: z.string().default(randomUUID),
+    folder: z.string().default(process.cwd()),
+    stamp: z
+      .string()
+      .optional()
+      .transform((value) => value ?? randomUUID()),
+    password: z.string().min(8),
+  });
+  server.registerTool("save", { inputSchema }, () => answer("ok"));
+  server.registerTool("ping", {}, () => answer("ok"));
+}
+
+await server.connect(new StdioServerTransport());
