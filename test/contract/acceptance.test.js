@@ -119,12 +119,6 @@ describe("a row is not checked", () => {
     expect(code).toBe(3);
   });
 
-  test("2 to 4 where nothing was sent", async () => {
-    const { run } = await audit(project(), {}, "--plan");
-    expect(statuses(run)).toEqual(Array(6).fill("not-checked"));
-    expect(row(run, 4).code).toBe("row-unsent");
-  });
-
   test("5 without a case, and without --live for a check inside the handler", async () => {
     expect(row((await audit(project())).run, 5)).toMatchObject(unchecked("permission-no-cases"));
     const { run } = await audit(project({ cases: [MEMBER_PAGE, GUEST_PAGE] }));
@@ -134,8 +128,8 @@ describe("a row is not checked", () => {
   });
 
   test("every row of a narrowed run", async () => {
-    const folder = project({ on: "library.js", through: ["sdk1"], cases: [GUEST_PAGE] });
-    const { code, run } = await audit(folder, { EXTRA: "1" }, "--through", "sdk2");
+    const folder = project({ through: ["sdk1"] });
+    const { code, run } = await audit(folder, { EXTRA: "1" }, "--tool", "search");
     expect(run.acceptance).toMatchObject(Array(6).fill(unchecked("row-narrowed")));
     expect(code).toBe(3);
   });

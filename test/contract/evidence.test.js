@@ -1,11 +1,12 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
 import { argproof, argproofJson, scratch, server } from "../support/cli.js";
 import {
   audit,
+  baselineFile,
   contractText,
   findingsOf,
   GUEST_PAGE,
@@ -16,7 +17,7 @@ import {
 } from "./support.js";
 
 /** Audits a supplier's server by its URL, and leaves run.json and its log.jsonl in the folder. */
-async function auditSupplier(policy, agreed, keys) {
+async function auditSupplier(policy, agreed, keys, flags = ["--live-generated", "search"]) {
   const cwd = scratch();
   const [program, ...args] = server("contract/library.js");
   const env = { ...process.env, EVIDENCE: join(cwd, "log.jsonl"), POLICY: JSON.stringify(policy) };
@@ -31,7 +32,7 @@ async function auditSupplier(policy, agreed, keys) {
       ...keys,
     });
     writeFileSync(join(cwd, "argproof.yaml"), text);
-    return { cwd, ...(await audit(cwd, {}, "--live-generated", "search", "--out", "run.json")) };
+    return { cwd, ...(await audit(cwd, {}, ...flags, "--out", "run.json")) };
   } finally {
     supplier.kill();
   }
@@ -53,6 +54,14 @@ test("replies alone leave rows 2 to 4 not checked", () => {
   expect(statuses(remote.run)).toEqual(["passed", ...Array(3).fill("not-checked"), "passed", "not-checked"]);
   expect(row(remote.run, 4).code).toBe("row-unseen");
   expect(remote.code).toBe(3);
+});
+
+test("with nothing sent, no row is checked and no baseline is written", async () => {
+  const { code, cwd, run } = await auditSupplier({}, {}, {}, ["--update-baseline"]);
+  expect(statuses(run)).toEqual(Array(6).fill("not-checked"));
+  expect([2, 3, 4].map((boundary) => row(run, boundary).code)).toEqual(Array(3).fill("row-unsent"));
+  expect(existsSync(baselineFile(cwd))).toBe(false);
+  expect(code).toBe(3);
 });
 
 test("the supplier's log passes them, as attested", async () => {

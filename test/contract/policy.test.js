@@ -30,7 +30,7 @@ describe("the policy", () => {
   test("may say that a default stays unfilled", async () => {
     const [finding] = await broken({ policy: { ...STRICT, onMissing: "keep" } });
     expect(finding.message).toBe(
-      "For search:base, limit arrived as 20, but the contract says nothing (onMissing: keep).",
+      "For search:base, limit was 20 in the handler, and by the contract must be absent (onMissing: keep).",
     );
   });
 
@@ -66,7 +66,7 @@ test("a case names the field that arrived otherwise", async () => {
   const cases = [{ id: "ten", send: { query: "shoes", limit: 10 }, receive: { query: "shoes", limit: 10 } }];
   const { run } = await audit(project({ cases, policy: undefined }), { LIMIT: "halved" });
   expect(findingsOf(run, "contract-broken")).toMatchObject([
-    { path: "/limit", message: "For search/ten, limit arrived as 5, but the case says 10." },
+    { path: "/limit", message: "For search/ten, limit was 5 in the handler, and must be 10." },
   ]);
   expect(row(run, 2).status).toBe("failed");
 });
@@ -99,8 +99,8 @@ describe("accept", () => {
     ]);
   });
 
-  test("is not called stale by a run that sent nothing", async () => {
-    const { run } = await audit(project(keys), { LIMIT: "quoted" }, "--plan");
+  test("is not called stale by a narrowed run", async () => {
+    const { run } = await audit(project(keys), { EXTRA: "1" }, "--tool", "ping");
     expect(findingsOf(run, "review-due")).toEqual([]);
   });
 });

@@ -29,7 +29,7 @@ export function acceptanceTable(run: Run & { contract: ContractSummary }): Accep
       samples,
       // A waiver excuses a gap, and never hides what was seen.
       waived: status === "not-checked" ? waiver?.reason : undefined,
-      attested: traces.some((trace) => trace.attested) || undefined,
+      attested: (judge !== madeAndSent && traces.some((trace) => trace.attested)) || undefined,
     };
   });
 }

@@ -3,7 +3,7 @@ import { oneOf } from "../sentences.js";
 import type { NoticeText, RuleText } from "../types.js";
 import { count, field, toolsThat } from "./phrases.js";
 
-const shown = (text: string | undefined) => text || "nothing";
+const shown = (text: string | undefined) => text || "absent";
 const under = (rule: string | undefined) => (rule ? ` (${rule})` : "");
 const through = ({ layer }: Finding) => (layer ? ` through ${layer}` : "");
 
@@ -21,9 +21,9 @@ const difference = oneOf(
     verdict: ({ sample, before, after }, finding) =>
       `${sample} was ${before}${through(finding)}, and is now ${after}.`,
     arguments: ({ sample, before, after }, finding) =>
-      `For ${sample}${through(finding)}, ${field(finding)} arrived as ${shown(before)}, and now as ${shown(after)}.`,
+      `For ${sample}${through(finding)}, ${field(finding)} was ${shown(before)} in the handler, and is now ${shown(after)}.`,
     corrector: ({ sample, before, after }) =>
-      `${sample} was corrected by ${shown(before)}, and now by ${shown(after)}.`,
+      `${sample} was corrected by ${before || "no layer"}, and now by ${after || "no layer"}.`,
   },
   "A sample behaves differently from its recording.",
 );
@@ -54,7 +54,7 @@ export const rules = {
         "not-corrected": ({ sample, rule }, finding) =>
           `${sample} was rejected${through(finding)}, but the contract corrects ${field(finding)}${under(rule)}.`,
         value: ({ sample, rule, expected, received }, finding) =>
-          `For ${sample}${through(finding)}, ${field(finding)} arrived as ${shown(received)}, but the contract says ${shown(expected)}${under(rule)}.`,
+          `For ${sample}${through(finding)}, ${field(finding)} was ${shown(received)} in the handler, and by the contract must be ${shown(expected)}${under(rule)}.`,
         attested: ({ sample, rule }, finding) =>
           `For ${sample}, the evidence log shows ${field(finding)} treated otherwise than agreed${under(rule)}.`,
         "wrong-layer": ({ sample, layer, agreed }, finding) =>
@@ -63,7 +63,7 @@ export const rules = {
           `${sample} must be ${expect}, and was ${outcome}${through(finding)}.`,
         "case-authorized": ({ sample }) => `${sample} must be refused, and authorize let it pass.`,
         "case-value": ({ sample, expected, received }, finding) =>
-          `For ${sample}${through(finding)}, ${field(finding)} arrived as ${shown(received)}, but the case says ${shown(expected)}.`,
+          `For ${sample}${through(finding)}, ${field(finding)} was ${shown(received)} in the handler, and must be ${shown(expected)}.`,
       },
       "A trace differs from the agreed one.",
     ),

@@ -4,7 +4,7 @@ import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import { z } from "zod";
 
-const { LIMIT = "strict", GUARD = "guest", ROLE, KEYS, EXTRA } = process.env;
+const { LIMIT = "strict", GUARD = "guest", ROLE, KEYS, EXTRA, COPIES = 0 } = process.env;
 const range = z.number().int().min(1).max(50);
 
 const limit = {
@@ -15,7 +15,8 @@ const limit = {
   halved: range.default(20).transform((value) => Math.ceil(value / 2)),
   quoted: z
     .preprocess((value) => (/^"\d+"$/.test(JSON.stringify(value)) ? Number(value) : value), range)
-    .default(20),
+    .default(20)
+    .meta({ default: 20 }),
 }[LIMIT];
 
 const refuses = {
@@ -29,9 +30,11 @@ const server = new McpServer({ name: "shop", version: "1.0.0" });
 const answer = (text, isError) => ({ content: [{ type: "text", text }], isError });
 const object = KEYS === "loose" ? z.object : z.strictObject;
 
-server.registerTool("search", { inputSchema: object({ query: z.string().min(1), limit }) }, (args) =>
-  refuses(args) ? answer("Not for you.", true) : answer("ok"),
-);
+for (const name of ["search", ...Array.from({ length: COPIES }, (_, copy) => `search_${copy}`)]) {
+  server.registerTool(name, { inputSchema: object({ query: z.string().min(1), limit }) }, (args) =>
+    refuses(args) ? answer("Not for you.", true) : answer("ok"),
+  );
+}
 
 if (EXTRA) {
   const inputSchema = z.strictObject({
