@@ -36,6 +36,7 @@ export type Scenario =
   | "number-like"
   | "json-like"
   | "padded"
+  | "object-for-string"
   | "at-min-length"
   | "too-short"
   | "at-max-length"

@@ -50,6 +50,7 @@ export class Variations {
       if (!membersOf(shape)) this.#vary(shape, plain ?? this.#heldFor(shape));
     const isWrong = (value: Json) => !shapes.some((shape) => allowsTypeOf(shape, value));
     this.#add("wrong-type", [`${word}-1`, 10, true, { [word]: 1 }, [1]].find(isWrong));
+    if (typeof this.plain === "string") this.#add("object-for-string", [{ a: 1 }].find(isWrong));
   }
 
   #plainValue(shape: Shape, type: string): Json | undefined {

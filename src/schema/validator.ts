@@ -8,9 +8,10 @@ import { readIssues, type SchemaIssue } from "./issues.js";
 import { compilePattern, unicodePattern } from "./pattern.js";
 import { walkReachable } from "./refs.js";
 import type { Schema, SchemaObject } from "./types.js";
+import { lookUpKeys } from "./wide.js";
 
 /** The most errors that are collected for one value. TypeBox's own 8 are used up by one union. */
-const MAX_ERRORS = 100;
+const MAX_ERRORS = 2000;
 
 /** Compiling a schema costs about as much as this many checks without it. */
 const CHECKS_BEFORE_COMPILING = 12;
@@ -23,23 +24,28 @@ export interface Validator {
 
 /** `format` is an annotation unless `formats` is set. The schema must be free of `schemaFaults`. */
 export function compileValidator(schema: Schema, { formats = false } = {}): Validator {
-  const { root, copies, namesInheritedKey } = prepare(schema, formats);
+  const { root, nodes, copies, namesInheritedKey } = prepare(schema, formats);
   const view = namesInheritedKey ? withoutPrototypes : (value: Json) => value;
   const stack = Stack({}, root);
+  const interpret = (node: Schema, value: Json) => CheckSchema(stack, new CheckContext(), node, value);
+  lookUpKeys(root, nodes, interpret);
   let checks = 0;
   let compiled: ((value: Json) => boolean) | undefined;
+  // Issues come from a copy that `lookUpKeys` has not rewritten.
+  let literal: ReturnType<typeof prepare> | undefined;
   return {
     accepts(value, under) {
       if (under === undefined && ++checks > CHECKS_BEFORE_COMPILING) {
         compiled ??= compile(root);
         return compiled(view(value));
       }
-      return CheckSchema(stack, new CheckContext(), copies(under ?? schema), view(value));
+      return interpret(copies(under ?? schema), view(value));
     },
     issues(value, under = schema) {
       Settings.Set({ maxErrors: MAX_ERRORS });
       const context = new ErrorContext();
-      ErrorSchema(stack, context, "#", "", copies(under), view(value));
+      literal ??= prepare(schema, formats);
+      ErrorSchema(Stack({}, literal.root), context, "#", "", literal.copies(under), view(value));
       return readIssues(context.GetErrors().map((error) => ({ ...error, message: Locale.en_US(error) })));
     },
   };
@@ -91,6 +97,7 @@ function prepare(schema: Schema, formats: boolean) {
       node.patternProperties = Object.fromEntries(entries.map(([key, each]) => [unicodePattern(key), each]));
     }
     namesInheritedKey ||= node.required?.some((key) => key in Object.prototype) ?? false;
+
     return node;
   }
 
@@ -98,8 +105,13 @@ function prepare(schema: Schema, formats: boolean) {
   // Without `$schema`, TypeBox searches the whole schema at each reference.
   if (typeof root === "object") root.$schema ??= "https://json-schema.org/draft/2020-12/schema";
   // A subschema that was put together from the schema's own is copied around theirs.
-  const copies = (node: Schema) => (prepared.get(node) ?? copy(node)) as object | boolean;
-  return { root, copies, namesInheritedKey };
+  const copies = (node: Schema) => (prepared.get(node) ?? copy(node)) as Schema;
+  return {
+    root,
+    nodes: [...prepared.values()].filter((node) => node !== undefined),
+    copies,
+    namesInheritedKey,
+  };
 }
 
 /** TypeBox looks for keys with `in`, which would find `toString` on every object. */

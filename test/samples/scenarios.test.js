@@ -35,6 +35,7 @@ describe("one field", () => {
       "number-like": '"123"',
       "json-like": '"{\\"a\\":1}"',
       padded: '" f-1 "',
+      "object-for-string": '{"a":1}',
       "wrong-type": "10",
     });
   });
@@ -64,6 +65,7 @@ describe("one field", () => {
       zero: "0",
       "wrong-case": '"ASC"',
       "enum-miss": '"f-1"',
+      "object-for-string": '{"a":1}',
       "wrong-type": "10",
     });
   });
@@ -231,7 +233,7 @@ describe("a tool", () => {
     [
       "if",
       object({ a: { const: 1 } }, ["a"], { if: { required: ["c"] }, else: { required: ["b"] } }),
-      '{"a":1,"b":"b-1"}',
+      '{"a":1,"c":"c-1"}',
     ],
     ["contains", object({ a: { type: "array", contains: { const: 7 } } }, ["a"]), '{"a":[7]}'],
     ["minProperties", object({ a: { type: "boolean" } }, [], { minProperties: 1 }), '{"a":false}'],

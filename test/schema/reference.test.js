@@ -90,6 +90,33 @@ test("more than a handful of issues are listed", () => {
   expect(issues.map(({ path }) => path)).toEqual(many(30, (at) => `/${at}`));
 });
 
+test("a closed object with many properties refuses and names an unknown key", () => {
+  const schema = {
+    properties: Object.fromEntries(many(2000, (at) => [`k${at}`, {}])),
+    additionalProperties: false,
+  };
+  expect([{ k1999: 1 }, { k2000: 1 }, "k"].flatMap((value) => verdicts(schema, value))).toEqual([
+    true,
+    false,
+    true,
+  ]);
+  expect(new Reference(schema).issues({ k2000: 1 })).toContainEqual({
+    path: "/k2000",
+    keyword: "additionalProperties",
+    message: "is not allowed",
+  });
+});
+
+test.each([
+  ["$defs", { $ref: "#/$defs/n" }],
+  ["a sibling", { $ref: "#/properties/k0" }],
+])("one of many properties may refer to %s", (_, last) => {
+  const properties = { ...Object.fromEntries(many(100, (at) => [`k${at}`, { maximum: 1 }])), last };
+  const schema = { properties, additionalProperties: last, $defs: { n: { maximum: 1 } } };
+  const values = [{ last: 1, other: 1 }, { last: 2 }, { other: 2 }];
+  expect(values.flatMap((value) => verdicts(schema, value))).toEqual([true, false, false]);
+});
+
 test("a subschema is judged with the root's references", () => {
   const schema = { properties: { a: { items: { $ref: "#/$defs/n" } } }, $defs: { n: { maximum: 1 } } };
   const reference = new Reference(schema);
