@@ -97,8 +97,7 @@ function keepOnlyRealDrops(
     for (const { kind, path } of trace.changes) {
       const value = kind === "dropped" ? valueAt(sent, path) : undefined;
       if (value === undefined || value === null || value === "") continue;
-      const isDeclared =
-        trace.valid && reference !== undefined && fieldAt(reference.shapes, path, sent).named;
+      const isDeclared = reference !== undefined && fieldAt(reference.shapes, path, sent).named;
       const rest = stringifyExact(withValueAt(sent, path, undefined));
       const wentOut =
         typeof value === "string" && !rest.includes(value) && works.get(trace)?.conduct.carries(value);

@@ -35,11 +35,11 @@ export function fateOfInvalid(comparison: Comparison): Fate | undefined {
   const others = (siblings.length > 0 ? siblings : base ? [base] : []).map((each) => each.conduct);
   const isNew = (times: (conduct: Conduct) => number) =>
     others.length > 0 && others.every((other) => times(conduct) > times(other));
+  const isItem = Array.isArray(valueAt(act.sent, parentPointer(path)));
 
   const twin = twinOf(comparison);
   if (twin) return twin;
   if (value !== undefined) {
-    const isItem = Array.isArray(valueAt(act.sent, parentPointer(path)));
     if (isNew((each) => each.timesAsJson(value, isItem))) return { type: "carried" };
     // Text has no types: 10 and "10" go out alike, and one of them may be what the schema asks for.
     const text = spelling(value);
@@ -52,7 +52,8 @@ export function fateOfInvalid(comparison: Comparison): Fate | undefined {
   const garble = garbleOf(comparison);
   if (garble === "[object Object]" && typeof value === "object") return { type: "taken", value: garble };
   if (garble) return { type: "carried", as: garble };
-  if (value !== undefined && conduct.carries(value)) return undefined;
+  if (value !== undefined && (conduct.carries(value) || conduct.timesAsJson(value, isItem) > 0))
+    return undefined;
   const isLost = siblings.some(
     (sibling) =>
       sibling.conduct.carries(valueAt(sibling.sent, path) ?? null) && conduct.isPartOf(sibling.conduct),

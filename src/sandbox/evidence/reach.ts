@@ -69,10 +69,9 @@ function areMixedUp(valid: Act[], calls: Act[]): boolean {
   return varied.some(({ trace, sent, conduct }) => {
     const value = valueAt(sent, trace.path as string);
     if (typeof value !== "string" || value.trim().length < 3 || conduct.carries(value.trim())) return false;
-    const strangers = valid.filter(
-      (other) => other.conduct.carries(value) && !other.conduct.sentText.includes(spelling(value).trim()),
-    );
+    const [carrier, ...more] = valid.filter((other) => other.conduct.carries(value));
     // Where many calls carry it, it is the server's own default.
-    return strangers.length === 1 && valid.filter((other) => other.conduct.carries(value)).length === 1;
+    if (carrier === undefined || more.length > 0) return false;
+    return !leavesOf(carrier.sent).some((leaf) => spelling(leaf).includes(value.trim()));
   });
 }

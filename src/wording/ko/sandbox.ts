@@ -18,7 +18,7 @@ export const notices: Translation<typeof english.notices, NoticeText> = {
   "sandbox-no-start": ({ detail }) =>
     `서버가 샌드박스 밖에서는 시작되지만 안에서는 시작되지 않습니다. 샌드박스 안에는 네트워크가 없고 런타임과 프로젝트만 보입니다. 서버가 읽는 다른 경로는 --sandbox-read PATH로 지정하세요. 시작할 때 외부 서비스가 필요하다면 테스트용 인스턴스를 연결하고 --live를 쓰세요. 서버 출력: ${detail}`,
   "sandbox-unseen": ({ detail }) =>
-    `샌드박스에서 유효한 샘플이 받아들여지는 것을 보기 전에 오류로 끝났습니다. 그래서 다른 샘플의 오류도 거부의 근거가 되지 못합니다. 오프라인에서 동작하는 example을 지정하거나 테스트용 인스턴스에서 --live를 쓰세요. 오류 내용: ${detail}`,
+    `샌드박스에서는 유효한 샘플도 검증 통과를 확인하기 전에 오류로 끝났습니다. 그래서 다른 샘플의 오류를 거부로 볼 수 없습니다. 오프라인에서 동작하는 example을 지정하거나 테스트용 인스턴스에서 --live를 쓰세요. 오류 내용: ${detail}`,
 };
 
 export function inSandbox(text: RuleText): RuleText {
