@@ -26,7 +26,7 @@ export function conditionalKeys(root: Schema, schema: Schema): string[] {
     if (!isObject(node) || visited.has(node)) return;
     visited.add(node);
     if (isConditional) for (const key of Object.keys(node.properties ?? {})) keys.add(key);
-    const target = typeof node.$ref === "string" && resolveRef(root, node.$ref);
+    const target = typeof node.$ref === "string" && resolveRef(root, node.$ref, node);
     for (const part of [target, node.allOf, node.anyOf, node.oneOf].flat()) gather(part, isConditional);
     const dependents = Object.values(node.dependentSchemas ?? node.dependencies ?? {});
     for (const part of [node.if, node.then, node.else, ...dependents]) gather(part, true);

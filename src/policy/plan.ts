@@ -4,6 +4,7 @@ import { type Json, type JsonObject, sameValue } from "../json/value.js";
 import { defaultOf } from "../schema/fields.js";
 import { allowsMember, itemSchema, memberSchema, type Shape, type Shapes } from "../schema/shapes.js";
 import type { Schema } from "../schema/types.js";
+import { compileValidator, type Validator } from "../schema/validator.js";
 import { conditionalKeys, isOpenOnPurpose, takes } from "./keys.js";
 import { ANY_KEY, type Scope } from "./scope.js";
 import type { FieldPolicy } from "./types.js";
@@ -15,6 +16,7 @@ export type ComputedDefault = (shapes: Shape[]) => (() => Json) | undefined;
 export class Plan {
   readonly #places = new Map<string, Place>();
   readonly #ids = new Map<Schema | Scope, number>();
+  #validator: Validator | undefined;
 
   constructor(
     readonly shapes: Shapes,
@@ -31,6 +33,11 @@ export class Plan {
       this.#places.set(name, place);
     }
     return place;
+  }
+
+  accepts(shape: Shape, value: Json): boolean {
+    this.#validator ??= compileValidator(this.shapes.root);
+    return this.#validator.accepts(value, shape);
   }
 
   #idOf(thing: Schema | Scope): number | undefined {
@@ -87,7 +94,11 @@ export class Place {
       this.#onlyLayout ??= new Layout(this, this.#objectShapes);
       return this.#onlyLayout;
     }
-    const fitting = this.plan.shapes.fitting(this.schema, object);
+    const closest = this.plan.shapes.fitting(this.schema, object);
+    // What an open branch takes as it is, is valid, however near it comes to another branch.
+    const fitting = this.#objectShapes.filter(
+      (shape) => closest.includes(shape) || (isOpenOnPurpose(shape) && this.plan.accepts(shape, object)),
+    );
     const name = fitting.map((shape) => this.shapes.indexOf(shape)).join();
     let layout = this.#layouts.get(name);
     if (layout === undefined) {
@@ -176,7 +187,7 @@ export class Layout {
 
   #member(key: string, index: number): Member {
     const place = this.#placeOf(key) as Place;
-    const [first, ...others] = this.shapes.map((shape) =>
+    const [first, ...others] = this.shapes.filter((shape) => shape.properties).map((shape) =>
       defaultOf(this.owner.plan.shapes.of(memberSchema(shape, key) ?? true)),
     );
     const hasDefault = first !== undefined && others.every((other) => sameValue(other, first));

@@ -1,5 +1,4 @@
 import type { TLocalizedValidationError as RawIssue } from "typebox/error";
-import { Settings } from "typebox/system";
 import { appendPointer, isWithin, parentPointer } from "../json/pointer.js";
 
 export interface SchemaIssue {
@@ -9,9 +8,6 @@ export interface SchemaIssue {
   /** What the keyword asks for, in English: "must be integer". */
   message: string;
 }
-
-// TypeBox stops at 8 errors. It is bundled, so this setting reaches nobody else's copy.
-Settings.Set({ maxErrors: 2000 });
 
 const NOT_ALLOWED = "is not allowed";
 
@@ -26,7 +22,8 @@ export function readIssues(errors: RawIssue[]): SchemaIssue[] {
 }
 
 function toIssues(error: RawIssue): SchemaIssue[] {
-  const { instancePath: path, keyword, message } = error;
+  const { instancePath: path, keyword } = error;
+  const message = messageOf(error);
   const atKeys = (keys: PropertyKey[], message: string) =>
     keys.map((key) => ({ path: appendPointer(path, String(key)), keyword, message }));
   switch (error.keyword) {
@@ -50,6 +47,11 @@ function toIssues(error: RawIssue): SchemaIssue[] {
         ? [{ path, keyword: "propertyNames", message: `as a key, ${message}` }]
         : [{ path, keyword, message }];
   }
+}
+
+function messageOf(error: RawIssue): string {
+  const pattern: unknown = error.keyword === "pattern" && error.params.pattern;
+  return pattern instanceof RegExp ? `must match pattern "${pattern.source}"` : error.message;
 }
 
 function isUnknownKey({ schemaPath }: RawIssue): boolean {

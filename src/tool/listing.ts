@@ -3,7 +3,7 @@ import { takes } from "../policy/keys.js";
 import type { Scope } from "../policy/scope.js";
 import type { Shapes } from "../schema/shapes.js";
 import type { SchemaObject } from "../schema/types.js";
-import { compileValidator } from "../schema/validator.js";
+import { compileValidator, type Validator } from "../schema/validator.js";
 import { mapSchema } from "../schema/walk.js";
 import { COMPUTED, type ComputedDefaults, DeclarationError, FAULT } from "./declarations/reading.js";
 import type { ObjectSchema } from "./types.js";
@@ -36,23 +36,19 @@ export function listingOf(
   };
 }
 
-function checkFields(
-  { schema: { $defs, definitions }, paths }: View,
-  $schema: string,
-  formats: boolean,
-): void {
-  const fail = (path: string, fault: string) => {
-    throw new DeclarationError(`${path || "The schema"} ${fault}`);
-  };
+function checkFields({ schema, paths }: View, $schema: string, formats: boolean): void {
+  const validator = compileValidator({ ...schema, $schema }, { formats });
   for (const [node, path] of paths) {
-    if (node.$dynamicRef ?? node.$recursiveRef) fail(path, "uses a dynamic reference. Use $ref.");
-    if (node.default !== undefined) {
-      const alone = JSON.parse(JSON.stringify({ ...node, $schema, $defs, definitions }));
-      const validator = compileValidator(alone, { formats });
-      const [issue] = validator.accepts(node.default) ? [] : validator.issues(node.default);
-      if (issue)
-        fail(path, `has a default that breaks its own schema: ${issue.path || "it"} ${issue.message}.`);
-    }
-    if (typeof node[FAULT] === "string") fail(path, node[FAULT]);
+    const fault = node[FAULT] ?? faultOf(node, validator);
+    if (fault !== undefined) throw new DeclarationError(`${path || "The schema"} ${fault}`);
   }
+}
+
+function faultOf(node: SchemaObject, validator: Validator): string | undefined {
+  if (node.$dynamicRef ?? node.$recursiveRef) return "uses a dynamic reference. Use $ref.";
+  if (node.default === undefined || validator.accepts(node.default, node)) return undefined;
+  const faults = validator
+    .issues(node.default, node)
+    .map(({ path, message }) => `${path || "it"} ${message}`);
+  return `has a default that breaks its own schema: ${faults.join("; ")}.`;
 }

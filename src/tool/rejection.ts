@@ -31,6 +31,10 @@ export function describeIssues(shapes: Shapes, corrected: Corrected, found: Sche
   const issues = others.slice(0, MAX_ISSUES).map(({ path, keyword, message }): Issue => {
     const member = valueAt(value, path);
     const received = member === undefined ? undefined : jsonType(member);
+    // A format says more than the long pattern that a schema library writes for it.
+    const format =
+      keyword === "pattern" && fieldShapes(shapes, path, value).find((way) => way.format)?.format;
+    if (format) return { path, keyword, message: `must match format "${format}"`, received };
     if (keyword !== "type" && keyword !== "required") return { path, keyword, message, received };
     const expected = describe(shapes, fieldShapes(shapes, path, value));
     if (keyword === "type")

@@ -49,6 +49,8 @@ export function viewOf(shapes: Shapes, scope: Scope | undefined, purpose: Purpos
   const definitions: Record<string, Schema> = {};
   const names = new Map<string, string>();
   const paths = new Map<SchemaObject, string>();
+  const written = new Set<unknown>([true, false]);
+  walkSchema(root, (node) => written.add(node));
 
   function build(declared: Schema, position: Position): Schema {
     const copy = mapSchema(declared, withoutIdentity);
@@ -56,14 +58,15 @@ export function viewOf(shapes: Shapes, scope: Scope | undefined, purpose: Purpos
     walkSchema(copy, (node) => {
       if (paths.has(node)) return;
       paths.set(node, position.path);
-      if (node.$ref !== undefined) node.$ref = define(node.$ref, { path: position.path });
+      if (node.$ref !== undefined)
+        node.$ref = define(node.$ref, declared as SchemaObject, { path: position.path });
     });
     return copy;
   }
 
   /** A definition is copied for each different policy that it is used under. */
-  function define(ref: string, position: Position): string {
-    const target = resolveRef(root, ref) ?? true;
+  function define(ref: string, holder: SchemaObject, position: Position): string {
+    const target = resolveRef(root, ref, holder) ?? true;
     const use = JSON.stringify([target, position.scope?.signature, position.sharedKeys, position.inUnion]);
     let name = names.get(use);
     if (name === undefined) {
@@ -96,7 +99,7 @@ export function viewOf(shapes: Shapes, scope: Scope | undefined, purpose: Purpos
     const sharedKeys = position.sharedKeys ?? (isComposite ? keysInSeveralParts(source) : undefined);
 
     const part = { ...position, sharedKeys, inUnion };
-    if (source.$ref !== undefined) node.$ref = define(source.$ref, part);
+    if (source.$ref !== undefined) node.$ref = define(source.$ref, source, part);
     for (const keyword of ["allOf", "anyOf", "oneOf"] as const) {
       for (const [index, each] of (source[keyword] ?? []).entries())
         adapt(each, node[keyword]?.[index], part);
@@ -115,8 +118,6 @@ export function viewOf(shapes: Shapes, scope: Scope | undefined, purpose: Purpos
   }
 
   function keysInSeveralParts(source: SchemaObject): string[] {
-    const written = new Set<unknown>();
-    walkSchema(root, (node) => written.add(node));
     return shapes
       .of(source)
       .flatMap((way) => Object.entries(way.properties ?? {}))

@@ -227,7 +227,7 @@ describe("a declaration that can't work throws at definition", () => {
             .default(3),
         },
       },
-      /\/even has a default that its own checks reject/,
+      /\/even has a default that breaks its own schema/,
     ],
     [
       { input: json({ tags: { type: "array", items: { type: "string" }, default: [1] } }) },

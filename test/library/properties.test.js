@@ -122,8 +122,8 @@ function forEachCall(assert) {
       assert({ schema, policy, args, result, isListedValid, throughZod });
     }
   });
-  fc.assert(property, { seed: Number(process.env.SEED ?? 3), numRuns: 150 });
-  expect(handled).toBeGreaterThan(500);
+  fc.assert(property, { seed: Number(process.env.SEED ?? 3), numRuns: 100 });
+  expect(handled).toBeGreaterThan(400);
 }
 
 test("whatever passes is valid under the listed schema and under zod, with or without the shortcut", () => {

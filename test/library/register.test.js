@@ -249,11 +249,14 @@ describe.each(SERVERS)("$name", ({ serve, create, connect, isLowLevel }) => {
     expect(text(await client.callTool({ name: "ours" }))).toBe("done");
     expect(text(await client.callTool({ name: "theirs", arguments: { word: "hi" } }))).toBe("hi");
   });
-
-  test.runIf(isLowLevel)("an unknown tool is a protocol error", async () => {
-    await expect((await serve([])).callTool({ name: "toString" })).rejects.toMatchObject({ code: -32602 });
-  });
 });
+
+test.each(SERVERS.filter(({ isLowLevel }) => isLowLevel))(
+  "on $name, an unknown tool is a protocol error",
+  async ({ serve }) => {
+    await expect((await serve([])).callTool({ name: "toString" })).rejects.toMatchObject({ code: -32602 });
+  },
+);
 
 const [{ serve }] = SERVERS;
 

@@ -26,7 +26,7 @@ export const FAULT = "x-argproof-fault";
 export const COMPUTED = "x-argproof-computed";
 
 export const noJsonForm = (type: string) =>
-  `is a ${type}, which JSON can't carry. Take a string, and transform it.`;
+  `is of type ${type}, which JSON can't carry. Take a string, and transform it.`;
 
 export class ComputedDefaults {
   readonly #makers: (() => unknown)[] = [];

@@ -1,3 +1,4 @@
+import { appendPointer } from "../../json/pointer.js";
 import type { SchemaObject } from "../../schema/types.js";
 import type { StandardIssue, StandardResult, StandardSchema } from "../types.js";
 import {
@@ -29,6 +30,7 @@ export interface ZodNode extends StandardSchema {
       fn?: unknown;
       defaultValue?: unknown;
       discriminator?: string;
+      shape?: Record<string, StandardSchema>;
       innerType?: ZodNode;
       keyType?: ZodNode;
       options?: ZodNode[];
@@ -62,6 +64,10 @@ export function readZod(
   const convert = converterOf(declared, side);
   if (convert === undefined)
     throw new DeclarationError(`${field || "The schema"} ${whyNoConverter(declared)}`);
+  for (const [key, member] of Object.entries((declared as Partial<ZodNode>)._zod?.def.shape ?? {})) {
+    if (!("_zod" in member))
+      throw new DeclarationError(`${appendPointer(field, key)} ${whyNoConverter(member)}`);
+  }
   const nodes: ZodNode[] = [];
 
   function override({ zodSchema: node, jsonSchema: json }: { zodSchema: ZodNode; jsonSchema: SchemaObject }) {
@@ -71,9 +77,8 @@ export function readZod(
     if ((def.type === "default" || def.type === "prefault") && json.default !== undefined) {
       // The getter hides whether a function stands behind it, so it is asked each time.
       defaults.mark(json, () => def.defaultValue);
-      if (side === "input" && !mayWait(node) && breaksOwnSchema(node)) {
-        json[FAULT] = "has a default that its own checks reject.";
-      }
+      const [issue] = side === "input" && !mayWait(node) ? issuesOfDefault(node) : [];
+      if (issue) json[FAULT] ??= `has a default that breaks its own schema: ${issue.message}`;
     }
     if (def.type === "string") correctPatterns(node, json);
   }
@@ -145,12 +150,13 @@ function mayWait(node: ZodNode): boolean {
   return innerType ? mayWait(innerType) : !SCALARS.has(type);
 }
 
-function breaksOwnSchema({ _zod: { def } }: ZodNode): boolean {
+function issuesOfDefault({ _zod: { def } }: ZodNode): StandardIssue[] {
   try {
-    return def.innerType?.safeParse(def.defaultValue).success === false;
+    const result = def.innerType?.safeParse(def.defaultValue);
+    return result?.success === false ? result.error.issues : [];
   } catch {
     // A refinement may need what only a running server has.
-    return false;
+    return [];
   }
 }
 
