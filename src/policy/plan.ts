@@ -187,9 +187,9 @@ export class Layout {
 
   #member(key: string, index: number): Member {
     const place = this.#placeOf(key) as Place;
-    const [first, ...others] = this.shapes.filter((shape) => shape.properties).map((shape) =>
-      defaultOf(this.owner.plan.shapes.of(memberSchema(shape, key) ?? true)),
-    );
+    const [first, ...others] = this.shapes
+      .filter((shape) => shape.properties)
+      .map((shape) => defaultOf(this.owner.plan.shapes.of(memberSchema(shape, key) ?? true)));
     const hasDefault = first !== undefined && others.every((other) => sameValue(other, first));
     return {
       key,

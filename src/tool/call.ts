@@ -23,11 +23,11 @@ export function errorResult(text: string): ToolResult {
 export function callbackOf(tool: Prepared, { onEvidence, onError }: CallOptions): Callback {
   const { checker, output, definition } = tool;
   const { name, authorize, handler } = definition;
-  const makeEvidence = evidenceMaker(tool);
+  const makeEvidence = onEvidence && evidenceMaker(tool);
   const report = (error: unknown) => quietly(() => onError?.(error));
 
   function record(outcome: Outcome, context: CallContext): void {
-    if (onEvidence) quietly(() => onEvidence(makeEvidence(outcome, context)), report);
+    if (makeEvidence) quietly(() => onEvidence(makeEvidence(outcome, context)), report);
   }
 
   return async (args, sdkContext) => {

@@ -10,7 +10,7 @@ import { compileValidator, type Validator } from "../schema/validator.js";
 import { JSON_SCHEMA, readDeclaration } from "./declarations/read.js";
 import { ComputedDefaults, DeclarationError, NEEDS_ASYNC, type Reading } from "./declarations/reading.js";
 import { listingOf } from "./listing.js";
-import { describeIssues, withRefinements } from "./rejection.js";
+import { describeIssues, MAX_ISSUES, withRefinements } from "./rejection.js";
 import type { CheckResult, Issue, ObjectSchema, StandardResult } from "./types.js";
 import { viewOf } from "./view.js";
 
@@ -87,7 +87,7 @@ export class Checker {
     const issues = describeIssues(this.#shapes, corrected, isValid ? [] : this.#validator.issues(value));
     const { parse, explain = parse, stockMessage } = this.#reading;
     const rejection: Result = { ok: false, issues };
-    if (explain === undefined || !isObject(value)) return rejection;
+    if (explain === undefined || !isObject(value) || issues.length === MAX_ISSUES) return rejection;
     const join = ({ issues: more = [] }: StandardResult): Result => ({
       ok: false,
       issues: withRefinements(issues, more, value, stockMessage),

@@ -8,11 +8,13 @@ import { Output } from "./output.js";
 import type { CheckResult, Declaration, Input, Tool, ToolDefinition } from "./types.js";
 
 type NoPolicy = Record<never, never>;
+/** An inferred type may have more keys than its constraint, such as a misspelled one. */
+type Exact<Rules> = Rules & NoInfer<Record<Exclude<keyof Rules, keyof Policy>, never>>;
 
 /** A declaration as a JSON Schema and a check, without MCP. Throws if the declaration can't work. */
 export function defineInput<const Declared extends Declaration, const Rules extends Policy = NoPolicy>(
   declaration: Declared,
-  policy?: Rules,
+  policy?: Exact<Rules>,
 ): Input<Args<Declared, Rules>> {
   return inputOf(new Checker(declaration, policy));
 }
@@ -41,7 +43,7 @@ const DEFINITION_KEYS = [
 
 /** A tool to give to `register`. Throws if the definition can't work. */
 export function defineTool<const Declared extends Declaration, const Rules extends Policy = NoPolicy>(
-  definition: ToolDefinition<Declared, Rules, NoInfer<Args<Declared, Rules>>>,
+  definition: ToolDefinition<Declared, Exact<Rules>, NoInfer<Args<Declared, Rules>>>,
 ): Tool<Args<Declared, Rules>> {
   const { name, input, policy, outputSchema, authorize, handler } = definition;
   if (typeof name !== "string" || name === "") throw new DeclarationError("A tool needs a name.");

@@ -49,7 +49,7 @@ export function register(server: AnyServer, tools: readonly Tool[], options: Reg
       throw new TypeError("An McpServer needs no fallback: register other tools on it as usual.");
     for (const tool of prepared) registerOnMcpServer(server as McpServer, tool, options);
   } else if (has("setRequestHandler")) registerOnLowLevel(server as LowLevelServer, prepared, options);
-  else throw new TypeError("register takes an McpServer or a Server of the MCP SDK, 1.25 or later.");
+  else throw new TypeError("register takes an McpServer or a Server of the MCP SDK.");
 }
 
 function listingOf(
@@ -76,7 +76,7 @@ function registerOnMcpServer(server: McpServer, tool: Prepared, options: CallOpt
   if (registered.inputSchema !== config.inputSchema) {
     registered.remove();
     throw new TypeError(
-      "This McpServer can't list a JSON Schema. Use @modelcontextprotocol/sdk 1.25 or later.",
+      "This McpServer can't list a JSON Schema. Use @modelcontextprotocol/sdk 1.23 or later.",
     );
   }
 }

@@ -74,5 +74,9 @@ export interface LowLevelServer {
 /** 2.x names a method by a string, and 1.x by a zod schema, of which it reads this much. */
 export function methodFor(server: LowLevelServer, method: string): unknown {
   if (server.projectCallToolResult) return method;
-  return { shape: { method: { value: method } }, safeParse: (data: unknown) => ({ success: true, data }) };
+  return {
+    shape: { method: { value: method } },
+    parse: (data: unknown) => data,
+    safeParse: (data: unknown) => ({ success: true, data }),
+  };
 }

@@ -181,13 +181,16 @@ test("a union's branch decides which defaults and keys apply", () => {
   expect(outcome(input, { op: "clear", force: "true" })).toEqual({ op: "clear", force: true });
 });
 
-test.each(["reject", "drop"])("under %s, what a union's open branch takes is left as it is", (onUnknownKey) => {
-  const block = object({ text: object({ size: { type: "integer", default: 1 } }) });
-  const input = defineInput(object({ block: { anyOf: [block, { type: "object" }] } }), { onUnknownKey });
-  const args = { block: { text: { size: 2, bold: true } } };
-  expect(outcome(input, args)).toEqual(args);
-  expect(outcome(input, { block: { text: {} } })).toEqual({ block: { text: { size: 1 } } });
-});
+test.each(["reject", "drop"])(
+  "under %s, what a union's open branch takes is left as it is",
+  (onUnknownKey) => {
+    const block = object({ text: object({ size: { type: "integer", default: 1 } }) });
+    const input = defineInput(object({ block: { anyOf: [block, { type: "object" }] } }), { onUnknownKey });
+    const args = { block: { text: { size: 2, bold: true } } };
+    expect(outcome(input, args)).toEqual(args);
+    expect(outcome(input, { block: { text: {} } })).toEqual({ block: { text: { size: 1 } } });
+  },
+);
 
 test("defaults are whole, and each call gets its own", () => {
   const options = object({ tags: { type: "array", default: [] } }, { default: {} });
