@@ -48,6 +48,15 @@ function recordOf(call: Call, judged: boolean): RecordedCall {
   return recorded;
 }
 
+/** One call that can't be judged must not end a recording that runs for days. */
+function fullestRecordOf(call: Call): RecordedCall {
+  try {
+    return recordOf(call, !call.isTooDeep);
+  } catch {
+    return recordOf(call, false);
+  }
+}
+
 function write(records: RecordedCall[]): void {
   const { layer, server, schemas } = conversation;
   const tools = [...schemas.keys()].map(String);
@@ -70,7 +79,7 @@ port.on("message", (batch: Batch) => {
   eachWithDeadline(
     calls,
     () => CALL_DEADLINE_MS,
-    (call) => records.set(call, recordOf(call, !call.isTooDeep)),
+    (call) => records.set(call, fullestRecordOf(call)),
     (call) => records.set(call, recordOf(call, false)),
   );
   write([...records.values()]);

@@ -37,7 +37,7 @@ test("names the samples whose verdict or final arguments changed", async () => {
   const { code, samples, tools } = await diffJson("old.json", "new.json");
   const of = (id) => samples.find(({ sample }) => sample === id);
   expect(code).toBe(1);
-  expect(of("search/limit:quoted")).toMatchObject({
+  expect(of("search/limit:quoted-number")).toMatchObject({
     change: "verdict",
     before: { outcome: "rejected" },
     after: { outcome: "handled", correctedBy: ["server"] },
@@ -60,7 +60,7 @@ test("in the terminal, in Markdown and in Korean", async () => {
     /before +handled \{"limit":20\} \(corrected by server\)\n +after +handled \{"limit":10\}/,
   );
   expect((await diff("old.json", "new.json", "--format", "markdown")).stdout).toContain(
-    "| `search/limit:quoted` | `rejected` | `handled ",
+    "| `search/limit:quoted-number` | `rejected` | `handled ",
   );
   expect((await diff("old.json", "new.json", "--lang", "ko")).stdout).toContain("최종 인자가 바뀜");
 });

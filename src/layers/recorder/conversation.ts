@@ -112,8 +112,9 @@ export class Conversation {
     const protocol = protocolVersion ?? (isObject(asked) ? asked[PROTOCOL_KEY] : undefined);
     if (typeof protocol === "string" && /^20\d\d-\d\d-\d\d$/.test(protocol)) this.layer.protocol = protocol;
     const info = serverInfo ?? (isObject(told) ? told[SERVER_KEY] : undefined);
-    if (isObject(info))
-      Object.assign(this.server, { name: String(info.name), version: String(info.version) });
+    if (isObject(info) && typeof info.name === "string" && typeof info.version === "string") {
+      Object.assign(this.server, { name: info.name, version: info.version });
+    }
     for (const tool of Array.isArray(tools) ? tools : []) {
       if (isObject(tool) && typeof tool.name === "string")
         this.schemas.set(tool.name, tool.inputSchema ?? null);

@@ -5,7 +5,7 @@ import type { Layer } from "../../run/types.js";
 import type { RecordedCall } from "./deidentify.js";
 
 export const RECORDING_VERSION = 1;
-/** The first key of every line. Its value is the format's version. */
+/** A key of every line. Its value is the format's version. */
 export const MARK = "argproofRecording";
 
 export interface SessionEntry {
@@ -21,16 +21,16 @@ export interface SessionEntry {
 
 export type Entry = SessionEntry | ({ type: "call" } & RecordedCall);
 
-const OPENING = `{"${MARK}":`;
+const OPENING = new RegExp(String.raw`^\s*\{.*"${MARK}"\s*:`);
 
 export function lineOf(entry: Entry): string {
   return `${JSON.stringify({ [MARK]: RECORDING_VERSION, ...entry })}\n`;
 }
 
 export function startsLikeRecording(descriptor: number): boolean {
-  const head = Buffer.alloc(64);
+  const head = Buffer.alloc(256);
   const text = head.toString("utf8", 0, readSync(descriptor, head, 0, head.length, 0));
-  return text.replace(/\s/g, "").startsWith(OPENING);
+  return OPENING.test(text);
 }
 
 /**

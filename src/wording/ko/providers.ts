@@ -44,7 +44,7 @@ const TEXTS: Record<RestrictionKind, [construct: string, advice: string, detail?
     tuple: ["튜플을", "각 자리에 이름을 붙이거나, 모든 항목에 같은 스키마를 쓰세요."],
     "no-items": ['"items"가 없는 배열을', "항목의 스키마를 적으세요."],
     "min-items": ['너무 큰 "minItems"를', IN_PROSE, (facts) => `한도 ${facts.found}`],
-    recursion: ["재귀 스키마를", "각 항목이 부모를 가리키는 평평한 목록으로 받으세요."],
+    recursion: ["재귀 스키마를", "각 항목이 부모를 가리키는 중첩 없는 목록으로 받으세요."],
     "external-ref": ["다른 문서를 가리키는 $ref를", "정의를 스키마 안에 넣으세요."],
     "anyof-siblings": [
       '"type"이나 "properties"와 나란히 쓴 "anyOf"를',

@@ -115,7 +115,7 @@ export const rules: Translation<typeof english.rules, RuleText> = {
   "default-contradicts-prose": {
     summary: "설명에 적힌 기본값과 스키마의 기본값이 다릅니다.",
     why: "모델은 설명을 믿고 필드를 생략하는데, 핸들러는 다른 값을 받습니다.",
-    headline: (_, amount) => `${tools(amount)}의 설명이 스키마와 다른 기본값을 말합니다`,
+    headline: (_, amount) => `${tools(amount)}의 설명에 스키마와 다른 기본값이 적혀 있습니다`,
     message: (finding) =>
       `${field(finding)}의 기본값이 스키마에서는 ${finding.facts?.value}, 설명에서는 ${finding.facts?.stated}입니다.`,
     fix: (finding) =>
@@ -134,7 +134,7 @@ export const rules: Translation<typeof english.rules, RuleText> = {
   },
   "default-only-in-prose": {
     summary: "기본값이 설명에만 있고 스키마에는 없습니다.",
-    why: "입력 폼, 검증기, 감사 도구가 그 값을 볼 수 없고, 코드와 어긋나도 드러나지 않습니다.",
+    why: "입력 폼, 검증기, 점검 도구가 그 값을 볼 수 없고, 코드와 어긋나도 드러나지 않습니다.",
     headline: (_, amount) => `${tools(amount)}가 기본값을 설명에만 적었습니다`,
     message: (finding) =>
       `${field(finding)}의 설명에는 기본값(${finding.facts?.stated})이 있지만 "default"는 없습니다.`,
@@ -165,7 +165,7 @@ export const rules: Translation<typeof english.rules, RuleText> = {
   },
   "id-as-integer": {
     summary: "ID를 2^53 미만의 상한 없이 숫자로 받습니다.",
-    why: "JavaScript 호스트는 그보다 긴 ID를 반올림해 보내므로, 호출이 다른 레코드에 닿습니다.",
+    why: "JavaScript 호스트는 그보다 긴 ID를 반올림해 보내므로, 엉뚱한 레코드를 가리키게 됩니다.",
     headline: (_, amount) => `${tools(amount)}가 2^53을 넘을 수 있는 ID를 숫자로 받습니다`,
     message: (finding) => `${field(finding)}는 숫자형 ID인데 2^53 미만의 상한이 없습니다.`,
     fix: () => withCode("문자열로 받으세요. ID가 커질 일이 없다면 상한을 적으세요.", CODE["id-as-integer"]()),
@@ -182,9 +182,9 @@ export const rules: Translation<typeof english.rules, RuleText> = {
 
 export const notices: Translation<typeof english.notices, NoticeText> = {
   "recording-unjudged": () =>
-    "기록에는 값과 스키마가 없어 규칙을 적용하지 않았습니다. 규칙은 argproof audit이 적용합니다.",
+    "기록에는 값과 스키마가 없어 규칙을 적용하지 않았습니다. 규칙 검사는 argproof audit으로 하세요.",
   "recording-damaged": ({ lines }) =>
-    `${lines}줄을 읽지 못했습니다. 쓰는 도중에 기록이 끊기면 생기는 일이며, 나머지는 모두 읽었습니다.`,
+    `읽을 수 없는 줄이 ${lines}개 있습니다. 쓰는 도중에 기록이 끊기면 생기는 일이며, 나머지는 모두 읽었습니다.`,
   "recording-mixed": () =>
     "세션마다 서버나 버전이 다릅니다. 호출은 합쳐서 세었고, 버전은 마지막 세션의 것입니다.",
 };
