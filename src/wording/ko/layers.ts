@@ -26,7 +26,7 @@ const disagreements: Variants = {
       `${layer}에서는 ${field}를 버리고, ${other}에서는 ${expected} 값이 남습니다.`,
   },
   changes: {
-    headline: ({ layer, other }) => `${layer}의 최종 인자가 ${other}의 것과 다릅니다`,
+    headline: ({ layer, other }) => `${layer}의 최종 인자가 ${other}의 최종 인자와 다릅니다`,
     message: ({ layer, other, field, value, expected }) =>
       `${field}가 ${layer}에서는 ${value}, ${other}에서는 ${expected}입니다.`,
   },
@@ -38,12 +38,12 @@ const disagreements: Variants = {
   passes: {
     headline: ({ layer, other }) => `${other}에서는 막히는 샘플이 ${layer}에서는 통과합니다`,
     message: ({ layer, other, field }) =>
-      `${field}의 같은 샘플이 ${layer}에서는 통과하고, ${other}에서는 막힙니다.`,
+      `${field}에 같은 값을 보내도 ${layer}에서는 통과하고, ${other}에서는 막힙니다.`,
   },
   stops: {
     headline: ({ layer, other }) => `${other}에서는 통과하는 샘플이 ${layer}에서는 막힙니다`,
     message: ({ layer, other, field }) =>
-      `${field}의 같은 샘플이 ${layer}에서는 막히고, ${other}에서는 통과합니다.`,
+      `${field}에 같은 값을 보내도 ${layer}에서는 막히고, ${other}에서는 통과합니다.`,
   },
   checks: {
     headline: ({ layer, other }) => `잘못된 값을 ${layer}에서는 거부하고, ${other}에서는 서버에 맡깁니다`,
@@ -88,7 +88,7 @@ const rewrites: Variants = {
   opened: {
     headline: ({ layer }) => `${layer}에서 모르는 키도 허용된다고 모델에 알립니다`,
     message: ({ layer, field }) =>
-      `스키마는 ${field}에 모르는 키를 금지하지만, ${layer}에서는 된다고 모델에 알립니다.`,
+      `스키마는 ${field}에 모르는 키를 금지하지만, ${layer}에서는 허용된다고 모델에 알립니다.`,
   },
   closed: {
     headline: ({ layer }) => `${layer}에서 "additionalProperties": false를 덧붙입니다`,
@@ -142,7 +142,7 @@ export const rules: Translation<typeof english.rules, RuleText> = {
       "결과가 앞 계층에 좌우되지 않도록 채우기, 변환, 거부를 서버 한 곳에서 하세요.",
   },
   "schema-rewritten": {
-    summary: "호스트가 서버의 것과 다른 스키마를 모델에 보여 줍니다.",
+    summary: "호스트가 서버와 다른 스키마를 모델에 보여 줍니다.",
     why: "모델은 자기가 본 스키마를 따르지만, 서버는 자기 스키마로 판정합니다.",
     headline: rewritten.headline,
     message(finding) {
