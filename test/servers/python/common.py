@@ -57,7 +57,7 @@ def serve(app) -> None:
         anyio.run(run)
     elif PORT is None:
         app.run()
-    elif hasattr(app, "providers"):
+    elif hasattr(app, "middleware"):
         app.run("http", host="127.0.0.1", port=PORT)
     else:
         app.run("streamable-http")

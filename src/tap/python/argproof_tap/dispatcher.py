@@ -61,7 +61,9 @@ class Framework(Dispatcher):
         self.validates_input = validates_input
 
     def options(self) -> dict[str, bool]:
-        return {"validate_input": self.validates_input}
+        # fastmcp has its own name for the SDK's option.
+        name = "strict_input_validation" if hasattr(self.app, "strict_input_validation") else "validate_input"
+        return {name: self.validates_input}
 
 
 def canary_handler() -> None:

@@ -16,9 +16,6 @@ Lookup = Callable[[Any, str], Awaitable[list[Any]]]
 class FastMcp3(Framework):
     packages = (*Framework.packages, "fastmcp")
 
-    def options(self) -> dict[str, bool]:
-        return {"strict_input_validation": self.validates_input}
-
     async def why_not_held(self, name: str) -> NotHeld | None:
         # A background task runs the handler in a worker, past the tap.
         if self.app._mcp_server.request_context.experimental.is_task:
