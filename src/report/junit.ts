@@ -32,7 +32,7 @@ export function* renderJunit(run: Run, options: ReportOptions): Iterable<string>
     };
   };
 
-  const unchecked = new Set(uncheckedTools(run));
+  const unchecked = new Set(run.kind === "recording" ? run.tools : uncheckedTools(run));
   const suites = run.tools.map((tool) => {
     const cases = byTool.get(tool.name)?.map(caseOf) ?? [];
     byTool.delete(tool.name);

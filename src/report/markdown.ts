@@ -34,7 +34,7 @@ function* blocks(run: Run, options: ReportOptions): Iterable<string> {
   const words = WORDS[options.language];
   const causes = causesOf(run, options.language);
   const { verdict, result, extent } = summaryOf(run, causes, options);
-  yield `## argproof: ${words.verdict[verdict]}`;
+  yield `## argproof: ${verdict.text}`;
   yield `${code(sourceName(run))}: **${result}** (${extent})`;
   yield* table(acceptanceTable(run, options.language), words);
   for (const { kind, tools, text } of briefLimitsOf(run, options).slice(0, MOST_ROWS)) {

@@ -2,12 +2,13 @@ import { createHash } from "node:crypto";
 import { isAbsolute, normalize, sep } from "node:path";
 import { pathToFileURL } from "node:url";
 import { toUSVString } from "node:util";
-import type { Log, Notification, ReportingDescriptor, Result } from "sarif";
+import type { Invocation, Notification, ReportingDescriptor, Result, Tool } from "sarif";
 import { groupBy } from "../run/group.js";
 import { printableLines } from "../run/printable.js";
 import type { Finding, Run } from "../run/types.js";
 import { ruleText } from "../wording/wording.js";
 import { causesOf, type Told } from "./causes.js";
+import { jsonText } from "./json.js";
 import { joined, someOf } from "./lists.js";
 import { type ReportOptions, WORDS, type Words } from "./options.js";
 import { findingText } from "./stages.js";
@@ -47,18 +48,14 @@ export function* renderSarif(run: Run, options: ReportOptions): Iterable<string>
   ];
   if (told.length > MOST_RESULTS) notifications.push(notification("warning", words.shortened));
   const uri = artifactUri(run);
-  const log: Log = {
-    $schema: "https://json.schemastore.org/sarif-2.1.0.json",
-    version: "2.1.0",
-    runs: [
-      {
-        tool: { driver: { name: "argproof", version: run.argproof, rules } },
-        invocations: [{ executionSuccessful: true, toolExecutionNotifications: notifications }],
-        results: told.slice(0, MOST_RESULTS).map((each) => resultOf(each, uri, words)),
-      },
-    ],
-  };
-  yield `${printableLines(JSON.stringify(log, undefined, 2))}\n`;
+  const tool: Tool = { driver: { name: "argproof", version: run.argproof, rules } };
+  const invocation: Invocation = { executionSuccessful: true, toolExecutionNotifications: notifications };
+  yield `{\n  "$schema": "https://json.schemastore.org/sarif-2.1.0.json",\n  "version": "2.1.0",\n  "runs": [{\n`;
+  yield `    "tool": ${jsonText(tool)},\n    "invocations": [${jsonText(invocation)}],\n    "results": [`;
+  for (const [index, each] of told.slice(0, MOST_RESULTS).entries()) {
+    yield `${index ? "," : ""}\n      ${jsonText(resultOf(each, uri, words))}`;
+  }
+  yield "\n    ]\n  }]\n}\n";
 }
 
 const ROW_LEVELS = { passed: "note", failed: "error", "not-checked": "warning" } as const;

@@ -2,28 +2,30 @@
 import { stringifyExact } from "../json/text.js";
 import { groupBy } from "../run/group.js";
 import { type Layer, type Mode, type Notice, type Run, SEVERITIES } from "../run/types.js";
-import { callsServer, uncheckedTools, type Verdict, verdictOf } from "../run/verdict.js";
+import { callsServer, uncheckedTools, verdictOf } from "../run/verdict.js";
 import { noticeText } from "../wording/wording.js";
 import type { Cause } from "./causes.js";
 import { joined, someOf, unique } from "./lists.js";
 import { type ReportOptions, WORDS, type Words } from "./options.js";
+import { type Cell, TONES } from "./tables.js";
 
 export interface Summary {
-  verdict: Verdict;
+  verdict: Cell;
   /** "1 error, 2 warnings, 1 tool not checked" */
   result: string;
   /** "14 tools, 312 samples" */
   extent: string;
 }
 
-export function summaryOf(run: Run, causes: Cause[], { language, failOn }: ReportOptions): Summary {
+export function summaryOf(run: Run, causes: Cause[], options: ReportOptions): Summary {
+  const { language, failOn } = options;
   const { tally } = WORDS[language];
   const counted = (say: (amount: number) => string, { length }: { length: number }) =>
     length > 0 && say(length);
   const open = causes.filter((cause) => cause.accepted === undefined);
   const rows = run.acceptance ?? [];
   const result = [
-    causes.length === 0 && tally.none,
+    causes.length === 0 && (run.kind === "recording" ? tally.unjudged : tally.none),
     ...SEVERITIES.map((severity) =>
       counted(
         tally[severity],
@@ -47,10 +49,18 @@ export function summaryOf(run: Run, causes: Cause[], { language, failOn }: Repor
       ? counted(tally.calls, run.traces)
       : counted(tally.samples, { length: samples.size });
   return {
-    verdict: verdictOf(run, failOn),
+    verdict: verdictCell(run, options),
     result: joined(result, ", "),
     extent: joined([tally.tools(run.tools.length), sent, failOn !== "error" && `--fail-on ${failOn}`], ", "),
   };
+}
+
+/** No rule judges a recording, so it is not called passed. */
+export function verdictCell(run: Run, { language, failOn }: ReportOptions): Cell {
+  const verdict = verdictOf(run, failOn);
+  const words = WORDS[language];
+  if (run.kind === "recording" && verdict === "passed") return { text: words.recorded, tone: "quiet" };
+  return { text: words.verdict[verdict], tone: TONES[verdict] };
 }
 
 export function sourceName({ source }: Run): string {

@@ -168,6 +168,10 @@ test("a recording counts each mistake, the most frequent first", () => {
 `);
 });
 
+test("a recording, which no rule judges, is not called passed", () => {
+  expect(terminal(run({ kind: "recording" }))).toMatch(/^Recorded {2}no rules were run/m);
+});
+
 test("Korean columns line up", () => {
   const rows = terminal(fullRun(), { language: "ko" })
     .split("\n")

@@ -3,14 +3,13 @@ import { readText } from "../../files/read.js";
 import { shippedFile } from "../../files/shipped.js";
 import { printable } from "../../run/printable.js";
 import type { AcceptanceRow, Run } from "../../run/types.js";
-import { verdictOf } from "../../run/verdict.js";
 import { type Cause, causesOf } from "../causes.js";
 import { someOf } from "../lists.js";
 import { lines, Markup, markup, type Part } from "../markup.js";
 import { matrixOf } from "../matrix.js";
 import { type ReportOptions, WORDS } from "../options.js";
-import { limitsOf, sourceName, summaryOf } from "../summary.js";
-import { boundaryName, providerTable, rowReason, rowStatus, type Table, TONES } from "../tables.js";
+import { limitsOf, sourceName, summaryOf, verdictCell } from "../summary.js";
+import { boundaryName, providerTable, rowReason, rowStatus, type Table } from "../tables.js";
 import { trafficTable } from "../traffic.js";
 import { causeCard } from "./findings.js";
 import { facts, type Section, TraceLinks, table } from "./parts.js";
@@ -46,7 +45,7 @@ export function* renderHtml(run: Run, options: ReportOptions): Iterable<string> 
     {
       id: "findings",
       title: words.findings,
-      body: findings.length > 0 ? findings : markup`<p>${words.noFindings}</p>`,
+      body: findings.length > 0 ? findings : run.kind !== "recording" && markup`<p>${words.noFindings}</p>`,
     },
     { id: "limits", title: page.limits, body: limitsPart(run, options) },
     tableSection("providers", words.providers.title, providerTable(run, words)),
@@ -105,8 +104,8 @@ function dateOf({ date }: Run): string {
 }
 
 /** The signatures may end up on a sheet of their own, so they name the run that they are for. */
-function signedRun(run: Run, { language, failOn }: ReportOptions): string {
-  return `${sourceName(run)}, ${dateOf(run)}: ${WORDS[language].verdict[verdictOf(run, failOn)]}`;
+function signedRun(run: Run, options: ReportOptions): string {
+  return `${sourceName(run)}, ${dateOf(run)}: ${verdictCell(run, options).text}`;
 }
 
 function heading(run: Run, causes: Cause[], options: ReportOptions): Markup {
@@ -116,7 +115,7 @@ function heading(run: Run, causes: Cause[], options: ReportOptions): Markup {
   return markup`<header class="top">
 <p class="label">argproof · ${words.page.kind[run.kind]}</p>
 <h1>${name}</h1>
-<div class="verdict ${TONES[verdict]}"><strong>${words.verdict[verdict]}</strong><span>${result}</span><span class="quiet">${extent}</span></div>
+<div class="verdict ${verdict.tone}"><strong>${verdict.text}</strong><span>${result}</span><span class="quiet">${extent}</span></div>
 ${facts([
   [words.source, name !== run.source.label && markup`<code>${run.source.label}</code>`],
   [words.page.date, dateOf(run)],

@@ -44,7 +44,9 @@ export function flowOf(trace: Trace, words: Words, focus?: string): StageView[] 
     const views = seen(name);
     if (views.length > 0 || !reachedServer(trace)) return views;
     const label = words.stage[name];
-    return [note ? { label, note, layer: SERVER_LAYER } : { label, note: words.page.notSeen, tone: "unseen" }];
+    return [
+      note ? { label, note, layer: SERVER_LAYER } : { label, note: words.page.notSeen, tone: "unseen" },
+    ];
   };
   return [
     ...early.map(view),

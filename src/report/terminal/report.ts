@@ -4,7 +4,7 @@ import { joined, someOf } from "../lists.js";
 import { matrixOf } from "../matrix.js";
 import { type ReportOptions, WORDS } from "../options.js";
 import { briefLimitsOf, layerFacts, limitsOf, sourceName, summaryOf, toolsByMode } from "../summary.js";
-import { acceptanceTable, providerTable, TONES } from "../tables.js";
+import { acceptanceTable, providerTable } from "../tables.js";
 import { trafficTable } from "../traffic.js";
 import { findingLines } from "./findings.js";
 import { pad, Screen, widest, widthOf } from "./screen.js";
@@ -40,7 +40,7 @@ export function* renderTerminal(run: Run, options: ReportOptions): Iterable<stri
 
   yield* contextLines(run, causes, screen, options);
   const { verdict, result, extent } = summaryOf(run, causes, options);
-  const lead = `${screen.paint(words.verdict[verdict], TONES[verdict])}  `;
+  const lead = `${screen.paint(verdict.text, verdict.tone)}  `;
   const fits = widthOf(`${result} (${extent})`) <= screen.roomAfter(lead);
   yield `\n${screen.hang(lead, `${result}${fits ? " " : "\n"}(${extent})`)}`;
   const hidesSome = open.some((cause) => cause.findings.length > 1 || cause.severity === "note");

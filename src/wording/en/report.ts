@@ -5,6 +5,7 @@ import { count } from "./phrases.js";
 export const report = {
   severity: { error: "error", warning: "warning", note: "note" },
   verdict: { passed: "Passed", failed: "Failed", incomplete: "Incomplete" },
+  recorded: "Recorded",
   outcome: {
     handled: "handled",
     rejected: "rejected",
@@ -93,6 +94,7 @@ export const report = {
     warning: (amount: number) => count(amount, "warning"),
     note: (amount: number) => count(amount, "note"),
     accepted: (amount: number) => `${amount} accepted`,
+    unjudged: "no rules were run",
     none: "no findings",
     failedRows: (amount: number) => `${count(amount, "acceptance row")} failed`,
     openRows: (amount: number) => `${count(amount, "acceptance row")} not checked`,

@@ -3,6 +3,7 @@ import type { report as english } from "../en/report.js";
 export const report: typeof english = {
   severity: { error: "오류", warning: "경고", note: "참고" },
   verdict: { passed: "통과", failed: "실패", incomplete: "확인 미완료" },
+  recorded: "기록됨",
   outcome: {
     handled: "처리됨",
     rejected: "거부됨",
@@ -89,6 +90,7 @@ export const report: typeof english = {
     warning: (amount) => `경고 ${amount}건`,
     note: (amount) => `참고 ${amount}건`,
     accepted: (amount) => `수용 ${amount}건`,
+    unjudged: "규칙 검사 없음",
     none: "발견 사항 없음",
     failedRows: (amount) => `인수 항목 ${amount}개 실패`,
     openRows: (amount) => `인수 항목 ${amount}개 미확인`,
