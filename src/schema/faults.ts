@@ -15,7 +15,7 @@ export interface SchemaFault {
 }
 
 /** How many subschemas may apply to one value, beyond those that the schema spells out. */
-export const MAX_APPLIED = 10_000;
+const MAX_APPLIED = 10_000;
 
 const invalid = (at: string, detail: string): SchemaFault => ({ kind: "invalid", at, detail });
 

@@ -1,4 +1,4 @@
-import { isObject, type Json, mapValues } from "../json/value.js";
+import { holdsBigint, isObject, type Json, mapValues } from "../json/value.js";
 import type { SchemaIssue } from "./issues.js";
 import { walkReachable } from "./refs.js";
 import { Shapes } from "./shapes.js";
@@ -64,11 +64,6 @@ export class Reference {
 
 function withDoubles(value: Json): Json {
   return holdsBigint(value) ? toDoubles(value) : value;
-}
-
-function holdsBigint(value: Json): boolean {
-  if (typeof value !== "object") return typeof value === "bigint";
-  return value !== null && Object.values(value).some(holdsBigint);
 }
 
 function toDoubles(value: Json): Json {

@@ -11,7 +11,7 @@ export interface Shape extends SchemaObject {
 }
 
 /** Unions multiply; ways past this many are left out. */
-export const MAX_SHAPES = 64;
+const MAX_SHAPES = 64;
 /** As many ways of one union are kept. */
 const MAX_BRANCHES = 1_000;
 
