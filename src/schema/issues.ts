@@ -39,9 +39,6 @@ function toIssues(error: RawIssue): SchemaIssue[] {
       return [
         { path, keyword: isUnknownKey(error) ? "additionalProperties" : "false", message: NOT_ALLOWED },
       ];
-    case "const":
-    case "enum":
-      return [{ path, keyword, message: mustBeOneOf(allowedValues(error)) }];
     default:
       return /(?<!\/properties)\/propertyNames$/.test(error.schemaPath)
         ? [{ path, keyword: "propertyNames", message: `as a key, ${message}` }]
@@ -50,6 +47,7 @@ function toIssues(error: RawIssue): SchemaIssue[] {
 }
 
 function messageOf(error: RawIssue): string {
+  if (error.keyword === "const" || error.keyword === "enum") return mustBeOneOf(allowedValues(error));
   const pattern: unknown = error.keyword === "pattern" && error.params.pattern;
   return pattern instanceof RegExp ? `must match pattern "${pattern.source}"` : error.message;
 }

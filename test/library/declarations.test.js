@@ -245,6 +245,8 @@ describe("a declaration that can't work throws at definition", () => {
     [{ input: z3.object({ limit: z3.number() }) }, /zod 3/],
     [{ input: { limit: z3.number() } }, /\/limit is written with zod 3/],
     [{ input: z.object({ limit: z3.number() }) }, /\/limit is written with zod 3/],
+    [{ input: z.object({ region: z.string().default(undefined) }) }, /\/region .*a default is undefined/],
+    [{ input: { id: z.literal(1n) } }, /\/id is of type bigint/],
     [{ input: miniSearch }, /zod\/mini/],
     [{ input: { ...limit, sort: { type: "string" } } }, /\/sort is no zod schema/],
     [{ input: json(limit) }, /\/limit is a schema library's type/],

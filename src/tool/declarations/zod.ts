@@ -29,6 +29,7 @@ export interface ZodNode extends StandardSchema {
       pattern?: RegExp;
       fn?: unknown;
       defaultValue?: unknown;
+      values?: unknown[];
       discriminator?: string;
       shape?: Record<string, StandardSchema>;
       innerType?: ZodNode;
@@ -64,16 +65,13 @@ export function readZod(
   const convert = converterOf(declared, side);
   if (convert === undefined)
     throw new DeclarationError(`${field || "The schema"} ${whyNoConverter(declared)}`);
-  for (const [key, member] of Object.entries((declared as Partial<ZodNode>)._zod?.def.shape ?? {})) {
-    if (!("_zod" in member))
-      throw new DeclarationError(`${appendPointer(field, key)} ${whyNoConverter(member)}`);
-  }
   const nodes: ZodNode[] = [];
 
   function override({ zodSchema: node, jsonSchema: json }: { zodSchema: ZodNode; jsonSchema: SchemaObject }) {
     const { def } = node._zod;
     nodes.push(node);
     if (NO_JSON_FORM.has(def.type)) json[FAULT] = noJsonForm(`z.${def.type}()`);
+    if (def.values?.some((value) => typeof value === "bigint")) json[FAULT] = noJsonForm("bigint");
     if ((def.type === "default" || def.type === "prefault") && json.default !== undefined) {
       // The getter hides whether a function stands behind it, so it is asked each time.
       defaults.mark(json, () => def.defaultValue);
@@ -83,7 +81,19 @@ export function readZod(
     if (def.type === "string") correctPatterns(node, json);
   }
 
-  const schema = convert({ unrepresentable: "any", override });
+  let schema: SchemaObject;
+  try {
+    schema = convert({ unrepresentable: "any", override });
+  } catch (cause) {
+    // zod doesn't say where it failed, so the fields are tried one by one.
+    for (const [key, member] of Object.entries((declared as Partial<ZodNode>)._zod?.def.shape ?? {})) {
+      readZod(member, side, defaults, appendPointer(field, key));
+    }
+    const why = String(cause).includes('"undefined"') ? "a default is undefined" : String(cause);
+    throw new DeclarationError(`${field || "The schema"} can't be written as JSON Schema: ${why}.`, {
+      cause,
+    });
+  }
   const parse = "_zod" in declared ? parserOf(declared as ZodNode) : standardParse(declared);
   return {
     validator: "zod4",
