@@ -5,7 +5,7 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { cli, interleave, root } from "../measure.js";
 
-const CALLS = 500;
+const CALLS = 200;
 const ROUNDS = 21;
 const SERVER = [process.execPath, `${root}test/servers/record/server.js`];
 /** The least that a proxy written in Node can do. */
@@ -21,36 +21,49 @@ async function connect([command, ...args]) {
   return client;
 }
 
+/** Times calls to `name` through each client, and gives each one's figures against the direct client's. */
+async function roundTrips(clients, name) {
+  const calling = (client) => async () => {
+    for (let n = 0; n < CALLS; n++) await client.callTool({ name, arguments: { query: `shoes ${n}` } });
+  };
+  const contenders = Object.entries(clients).map(([way, client]) => [way, calling(client)]);
+  const times = await interleave(Object.fromEntries(contenders), ROUNDS);
+  return (way) => ({
+    ratio: times[way] / times.direct,
+    detail: [way, "direct"]
+      .map((each) => `${((1000 * times[each]) / CALLS).toFixed(0)} µs`)
+      .join(" against "),
+  });
+}
+
 export default async function* record() {
   const folder = mkdtempSync(join(tmpdir(), "argproof-bench-"));
-  const out = join(folder, "calls.jsonl");
+  const recording = (file, ...flags) =>
+    connect([...cli, "record", "--out", join(folder, file), ...flags, "--", ...SERVER]);
   const clients = {
     direct: await connect(SERVER),
-    recorded: await connect([...cli, "record", "--out", out, "--", ...SERVER]),
+    recorded: await recording("tapped.jsonl"),
+    untapped: await recording("untapped.jsonl", "--no-tap"),
     relayed: await connect([process.execPath, "-e", RELAY, ...SERVER]),
   };
-  const calling = (client) => async () => {
-    for (let n = 0; n < CALLS; n++)
-      await client.callTool({ name: "search", arguments: { query: `shoes ${n}` } });
-  };
   try {
-    const contenders = Object.entries(clients).map(([name, client]) => [name, calling(client)]);
-    const { direct, recorded, relayed } = await interleave(Object.fromEntries(contenders), ROUNDS);
-    await clients.recorded.close();
-    const kept = readFileSync(out, "utf8").split('"evidence":"handler"').length - 1;
-    if (kept !== CALLS * (ROUNDS + 1)) throw new Error(`Only ${kept} calls were recorded.`);
-    const detail = (time) =>
-      `${((1000 * time) / CALLS).toFixed(0)} µs against ${((1000 * direct) / CALLS).toFixed(0)} µs`;
+    const { direct, recorded } = clients;
+    const instant = await roundTrips(clients, "search");
+    const waiting = await roundTrips({ direct, recorded }, "wait");
+    await recorded.close();
+    const kept = readFileSync(join(folder, "tapped.jsonl"), "utf8").split('"evidence":"handler"').length - 1;
+    if (kept !== 2 * CALLS * (ROUNDS + 1)) throw new Error(`Only ${kept} calls were recorded.`);
     yield {
-      what: "an SDK client's round trip through record, against a direct one",
-      ratio: recorded / direct,
+      what: "round trip through record, to a handler that answers at once",
       atMost: 1.25,
-      detail: detail(recorded),
+      ...instant("recorded"),
     };
+    yield { what: "the same with --no-tap", ...instant("untapped") };
+    yield { what: "the same through a relay that only pipes", ...instant("relayed") };
     yield {
-      what: "the same through a relay that only pipes",
-      ratio: relayed / direct,
-      detail: detail(relayed),
+      what: "round trip through record, to a handler that waits 1 ms",
+      atMost: 1.25,
+      ...waiting("recorded"),
     };
   } finally {
     await Promise.all(Object.values(clients).map((client) => client.close()));

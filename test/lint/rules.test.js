@@ -71,6 +71,10 @@ describe("a finding's place", () => {
 test.each([
   [{ type: "integer", minimum: 1, default: 0 }, true],
   [{ type: "integer", default: "20" }, true],
+  [{ type: "integer", maximum: 5, default: 6 }, true],
+  [{ type: "integer", default: 1.5 }, true],
+  [{ type: "string", enum: ["a"], default: "b" }, true],
+  [{ type: "string", minLength: 1, default: "" }, true],
   [{ type: "string", default: null }, true],
   [{ $ref: "#/$defs/Colour", default: "pink" }, true],
   [object({ a: { type: "string" } }, { required: ["a"], default: {} }), true],

@@ -1,6 +1,11 @@
+import type { Json } from "../../json/value.js";
 import { defaultOf, fieldAt } from "../../schema/fields.js";
+import { allowsMember, allowsTypeOf } from "../../schema/shapes.js";
+import type { SchemaObject } from "../../schema/types.js";
 import type { Rule } from "../rule.js";
 import { hitAt, placesIn } from "./places.js";
+
+const PLAIN_KEYWORDS = new Set(["type", "enum", "default", "description", "title", "minimum", "maximum"]);
 
 export const defaultInvalid: Rule = {
   id: "default-invalid",
@@ -10,7 +15,7 @@ export const defaultInvalid: Rule = {
     if (reference === undefined) return;
     for (const place of placesIn(subject)) {
       const value = place.node.default;
-      if (value === undefined) continue;
+      if (value === undefined || plainlyFits(place.node, value)) continue;
       const issue = reference.issuesUnder(place.node, value).find(
         // A member that the default leaves out may have a default of its own.
         ({ keyword, path }) =>
@@ -27,3 +32,11 @@ export const defaultInvalid: Rule = {
     }
   },
 };
+
+/** Most defaults pass here, which spares setting up a validator for their tool. */
+function plainlyFits(node: SchemaObject, value: Json): boolean {
+  const { minimum = -Infinity, maximum = Infinity } = node;
+  const isInRange = typeof value !== "number" || (value >= minimum && value <= maximum);
+  const isPlain = Object.keys(node).every((keyword) => PLAIN_KEYWORDS.has(keyword));
+  return isPlain && isInRange && allowsTypeOf(node, value) && allowsMember(node, value);
+}

@@ -1,4 +1,5 @@
 // A real SDK server whose handlers echo what they got. `search` takes a quoted number, as many do.
+import { setTimeout as sleep } from "node:timers/promises";
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import { z } from "zod";
@@ -22,6 +23,9 @@ server.registerTool(
 );
 server.registerTool("fail", { inputSchema: { token: z.string() } }, async ({ token }) =>
   reply(`bad token ${token}`, true),
+);
+server.registerTool("wait", { inputSchema: { query: z.string() } }, (args) =>
+  sleep(1).then(() => echo(args)),
 );
 server.registerTool("tap_file", {}, async () => reply(process.env.ARGPROOF_TAP_FILE ?? ""));
 
