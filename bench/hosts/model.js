@@ -27,6 +27,7 @@ const REPLIES = {
   },
   messages: (name, text) => ({
     role: "assistant",
+    usage: { input_tokens: 0, output_tokens: 0 },
     stop_reason: name ? "tool_use" : "end_turn",
     content: [
       name ? { type: "tool_use", id: "c", name, input: JSON.parse(text) } : { type: "text", text: "done" },

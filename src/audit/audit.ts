@@ -1,12 +1,13 @@
+import type { Layers } from "../layers/layers.js";
 import { InputError } from "../run/errors.js";
 import type { Run } from "../run/types.js";
 import type { AuditOptions } from "./options.js";
-import { Server } from "./server.js";
-import { resolveSource } from "./source.js";
+import { DEFAULT_TIMEOUT_SECONDS, Server } from "./server.js";
+import { type Resolved, resolveSource } from "./source.js";
 
 export type RunKind = "audit" | "lint" | "compare";
 
-/** This file loads little: the server is started first, and the rest is loaded while it boots. */
+/** This file loads little: the server and hosts are started first, and the rest is loaded while they boot. */
 export async function runAudit(kind: RunKind, options: AuditOptions): Promise<Run> {
   const resolved = await resolveSource(kind, options);
   const { spec, contract, secrets, disclosures } = resolved;
@@ -16,16 +17,43 @@ export async function runAudit(kind: RunKind, options: AuditOptions): Promise<Ru
   const starting = spec && Server.start(spec, contract?.principals ?? {}, options);
   // A failure to start is met below, after the user's own files have had their say.
   starting?.catch(() => {});
+  let layers: Layers | undefined;
   try {
+    if (kind !== "lint") layers = await layersToSwap(kind, resolved, options);
     const { examine } = await import("./examine.js");
-    return await examine(kind, resolved, starting, options);
+    return await examine(kind, resolved, starting, layers, options);
   } catch (error) {
     if (error instanceof InputError) error.message = (await masker()).text(error.message);
     throw error;
   } finally {
+    await layers?.close();
     await starting?.then(
       (server) => server.close(),
       () => {},
     );
   }
+}
+
+/** The layers to swap, found or installed before any call is sent. */
+async function layersToSwap(
+  kind: RunKind,
+  { contract }: Resolved,
+  options: AuditOptions,
+): Promise<Layers | undefined> {
+  const { cwd = process.cwd(), install = false, timeout = DEFAULT_TIMEOUT_SECONDS, onMessage } = options;
+  const names =
+    options.through ?? (options.sample === undefined ? contract?.summary.through : undefined) ?? [];
+  if (names.length === 0) {
+    if (kind === "compare")
+      throw new InputError("Name the layers to compare, as in: --through ajv,ajv:defaults");
+    return undefined;
+  }
+  const isContracts = names.every((name) => contract?.summary.through.includes(name));
+  const { Layers } = await import("../layers/layers.js");
+  return Layers.open(names, {
+    cwd: (isContracts && contract?.folder) || cwd,
+    install,
+    timeoutMs: timeout * 1000,
+    onMessage,
+  });
 }

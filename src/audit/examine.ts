@@ -1,4 +1,5 @@
 import { getOwn } from "../json/value.js";
+import type { Layers } from "../layers/layers.js";
 import { judge } from "../rules/judge.js";
 import { checkProfileNames } from "../rules/schema/profiles.js";
 import { InputError } from "../run/errors.js";
@@ -9,8 +10,8 @@ import type { Sample } from "../samples/types.js";
 import type { RunKind } from "./audit.js";
 import type { AuditOptions } from "./options.js";
 import { checkSampleTools, readGivenSamples, startTraces, toolOfSample } from "./samples.js";
-import { type Layers, sendSamples } from "./send.js";
-import { DEFAULT_TIMEOUT_SECONDS, type Server } from "./server.js";
+import { sendSamples } from "./send.js";
+import type { Server } from "./server.js";
 import type { Resolved } from "./source.js";
 import { matcher, relist, targetOf } from "./tools.js";
 import { withWording } from "./worded.js";
@@ -20,13 +21,13 @@ export async function examine(
   kind: RunKind,
   resolved: Resolved,
   starting: Promise<Server> | undefined,
+  through: Layers | undefined,
   options: AuditOptions,
 ): Promise<Run> {
   const contract = resolved.contract;
   const sends = kind !== "lint";
   const profiles = [...new Set(options.profile)];
   checkProfileNames(profiles);
-  const through = sends ? await layersToSwap(kind, resolved, options) : undefined;
   const given = sends ? readGivenSamples(options) : undefined;
 
   const server = await starting;
@@ -93,32 +94,6 @@ export async function examine(
   return withWording(
     holdToContract(run, contract, { updateBaseline: options.updateBaseline ?? false, partial }),
   );
-}
-
-/** The layers to swap, which are checked before any call is sent. */
-async function layersToSwap(
-  kind: RunKind,
-  { contract }: Resolved,
-  options: AuditOptions,
-): Promise<Layers | undefined> {
-  const { cwd = process.cwd(), install = false, timeout = DEFAULT_TIMEOUT_SECONDS, onMessage } = options;
-  const names =
-    options.through ?? (options.sample === undefined ? contract?.summary.through : undefined) ?? [];
-  if (names.length === 0) {
-    if (kind === "compare")
-      throw new InputError("Name the layers to compare, as in: --through ajv,ajv:defaults");
-    return undefined;
-  }
-  const isContracts = names.every((name) => contract?.summary.through.includes(name));
-  const layers = {
-    names,
-    cwd: (isContracts && contract?.folder) || cwd,
-    install,
-    timeoutMs: timeout * 1000,
-    onMessage,
-  };
-  (await import("./through.js")).checkLayerNames(names, layers);
-  return layers;
 }
 
 function selector(

@@ -1,3 +1,4 @@
+import type { Layers } from "../layers/layers.js";
 import { varyingDefaults } from "../rules/trace/defaults.js";
 import { groupBy } from "../run/group.js";
 import { DIRECT, type Run, type Trace } from "../run/types.js";
@@ -8,14 +9,9 @@ import { decideModes } from "./modes.js";
 import type { AuditOptions } from "./options.js";
 import { onlySample, sampleOf } from "./samples.js";
 import type { Server } from "./server.js";
-import type { ThroughOptions } from "./through.js";
 import { addNotice, type Target } from "./tools.js";
 import { startTrace } from "./traces.js";
 import { withWorkingBases } from "./working-base.js";
-
-export interface Layers extends Omit<ThroughOptions, "forward" | "direct"> {
-  names: string[];
-}
 
 /** Sends the run's samples to the server, then through each layer. */
 export async function sendSamples(
@@ -53,11 +49,7 @@ export async function sendSamples(
       return forwarded;
     });
   const { traceThrough } = await import("./through.js");
-  const passed = await traceThrough(through.names, targets, direct.map(sampleOf), {
-    ...through,
-    forward,
-    direct,
-  });
+  const passed = await traceThrough(through, targets, direct.map(sampleOf), { forward, direct });
   run.layers = [...passed.layers, ...run.layers];
   // A plan lists what the server would be sent, which includes what the layers make of the samples.
   run.traces = options.plan ? [...direct, ...forwarded] : [...(calling ? direct : []), ...passed.traces];

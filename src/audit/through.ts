@@ -1,10 +1,7 @@
 // Sends samples through validators and hosts, and from there on to the server.
 import { parseExact, tryParseExact } from "../json/text.js";
-import { checkPresent, type LocateOptions } from "../layers/locate.js";
-import { parseLayer } from "../layers/names.js";
-import { passAll } from "../layers/pass-all.js";
-import type { Passage, ReadyLayer } from "../layers/passage.js";
-import { readyLayer } from "../layers/ready.js";
+import type { Layers } from "../layers/layers.js";
+import type { Passage } from "../layers/passage.js";
 import type { ListedTool } from "../mcp/types.js";
 import type { AuditedTool } from "../rules/rule.js";
 import { groupBy } from "../run/group.js";
@@ -16,8 +13,7 @@ import { notice } from "../wording/wording.js";
 import { type Forward, forwardOnce } from "./forward.js";
 import { changesBy, startTrace } from "./traces.js";
 
-export interface ThroughOptions extends LocateOptions {
-  timeoutMs: number;
+export interface ThroughOptions {
   /** Absent where there is no server. */
   forward?: Forward;
   /** What the server has been sent already. */
@@ -31,21 +27,12 @@ export interface Through {
   notices: Map<string, Notice[]>;
 }
 
-/** Refuses a misspelled layer, and with `where` an absent one, before any work is done. */
-export function checkLayerNames(names: string[], where?: LocateOptions): void {
-  for (const spec of names.map(parseLayer)) if (where) checkPresent(spec, where);
-}
-
 export async function traceThrough(
-  names: string[],
+  layers: Layers,
   tools: (AuditedTool & { listed: ListedTool })[],
   samples: Sample[],
   options: ThroughOptions,
 ): Promise<Through> {
-  checkLayerNames(names, options);
-  const readyLayers: ReadyLayer[] = [];
-  for (const name of new Set(names)) readyLayers.push(await readyLayer(parseLayer(name), options));
-
   const byTool = groupBy(samples, (sample) => sample.tool);
   const groups = tools
     .map((tool) => ({ ...tool, samples: byTool.get(tool.listed.name) ?? [] }))
@@ -55,13 +42,13 @@ export async function traceThrough(
     texts: samples.map(({ text }) => text),
   }));
 
-  const results = await passAll(readyLayers, batches, options.timeoutMs);
+  const results = await layers.pass(batches);
   const traces = results.flatMap(({ layer, passages }, place) =>
     groups.flatMap(({ samples, reference }, group) =>
       samples.map((sample, index) => {
         const trace = startTrace(sample, layer.id, reference);
         notePassage(trace, passages[group]?.[index] as Passage, layer, reference);
-        for (const change of trace.changes) change.cause ??= readyLayers[place]?.causeOf?.(change);
+        for (const change of trace.changes) change.cause ??= layers.each[place]?.causeOf?.(change);
         return trace;
       }),
     ),

@@ -25,7 +25,11 @@ export interface LayerResult {
 
 /** A layer whose packages have been found. */
 export interface ReadyLayer {
-  pass(batches: Batch[], timeoutMs: number, signal: AbortSignal): Promise<LayerResult>;
+  /** Begins what takes time, while the samples are still being made. */
+  warmUp?(): void;
+  pass(batches: Batch[], timeoutMs: number): Promise<LayerResult>;
+  /** Ends its process, even in the middle of `pass`. */
+  close?(): Promise<void>;
   /** The option that made a change, where it can be known. */
   causeOf?(change: Change): string | undefined;
 }

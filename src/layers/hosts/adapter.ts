@@ -7,6 +7,8 @@ export interface Adapter {
   options?: Record<string, unknown>;
   /** The host is handed a value, not text, so a sample that is not JSON is skipped. */
   jsonOnly?: boolean;
+  /** `false` saves starting the scripted model. */
+  hasModel?: boolean;
   /** Connects the host to the server, which lists one tool at a time. */
   open(context: AdapterContext): Promise<Host>;
 }

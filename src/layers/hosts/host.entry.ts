@@ -5,17 +5,26 @@ import { setImmediate } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { shippedFile } from "../../files/shipped.js";
 import { tryParseExact } from "../../json/text.js";
+import { lineSplitter } from "../../mcp/lines.js";
 import { messageOf } from "../../run/errors.js";
 import type { Passage } from "../passage.js";
 import type { Adapter, AdapterContext, Host } from "./adapter.js";
 import { ADAPTERS } from "./adapters/index.js";
-import { JOB_FILE, type Job, REPORT_MARK, type Report, TOOL_FILE, WIRE_FILE, type WireCall } from "./job.js";
+import {
+  type Job,
+  type JobBatch,
+  REPORT_MARK,
+  type Report,
+  TOOL_FILE,
+  WIRE_FILE,
+  type WireCall,
+} from "./job.js";
 import { type Script, startModel } from "./model.js";
 
 const LONGEST_DETAIL = 500;
 
 const [toolFile, wireFile] = [resolve(TOOL_FILE), resolve(WIRE_FILE)];
-const job: Job = JSON.parse(readFileSync(JOB_FILE, "utf8"));
+const job: Job = JSON.parse(process.argv[2] as string);
 
 function report(message: Report): void {
   process.stdout.write(`\n${REPORT_MARK}${JSON.stringify(message)}\n`);
@@ -56,7 +65,7 @@ function passageOf(script: Script, call: WireCall | undefined, thrown: string | 
 }
 
 async function work(adapter: Adapter): Promise<void> {
-  const model = await startModel();
+  const model = adapter.hasModel === false ? { url: "" } : await startModel();
   const from = pathToFileURL(join(job.folder, "package.json"));
   const context: AdapterContext = {
     server: { command: process.execPath, args: [shippedFile("recording-server.js"), process.cwd()] },
@@ -73,7 +82,7 @@ async function work(adapter: Adapter): Promise<void> {
       report({ type: "passage", passage: { outcome: "skipped", detail } });
       return script;
     }
-    model.script = script;
+    if ("script" in model) model.script = script;
     let thrown: string | undefined;
     try {
       await host.call({ tool, text });
@@ -87,8 +96,11 @@ async function work(adapter: Adapter): Promise<void> {
     return script;
   }
 
-  let host: Host | undefined;
-  for (const { tool, listing, texts } of job.batches) {
+  // A built-in host bears an empty list, so it can connect while the samples are being made.
+  const isBuiltIn = "name" in job.adapter;
+  let host = isBuiltIn ? await adapter.open(context).catch(() => undefined) : undefined;
+  if (host) report({ type: "opened" });
+  for (const { tool, listing, texts } of await batches) {
     writeFileSync(toolFile, listing);
     let shown: unknown;
     try {
@@ -113,12 +125,19 @@ async function work(adapter: Adapter): Promise<void> {
       report({ type: "shown", tool, schema: JSON.stringify(shown) });
     }
   }
-  await host?.close?.();
+  // A built-in host holds nothing that outlives its process.
+  if (!isBuiltIn) await host?.close?.();
 }
 
 // argproof holds stdin open for as long as it wants this process.
-process.stdin.on("end", () => process.exit()).resume();
-writeFileSync(wireFile, "");
+process.stdin.setEncoding("utf8").on("end", () => process.exit());
+const batches = new Promise<JobBatch[]>((resolve) => {
+  process.stdin.on(
+    "data",
+    lineSplitter((line) => resolve(JSON.parse(line)), undefined, Number.POSITIVE_INFINITY),
+  );
+});
+for (const file of [toolFile, wireFile]) writeFileSync(file, "");
 
 const adapter = await loadAdapter().catch((error) =>
   report({ type: "unusable", detail: brief(messageOf(error)) }),

@@ -1,19 +1,15 @@
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { scratchFolder } from "../../files/cleanup.js";
-import { shippedFile } from "../../files/shipped.js";
 import { stringifyExact } from "../../json/text.js";
 import { type Json, type JsonObject, setOwn } from "../../json/value.js";
 import { lineSplitter } from "../../mcp/lines.js";
-import { Program } from "../../mcp/process.js";
+import type { Program } from "../../mcp/process.js";
 import { InputError } from "../../run/errors.js";
-import type { Layer } from "../../run/types.js";
+import type { Change, Layer } from "../../run/types.js";
 import { versionsOf } from "../packages.js";
 import type { Batch, LayerResult, Passage, ReadyLayer } from "../passage.js";
-import { hostEnvironment } from "./environment.js";
-import { JOB_FILE, type Job, REPORT_MARK, type Report } from "./job.js";
+import { type HostProcess, startHost } from "./host-process.js";
+import { type Job, type JobBatch, REPORT_MARK, type Report } from "./job.js";
 
-export interface HostSetup extends Omit<Job, "batches"> {
+export interface HostSetup extends Job {
   id: string;
   options: JsonObject;
   /** The packages whose versions to record, where the adapter doesn't name them. */
@@ -27,52 +23,62 @@ const MAX_FAILURES = 3;
 
 const NO_ARGUMENTS: Passage = { outcome: "skipped", detail: "A model's tool call always has arguments." };
 
-export function hostLayer(setup: HostSetup): ReadyLayer {
-  return {
-    pass: (batches, timeoutMs, signal) => new HostRun(setup, batches, timeoutMs, signal).run(),
-    causeOf: ({ kind }) => (kind === "rounded" ? "JSON.parse" : undefined),
-  };
-}
-
 /** One tool's distinct texts. Each is answered once, in order. */
-interface Work {
-  tool: string;
-  listing: string;
-  texts: string[];
+interface Work extends JobBatch {
   passages: Passage[];
 }
 
 /** Takes batches through one host, in one process unless a sample ends or hangs it. */
-class HostRun {
+export class HostLayer implements ReadyLayer {
   readonly #layer: Layer & { shownSchemas: Record<string, Json> };
-  readonly #work: Work[];
+  #process: HostProcess | undefined;
+  #isClosed = false;
+  #work: Work[] = [];
   #position = 0;
   #failures = 0;
 
-  constructor(
-    readonly setup: HostSetup,
-    readonly batches: Batch[],
-    readonly timeoutMs: number,
-    readonly signal: AbortSignal,
-  ) {
+  constructor(readonly setup: HostSetup) {
     const { id, options } = setup;
     this.#layer = { id, kind: "host", versions: {}, protocol: "unknown", options, shownSchemas: {} };
+  }
+
+  causeOf({ kind }: Change): string | undefined {
+    return kind === "rounded" ? "JSON.parse" : undefined;
+  }
+
+  warmUp(): HostProcess {
+    this.#process ??= startHost(this.setup);
+    return this.#process;
+  }
+
+  async close(): Promise<void> {
+    this.#isClosed = true;
+    await this.#process?.stop();
+  }
+
+  async pass(batches: Batch[], timeoutMs: number): Promise<LayerResult> {
     this.#work = batches.map(({ tool: { name, description, inputSchema }, texts }) => ({
       tool: name,
       listing: stringifyExact({ name, ...(description === undefined ? {} : { description }), inputSchema }),
       texts: [...new Set(texts)].filter((text) => text !== undefined),
       passages: [],
     }));
-  }
-
-  async run(): Promise<LayerResult> {
-    do await this.#start();
-    while (this.#current() !== undefined);
+    while (!this.#isClosed) {
+      const { program, stop } = this.warmUp();
+      program.stdin.write(`${JSON.stringify(this.#unanswered())}\n`);
+      const { failure, hasOpened } = await this.#follow(program, timeoutMs);
+      if (failure) this.#fail(failure, hasOpened);
+      // It ends while the rest of the run goes on; `close` waits for it.
+      const stopping = stop();
+      if (this.#current() === undefined) break;
+      await stopping;
+      this.#process = undefined;
+    }
     const passages = this.#work.map(({ texts, passages }, batch) => {
       const byText = new Map<string | undefined, Passage | undefined>(
         texts.map((text, i) => [text, passages[i]]),
       );
-      return (this.batches[batch] as Batch).texts.map((text) => byText.get(text) ?? NO_ARGUMENTS);
+      return (batches[batch] as Batch).texts.map((text) => byText.get(text) ?? NO_ARGUMENTS);
     });
     return { layer: this.#layer, passages };
   }
@@ -86,33 +92,14 @@ class HostRun {
     return undefined;
   }
 
-  async #start(): Promise<void> {
-    this.signal.throwIfAborted();
-    const scratch = scratchFolder();
-    const batches = this.#work
+  #unanswered(): JobBatch[] {
+    return this.#work
       .map(({ tool, listing, texts, passages }) => ({ tool, listing, texts: texts.slice(passages.length) }))
       .filter(({ texts }) => texts.length > 0);
-    writeFileSync(join(scratch.path, JOB_FILE), JSON.stringify({ ...this.setup, batches } satisfies Job));
-    const program = new Program({
-      // The flag lets `import.meta.resolve` start from the folder that holds the host.
-      command: [process.execPath, "--experimental-import-meta-resolve", shippedFile("host.js")],
-      cwd: scratch.path,
-      env: hostEnvironment(scratch.path),
-    });
-    const stop = () => program.stop();
-    this.signal.addEventListener("abort", stop);
-    try {
-      const { failure, hasOpened } = await this.#follow(program);
-      if (failure) this.#fail(failure, hasOpened);
-    } finally {
-      this.signal.removeEventListener("abort", stop);
-      await stop();
-      scratch.remove();
-    }
   }
 
   /** Takes the process's reports until it finishes, ends or falls silent. */
-  #follow(program: Program): Promise<{ failure?: Passage; hasOpened: boolean }> {
+  #follow(program: Program, timeoutMs: number): Promise<{ failure?: Passage; hasOpened: boolean }> {
     return new Promise((resolve, reject) => {
       let hasOpened = false;
       let timer: NodeJS.Timeout | undefined;
@@ -122,7 +109,7 @@ class HostRun {
         resolve({ failure, hasOpened });
       };
       const wait = () => {
-        const limit = this.timeoutMs * (hasOpened ? 1 : START_TIMEOUTS);
+        const limit = timeoutMs * (hasOpened ? 1 : START_TIMEOUTS);
         const detail = `The host did not ${hasOpened ? "answer" : "start"} within ${limit / 1000} s.`;
         clearTimeout(timer);
         // If it was argproof that was held up, an answer is waiting in the pipe.

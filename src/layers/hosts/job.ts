@@ -3,17 +3,23 @@ import type { Passage } from "../passage.js";
 import type { HostName } from "./catalog.js";
 
 /** Files in the host's scratch folder. */
-export const JOB_FILE = "job.json";
 export const TOOL_FILE = "tool.json";
 export const WIRE_FILE = "wire.jsonl";
 
+/** The process's argument. */
 export interface Job {
   adapter: { name: HostName } | { file: string };
   /** Where the host's packages are found. */
   folder: string;
   options: Record<string, unknown>;
-  /** `listing` is the exact text of the tool's entry in `tools/list`. */
-  batches: { tool: string; listing: string; texts: string[] }[];
+}
+
+/** A list of these comes as one line on stdin, once the samples are known. */
+export interface JobBatch {
+  tool: string;
+  /** The exact text of the tool's entry in `tools/list`. */
+  listing: string;
+  texts: string[];
 }
 
 /** Starts each of our lines on stdout, where a host may log too. */

@@ -1,8 +1,5 @@
-import { randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
-import { json } from "node:stream/consumers";
 import { messageOf } from "../../run/errors.js";
 import { type Declaration, declarationsIn, lastTurn, type ModelRequest, replyTo } from "./model-apis.js";
 
@@ -25,6 +22,10 @@ export interface ScriptedModel {
 
 /** A model on loopback that answers a turn's first request with the scripted call, byte for byte. */
 export async function startModel(): Promise<ScriptedModel> {
+  const [{ createServer }, { json }] = await Promise.all([
+    import("node:http"),
+    import("node:stream/consumers"),
+  ]);
   const server = createServer(async (request, response) => {
     try {
       const body = (await json(request)) as ModelRequest;
@@ -44,6 +45,8 @@ export async function startModel(): Promise<ScriptedModel> {
   return model;
 }
 
+let calls = 0;
+
 function answer(script: Script, path: string, request: ModelRequest): string {
   const offered = script.offered ? undefined : pick(script.tool, declarationsIn(request));
   if (script.offered) script.told ??= lastTurn(request);
@@ -52,7 +55,7 @@ function answer(script: Script, path: string, request: ModelRequest): string {
   const reply = replyTo(
     path,
     request,
-    offered && { id: randomUUID(), name: offered.name, text: script.text },
+    offered && { id: `call_${++calls}`, name: offered.name, text: script.text },
   );
   if (reply !== undefined) return reply;
   throw new Error(

@@ -34,11 +34,13 @@ function asHost(client: AnyClient): Host {
 
 export const sdk1: Adapter = {
   jsonOnly: true,
+  hasModel: false,
   open: async (context) => asHost(await connectSdk1(context)),
 };
 
 export const sdk2: Adapter = {
   jsonOnly: true,
+  hasModel: false,
   async open({ load, server, options }) {
     const [{ Client }, { StdioClientTransport }] = await Promise.all([
       load<typeof import("@modelcontextprotocol/client")>("@modelcontextprotocol/client"),

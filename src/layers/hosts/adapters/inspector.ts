@@ -6,6 +6,7 @@ import type { Adapter } from "../adapter.js";
 
 /** The Inspector is a command, so each sample is one run of it. */
 export const inspector: Adapter = {
+  hasModel: false,
   options: { arguments: "--tool-args-json" },
   async open({ folder, server }) {
     const found = findPackage("@modelcontextprotocol/inspector", folder);
