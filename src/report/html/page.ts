@@ -1,7 +1,6 @@
 import { createHash } from "node:crypto";
 import { readText } from "../../files/read.js";
 import { shippedFile } from "../../files/shipped.js";
-import { printable } from "../../run/printable.js";
 import type { AcceptanceRow, Run } from "../../run/types.js";
 import { type Cause, causesOf } from "../causes.js";
 import { someOf } from "../lists.js";
@@ -11,6 +10,7 @@ import { type ReportOptions, WORDS } from "../options.js";
 import { limitsOf, sourceName, summaryOf, verdictCell } from "../summary.js";
 import { boundaryName, providerTable, rowReason, rowStatus, type Table } from "../tables.js";
 import { trafficTable } from "../traffic.js";
+import { pageData } from "./data.js";
 import { causeCard } from "./findings.js";
 import { facts, type Section, TraceLinks, table } from "./parts.js";
 import { samplesPart } from "./samples.js";
@@ -84,19 +84,13 @@ ${heading(run, causes, options)}
     yield markup`<section id="${id}"><h2>${title}</h2>\n${body}</section>\n`.source;
   yield markup`</main>\n<footer>${page.madeBy(run.argproof)}</footer>\n`.source;
 
-  yield `<script type="application/json" id="data">{"selections":${dataText(links.selections)},"matrix":${dataText(matrix?.rows ?? [])},"traces":[`;
-  for (const [index, trace] of run.traces.entries())
-    yield `${index ? "," : ""}\n${dataText(traceView(trace, words))}`;
-  yield `]}</script>\n<script>${script}</script>\n</body>\n</html>\n`;
+  yield '<script type="application/json" id="data">';
+  yield* pageData(run.traces, { selections: links.selections, matrix: matrix?.rows ?? [] }, words);
+  yield `</script>\n<script>${script}</script>\n</body>\n</html>\n`;
 }
 
 function hashOf(source: string): string {
   return `'sha256-${createHash("sha256").update(source).digest("base64")}'`;
-}
-
-/** With no "<" in it, nothing can end the element that holds it. */
-function dataText(value: unknown): string {
-  return printable(JSON.stringify(value)).replaceAll("<", "\\u003c");
 }
 
 function dateOf({ date }: Run): string {

@@ -2,7 +2,10 @@
 import { type Markup, markup } from "../markup.js";
 
 export interface PageData {
-  traces: TraceView[];
+  /** Traces repeat one another, so each names its head and its stages by their places in the two lists. */
+  traces: [sample: string, head: number, ...stages: number[]][];
+  heads: Omit<TraceView, "sample" | "stages">[];
+  stages: StageView[];
   matrix: CellView[][];
   /** The samples behind each "show traces" link. */
   selections: { label: string; samples: string[] }[];

@@ -7,7 +7,11 @@ function startFilters(form: HTMLFormElement, data: PageData): void {
   const matrix = document.getElementById("matrix");
   const showRows = matrix && pagedList(matrix, row);
   const showTraces = pagedList(find("#traces"), traceCard);
-  const tools = [...new Set(data.traces.map((trace) => trace.tool))];
+  const all = data.traces.map(
+    ([sample, head, ...stages]) =>
+      ({ ...data.heads[head], sample, stages: stages.map((place) => data.stages[place]) }) as TraceView,
+  );
+  const tools = [...new Set(all.map((trace) => trace.tool))];
   let selection: PageData["selections"][number] | undefined;
 
   function apply(): void {
@@ -15,7 +19,7 @@ function startFilters(form: HTMLFormElement, data: PageData): void {
     const search = field("search").value.trim().toLowerCase();
     const changedOnly = field("changed").checked;
     const selected = selection && new Set(selection.samples);
-    const traces = data.traces.filter(
+    const traces = all.filter(
       (trace) =>
         (!tool || trace.tool === tools[Number(tool)]) &&
         (!outcome || trace.outcome === outcome) &&

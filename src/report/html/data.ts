@@ -1,0 +1,41 @@
+import { printable } from "../../run/printable.js";
+import type { Trace } from "../../run/types.js";
+import type { Words } from "../options.js";
+import { traceView } from "./traces.js";
+import type { PageData } from "./view.js";
+
+/** The JSON text of the page's `PageData`, in pieces. */
+export function* pageData(
+  traces: Trace[],
+  rest: Pick<PageData, "selections" | "matrix">,
+  words: Words,
+): Iterable<string> {
+  const pools = { heads: new Map<string, number>(), stages: new Map<string, number>() };
+  yield `{"selections":${dataText(rest.selections)},"matrix":${dataText(rest.matrix)},"traces":[`;
+  for (const [index, trace] of traces.entries()) {
+    const { sample, stages, ...head } = traceView(trace, words);
+    const packed = [
+      sample,
+      placeIn(pools.heads, head),
+      ...stages.map((stage) => placeIn(pools.stages, stage)),
+    ];
+    yield `${index ? "," : ""}\n${dataText(packed)}`;
+  }
+  for (const [name, pool] of Object.entries(pools)) {
+    yield `],"${name}":[`;
+    for (const [text, index] of pool) yield `${index ? "," : ""}\n${text}`;
+  }
+  yield "]}";
+}
+
+function placeIn(pool: Map<string, number>, value: unknown): number {
+  const text = dataText(value);
+  const place = pool.get(text) ?? pool.size;
+  pool.set(text, place);
+  return place;
+}
+
+/** With no "<" in it, nothing can end the element that holds it. */
+function dataText(value: unknown): string {
+  return printable(JSON.stringify(value)).replaceAll("<", "\\u003c");
+}
