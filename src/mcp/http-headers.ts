@@ -32,29 +32,32 @@ export function mirroredHeaders({ protocol, method, call }: Message): Headers {
   headers["mcp-method"] = method;
   if (call === undefined) return headers;
   headers["mcp-name"] = encoded(call.tool.name);
-  if (call.argumentsText !== undefined) {
-    mirrorParameters(call.tool.inputSchema, JSON.parse(call.argumentsText), headers);
+  for (const [name, value] of markedArguments(call)) {
+    if (hasHeaderForm(value)) headers[`mcp-param-${name.toLowerCase()}`] = encoded(String(value));
   }
   return headers;
 }
 
-/** `x-mcp-header` counts only along a chain of `properties`. */
-function mirrorParameters(schema: Json, value: Json, headers: Headers): void {
-  if (!isObject(schema) || !isObject(schema.properties) || !isObject(value)) return;
-  for (const [key, member] of Object.entries(value)) {
-    const property = getOwn(schema.properties, key);
-    if (!isObject(property)) continue;
-    const name = property["x-mcp-header"];
-    if (typeof member === "object") mirrorParameters(property, member, headers);
-    else if (typeof name === "string" && TOKEN.test(name) && hasHeaderForm(member)) {
-      headers[`mcp-param-${name.toLowerCase()}`] = encoded(String(member));
-    }
-  }
+/** Whether an array or object stands where a header must mirror it, so that no headers could match. */
+export function defiesMirroring({ call }: Message): boolean {
+  return markedArguments(call).some(([, value]) => typeof value === "object" && value !== null);
 }
 
-/** A server refuses a header for a number that it can't hold exactly, and accepts its absence. */
+/** Each argument under `x-mcp-header`, by that name. The mark counts only along a chain of `properties`. */
+function markedArguments(call: Message["call"]): [string, Json][] {
+  const within = (schema: Json | undefined, value: Json): [string, Json][] => {
+    if (!isObject(schema)) return [];
+    const { "x-mcp-header": name, properties } = schema;
+    if (typeof name === "string" && TOKEN.test(name)) return [[name, value]];
+    if (!isObject(properties) || !isObject(value)) return [];
+    return Object.entries(value).flatMap(([key, member]) => within(getOwn(properties, key), member));
+  };
+  return within(call?.tool.inputSchema, JSON.parse(call?.argumentsText ?? "{}"));
+}
+
 function hasHeaderForm(value: Json): boolean {
-  return typeof value !== "number" || Math.abs(value) <= Number.MAX_SAFE_INTEGER;
+  // A server refuses a header for a number that it can't hold exactly, and accepts its absence.
+  return typeof value === "number" ? Math.abs(value) <= Number.MAX_SAFE_INTEGER : typeof value !== "object";
 }
 
 function encoded(value: string): string {

@@ -6,7 +6,7 @@ import type { JsonObject } from "../json/value.js";
 import { messageOf } from "../run/errors.js";
 import { VERSION } from "../run/version.js";
 import { Endpoint, parseHttpUrl, shownUrl, TimeoutError } from "./http-endpoint.js";
-import { checkedHeaders, type Headers, mirroredHeaders } from "./http-headers.js";
+import { checkedHeaders, defiesMirroring, type Headers, mirroredHeaders } from "./http-headers.js";
 import { Pace, RateLimitError } from "./http-pace.js";
 import { denial, noAnswer, readMessages, type StreamPosition, TooLargeError } from "./http-response.js";
 import { answerTo, replyFrom } from "./messages.js";
@@ -159,11 +159,13 @@ class HttpConnection implements Connection {
     if (reply?.type !== "error") return isOurs ? reply : undefined;
     // An error from in front of the dispatcher has no id, or one that the transport made up.
     if (!isOurs && response.statusCode === 200 && incoming.id !== null) return undefined;
-    // A lost session or a full queue is no verdict on a call's arguments.
-    const isTurnedAway = message.call !== undefined && !isOurs && !MALFORMED.includes(reply.code);
-    return isTurnedAway || reply.code === HEADER_MISMATCH
-      ? noAnswer(response, this.#endpoint.url, reply.message)
-      : reply;
+    // A lost session or a full queue is no verdict on a call's arguments. Nor is a header mismatch,
+    // unless the arguments themselves are its cause.
+    const isTurnedAway =
+      reply.code === HEADER_MISMATCH
+        ? !defiesMirroring(message)
+        : message.call !== undefined && !isOurs && !MALFORMED.includes(reply.code);
+    return isTurnedAway ? noAnswer(response, this.#endpoint.url, reply.message) : reply;
   }
 
   /** A request from the server gets an answer at once, out of turn, since the call in flight waits for it. */

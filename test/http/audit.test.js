@@ -40,7 +40,11 @@ test.for([
   expect(run.layers[0].protocol).toBe(protocol);
   expect(run.tools.map((tool) => tool.mode)).toEqual(["dry-run", "dry-run", "dry-run"]);
   expect(run.traces.find((trace) => trace.sample === "limit/limit:missing").received).toBe('{"limit":20}');
-  expect(run.traces).toEqual(stdio.run.traces);
+  // The SDK rejects an object in a mirrored argument before it validates, and so in other words.
+  const unmirrorable = protocol === "2026-07-28" ? ["route/region:object-for-string"] : [];
+  const comparable = ({ traces }) =>
+    traces.map((trace) => (unmirrorable.includes(trace.sample) ? trace.outcome : trace));
+  expect(comparable(run)).toEqual(comparable(stdio.run));
   expect(existsSync(env.MARKER)).toBe(false);
 });
 

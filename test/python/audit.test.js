@@ -7,7 +7,7 @@ import { marked, needPython, python, pythonServer } from "./support.js";
 
 needPython();
 
-const truth = JSON.parse(readFileSync(join(root, "test/truth/python-servers.json"), "utf8"));
+const truth = JSON.parse(readFileSync(join(root, "test/truth/servers.json"), "utf8"));
 
 const sampleLine = ({ id, tool, argumentsText }) =>
   `{"id":"${id}","tool":"${tool}"${argumentsText === null ? "" : `,"arguments":${argumentsText}`}}\n`;

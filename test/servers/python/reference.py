@@ -1,4 +1,4 @@
-"""The two reference tools, in the Python set-ups of test/truth/python-servers.json."""
+"""The two reference tools, in the Python set-ups of test/truth/servers.json."""
 
 from typing import Annotated
 
