@@ -232,3 +232,32 @@ test("the tap's file is emptied as the session goes, and no event is lost to tha
   expect(existsSync(dirname(tapFile))).toBe(false);
   expect(readFileSync(out, "utf8").match(/"outcome":"handled","evidence":"handler"/g)).toHaveLength(calls);
 });
+
+test("an endless pattern or a bottomless value costs that call its verdict, and nothing else", async () => {
+  const inputSchema = { type: "object", properties: { a: { type: "string", pattern: "^(a+)+$" } } };
+  const listing = JSON.stringify({ tools: [{ name: "t", inputSchema }] });
+  const answering = `require("readline").createInterface(process.stdin).on("line", (line) =>
+    console.log(JSON.stringify({ id: JSON.parse(line).id, result: ${listing} })))`;
+  const values = [`"${"a".repeat(60)}!"`, "[".repeat(5000) + "]".repeat(5000), "1"];
+  const calls = values.map(
+    (a, id) => `{"id":${id},"method":"tools/call","params":{"name":"t","arguments":{"a":${a}}}}\n`,
+  );
+  const out = newFile();
+  const child = start(script(answering), out);
+  child.stdin.write(`{"id":"list","method":"tools/list"}\n${calls.join("")}`);
+  await expect
+    .poll(() => existsSync(out) && readFileSync(out, "utf8").includes('"call"'), { timeout: 20_000 })
+    .toBe(true);
+  child.stdin.end();
+  expect(
+    String(await buffer(child.stdout))
+      .trim()
+      .split("\n"),
+  ).toHaveLength(4);
+  const { run } = await argproofJson(["report", out]);
+  expect(run.traces.map(({ outcome, valid }) => [outcome, valid])).toEqual([
+    ["handled", undefined],
+    ["handled", undefined],
+    ["handled", false],
+  ]);
+});
