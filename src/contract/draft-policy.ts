@@ -1,5 +1,6 @@
 // Reads a policy off a run: a choice is today's if the samples keep to it, and to no other.
 import { POLICY_CHOICES, POLICY_KEYS, type Policy, type PolicyKey } from "../policy/types.js";
+import { MASK } from "../run/secrets.js";
 import type { Tool, Trace } from "../run/types.js";
 import type { Reference } from "../schema/reference.js";
 import { AgreedPolicy } from "./policy.js";
@@ -21,13 +22,13 @@ const QUESTIONS: Record<PolicyKey, string> = {
 
 export function policyLines(observed: Observed[]): string[] {
   const settled: Policy = {};
+  const handled = observed.flatMap(({ traces }) => traces.filter((trace) => trace.outcome === "handled"));
+  const isSeen = handled.length > 0 && handled.every((trace) => trace.received !== undefined);
   return POLICY_KEYS.flatMap((key) => {
     const [strict, other] = POLICY_CHOICES[key];
     const [againstStrict, againstOther] = [strict, other].map((choice) =>
       firstBreach(observed, { onMissing: settled.onMissing, [key]: choice }, key),
     );
-    const isPublished = (choice: string) =>
-      observed.length > 0 && observed.every(({ tool }) => tool.policy?.[key] === choice);
     const question = `${QUESTIONS[key]}: ${strict} or ${other}.`;
     const agreed = (choice: string, why: string) => {
       Object.assign(settled, { [key]: choice });
@@ -35,17 +36,22 @@ export function policyLines(observed: Observed[]): string[] {
     };
     const open = (why: string) => [`# DECIDE. ${question}`, `# ${why}`, `# ${key}: ${strict}`];
 
-    if (!againstStrict && againstOther) return agreed(strict, "This is what it does today.");
+    if (!isSeen) {
+      return open(
+        againstStrict
+          ? `Today it is not "${strict}": see ${againstStrict}.`
+          : "What the handlers receive was not seen.",
+      );
+    }
     if (!againstStrict)
-      return isPublished(strict)
-        ? agreed(strict, "The tools publish this.")
-        : open("No sample shows what it does today.");
+      return agreed(strict, againstOther ? "This is what it does today." : "Both fit what it does today.");
     // A lenient choice may be a fault that nobody has noticed, so only its authors' word settles it.
     if (againstOther)
       return open(
         `Today it keeps to neither: see ${[...new Set([againstStrict, againstOther])].join(" and ")}.`,
       );
-    if (isPublished(other)) return agreed(other, "The tools publish this, and do it.");
+    if (observed.every(({ tool }) => tool.policy?.[key] === other))
+      return agreed(other, "The tools publish this, and do it.");
     return open(`Today it acts as "${other}", unadvertised: see ${againstStrict}.`);
   });
 }
@@ -54,7 +60,10 @@ export function policyLines(observed: Observed[]): string[] {
 function firstBreach(observed: Observed[], policy: Policy, key: PolicyKey): string | undefined {
   for (const { tool, reference, traces } of observed) {
     const agreed = new AgreedPolicy(policy, tool, reference);
-    const trace = traces.find((each) => agreed.breaches(each).some((breach) => breach.key === key));
+    // The run is masked, and a mask equals no default.
+    const breaks = (trace: Trace) =>
+      agreed.breaches(trace).some((breach) => breach.key === key && breach.received !== MASK);
+    const trace = traces.find(breaks);
     if (trace) return trace.sample;
   }
   return undefined;

@@ -84,10 +84,15 @@ function explain(file: YamlFile, reference: Reference, { path, keyword }: Schema
   const found = valueAt(file.value, path) as Json;
   const members = membersOf(shape)?.map(String);
   if (members === undefined) file.fail(path, `${nameOf(path)} must be ${described(shape, keyword)}.`);
-  const advice = typeof found === "string" ? didYouMean(found, members) : "";
+  const advice =
+    typeof found !== "string"
+      ? ""
+      : members.includes(found)
+        ? " Leave the quotes out."
+        : didYouMean(found, members);
   return file.fail(
     path,
-    `${nameOf(path)} must be ${members.join(" or ")}, not ${stringifyExact(found)}.${advice}`,
+    `${nameOf(path)} must be ${members.join(", ").replace(/, (?=[^,]*$)/, " or ")}, not ${stringifyExact(found)}.${advice}`,
   );
 }
 

@@ -5,6 +5,7 @@ import { type JsonObject, mapValues } from "../json/value.js";
 import type { ServerSpec } from "../mcp/types.js";
 import type { WrittenCaller, WrittenContract } from "./format.js";
 import type { Variables } from "./variables.js";
+import { NO_BREAK_SPACE, NOT_A_SPACE } from "./yaml.js";
 
 export type Caller = Pick<ServerSpec, "env" | "headers">;
 
@@ -77,9 +78,12 @@ function splitCommand(line: string, fail: (problem: string) => never): string[] 
 }
 
 function parseLine(line: string, fail: (problem: string) => never) {
-  // shell-quote closes an open quote silently.
-  if (/["']/.test(line.replace(/\\.|'[^']*'|"(?:\\.|[^"\\])*"/gs, "")))
-    fail("the command has a quote left open.");
+  const unquoted = line.replace(/\\\W|'[^']*'|"(?:\\.|[^"\\])*"/gs, "");
+  // shell-quote would take each of these silently.
+  if (/["']/.test(unquoted)) fail("the command has a quote left open.");
+  if (unquoted.includes("\\"))
+    fail("a shell would drop the backslash. Write the path with /, or give a list of words.");
+  if (unquoted.includes(NO_BREAK_SPACE)) fail(NOT_A_SPACE);
   try {
     return parse(line, (name) => (name === "" ? "$" : `\${${name}}`));
   } catch {

@@ -10,6 +10,10 @@ const MAX_MEGABYTES = 8;
 const MAX_EXPANDED_LENGTH = 4 * MAX_MEGABYTES * 1024 * 1024;
 const MAX_ALIAS_USES = 10_000;
 
+/** It comes with text pasted from a page, and looks like a space. */
+export const NO_BREAK_SPACE = "\u00a0";
+export const NOT_A_SPACE = "a no-break space stands here. Type a plain one.";
+
 const CLEARER_MESSAGES: Record<string, string> = {
   DUPLICATE_KEY: "this key is given twice",
   MULTIPLE_DOCS: "a second document starts here, and a contract is one",
@@ -29,7 +33,7 @@ export class YamlFile {
   readonly #spelled: Json;
 
   constructor(readonly path: string) {
-    this.#text = readText(path, MAX_MEGABYTES);
+    this.#text = readText(path, MAX_MEGABYTES).replace(/\r\n?/g, "\n");
     this.#document = parseDocument(this.#text, {
       schema: "core",
       merge: true,
@@ -38,7 +42,14 @@ export class YamlFile {
       prettyErrors: false,
     });
     const [problem] = [...this.#document.errors, ...this.#document.warnings];
-    if (problem) this.#failAt(problem.pos[0], `${CLEARER_MESSAGES[problem.code] ?? problem.message}.`);
+    if (problem) {
+      const pasted = this.#text.lastIndexOf(NO_BREAK_SPACE, problem.pos[1]);
+      if (pasted >= problem.pos[0]) this.#failAt(pasted, NOT_A_SPACE);
+      this.#failAt(
+        problem.pos[0],
+        `${CLEARER_MESSAGES[problem.code] ?? `not valid YAML (${problem.message})`}.`,
+      );
+    }
     try {
       this.#keepSpellings();
       this.#spelled = this.#document.toJS({ maxAliasCount: MAX_ALIAS_USES });

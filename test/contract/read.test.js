@@ -115,6 +115,10 @@ test.each([
   ["version: 1\nlive: [search]", ':2:1: the contract has no key "live".'],
   ["version: 2\nnew: 1", ":1:10: this is format version 2, and this argproof reads version 1."],
   ["server: { command: x }", ':1:1: the contract needs "version".'],
+  ['version: "1"', ':1:10: version must be 1, not "1". Leave the quotes out.'],
+  ["version:\u00a01\nreview: 2030-01-01", ":1:9: a no-break space stands here."],
+  ["version: 1\rserver:\r  command: node\u00a0a.js", ":3:12: a no-break space stands here."],
+  ["version: 1\nserver:\n  command: node dist\\a.js", ":3:12: a shell would drop the backslash."],
   ["- a", ":1:1: the contract must be a mapping"],
   ["# nothing\n", " is empty."],
   ["version: 1\nreview: 2030-02-30", ":2:9: review must be a date"],
@@ -128,7 +132,7 @@ test.each([
   [withCase("send: { limit:0 }"), ':5:26: "limit:0" is read as a key with no value.'],
   [withCase("send: { zip: 01234 }"), ":5:31: 01234 is not a number that JSON can spell."],
   [withCase("send: { a: .inf }"), ".inf is not a number that JSON can spell."],
-  [withCase("send: { a: !!binary aGk= }"), ":5:29: Unresolved tag"],
+  [withCase("send: { a: !!binary aGk= }"), ":5:29: not valid YAML (Unresolved tag"],
   [withCase("recieve: {}"), ':5:18: tools.t.cases.0 has no key "recieve". Did you mean "receive"?'],
   [
     withCase("receive: {}, expect: rejected"),
@@ -149,7 +153,7 @@ test.each([
   ['version: 1\nwaive: [{ boundary: 5, reason: " " }]', ":2:32: waive.0.reason must be a few words on why."],
   [
     "version: 1\nwaive: [{ boundary: 7, reason: r }]",
-    ":2:21: waive.0.boundary must be 1 or 2 or 3 or 4 or 5 or 6, not 7.",
+    ":2:21: waive.0.boundary must be 1, 2, 3, 4, 5 or 6, not 7.",
   ],
   [
     "version: 1\nserver: { command: a && b }",

@@ -77,7 +77,8 @@ function policyHit(trace: Trace, { kind, path, key, expected, received }: Breach
     ...(choice && { rule: `${key}: ${choice}` }),
     ...(kind === "value" && { expected: textOf(expected), received: textOf(received) }),
   };
-  return { trace, path, variant: kind, facts };
+  const isUnadvertised = kind === "value" && expected === undefined && choice === "default";
+  return { trace, path, variant: isUnadvertised ? "unadvertised" : kind, facts };
 }
 
 function caseHits(trace: Trace, { expect, receive, sample }: ContractCase, tool: Tool): Hit[] {

@@ -18,7 +18,7 @@ export const notices = {
   "row-unsent": (facts) =>
     `Not sent: ${named(facts)}. A server that can't be held or confined needs --live-generated, on a test deployment.`,
   "row-unseen": (facts) =>
-    `What the server did inside was not seen for ${named(facts)}. A supplier's evidence log can fill the gap: argproof report --evidence.`,
+    `What the server did inside was not seen for ${named(facts)}. A tool made with the library shows it: in a dry run, or in a log for argproof report --evidence.`,
   "row-needs-host": () => "No host was tried. Name one under through.",
   "row-host-silent": ({ layers }) => `No sample went through ${layers}.`,
 

@@ -55,6 +55,8 @@ export const rules = {
           `${sample} was rejected${through(finding)}, but the contract corrects ${field(finding)}${under(rule)}.`,
         value: ({ sample, rule, expected, received }, finding) =>
           `For ${sample}${through(finding)}, ${field(finding)} was ${shown(received)} in the handler, and by the contract must be ${shown(expected)}${under(rule)}.`,
+        unadvertised: ({ sample, received }, finding) =>
+          `For ${sample}${through(finding)}, ${field(finding)} was filled with ${received}, but the contract fills only advertised defaults.`,
         attested: ({ sample, rule }, finding) =>
           `For ${sample}, the evidence log shows ${field(finding)} treated otherwise than agreed${under(rule)}.`,
         "wrong-layer": ({ sample, layer, agreed }, finding) =>

@@ -13,7 +13,7 @@ export const notices: Translation<typeof english.notices, NoticeText> = {
   "row-unsent": (facts) =>
     `보내지 않은 샘플이 있습니다(${named(facts)}). 핸들러를 막거나 격리할 수 없는 서버는 시험 환경에서 --live-generated로 점검하세요.`,
   "row-unseen": (facts) =>
-    `서버 내부의 처리를 보지 못했습니다(${named(facts)}). 공급사의 증적 로그가 있으면 argproof report --evidence로 보완할 수 있습니다.`,
+    `서버 내부의 처리를 보지 못했습니다(${named(facts)}). 라이브러리로 만든 도구는 드라이런이나 증적 로그(argproof report --evidence)로 확인할 수 있습니다.`,
   "row-needs-host": () => "호스트를 거치지 않았습니다. through에 호스트를 적으세요.",
   "row-host-silent": ({ layers }) => `샘플을 하나도 전달하지 못한 호스트가 있습니다(${layers}).`,
 

@@ -64,6 +64,8 @@ export const rules: Translation<typeof english.rules, RuleText> = {
         "not-corrected": ({ rule }, finding) =>
           `${sample(finding)}은 계약${under(rule)}대로라면 ${field(finding)}가 보정되어야 하는데 거부되었습니다.`,
         value: valueDiffers,
+        unadvertised: ({ received }, finding) =>
+          `계약은 스키마에 공개된 기본값만 채우도록 하는데, ${sample(finding)}의 ${field(finding)}에 공개되지 않은 값(${received})이 채워졌습니다.`,
         attested: ({ rule }, finding) =>
           `증적 로그를 보면 ${sample(finding)}의 ${field(finding)}가 합의${under(rule)}와 다르게 처리되었습니다.`,
         "wrong-layer": ({ sample: id, layer, agreed }, finding) =>

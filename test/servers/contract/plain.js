@@ -13,10 +13,7 @@ const limit = {
   wider: z.number().int().min(1).max(99).default(20),
   unenforced: z.number().int().min(1).default(20).meta({ maximum: 50 }),
   halved: range.default(20).transform((value) => Math.ceil(value / 2)),
-  quoted: z
-    .preprocess((value) => (/^"\d+"$/.test(JSON.stringify(value)) ? Number(value) : value), range)
-    .default(20)
-    .meta({ default: 20 }),
+  quoted: z.preprocess((value) => (value?.match?.(/^\d+$/) ? Number(value) : value), range.default(20)),
 }[LIMIT];
 
 const refuses = {
