@@ -4,6 +4,7 @@ import type { Layers } from "../layers/layers.js";
 import type { Passage } from "../layers/passage.js";
 import type { ListedTool } from "../mcp/types.js";
 import type { AuditedTool } from "../rules/rule.js";
+import { isCorrection } from "../run/behaviour.js";
 import { groupBy } from "../run/group.js";
 import type { Change, Layer, Notice, Trace } from "../run/types.js";
 import { sentValue } from "../run/values.js";
@@ -70,7 +71,7 @@ function notePassage(trace: Trace, passage: Passage, layer: Layer, reference: Re
     else trace.sent = output;
     if (output !== trace.made) trace.changes = changesIn(trace.made, output, layer.id, reference);
   }
-  const value = trace.changes.length > 0 ? output : corrected;
+  const value = trace.changes.some(isCorrection) ? output : corrected;
   if (value !== undefined) trace.steps.push({ layer: layer.id, stage: "corrected", value });
   if (isValidator && (outcome === "handled" || outcome === "rejected")) {
     trace.steps.push({

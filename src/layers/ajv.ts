@@ -2,10 +2,11 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import type { Ajv, ValidateFunction } from "ajv";
 import { stringifyExact } from "../json/text.js";
-import { isObject, type Json } from "../json/value.js";
+import { isObject, type Json, sameValue } from "../json/value.js";
 import { eachWithDeadline } from "../run/deadline.js";
 import { messageOf } from "../run/errors.js";
 import type { Change } from "../run/types.js";
+import { sentValue } from "../run/values.js";
 import type { AjvOptions, ValidatorSpec } from "./names.js";
 import type { Batch, Passage, ReadyLayer } from "./passage.js";
 
@@ -68,7 +69,7 @@ function moduleFor(schema: Json): string {
 }
 
 function pass(validate: ValidateFunction, text: string | undefined): Passage {
-  let value: unknown;
+  let value: Json;
   try {
     value = JSON.parse(text ?? "{}");
   } catch {
@@ -77,8 +78,8 @@ function pass(validate: ValidateFunction, text: string | undefined): Passage {
   const before = JSON.stringify(value);
   const passed = validate(value);
   const after = JSON.stringify(value);
-  // Ajv works on the value in place, so an untouched one goes on as it was spelled.
-  if (passed) return { outcome: "handled", output: after === before ? text : after };
+  // Ajv works on the value in place. One that is still exactly what was made goes on as it was spelled.
+  if (passed) return { outcome: "handled", output: sameValue(value, sentValue(text)) ? text : after };
   const error = validate.errors?.at(-1);
   const key = error?.params.additionalProperty;
   return {

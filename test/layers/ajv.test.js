@@ -148,3 +148,14 @@ test("with no server, passing an invalid value on is a note, and filling a defau
     { severity: "note", message: "ajv rejects an invalid value of limit, and sdk1 passes it on." },
   ]);
 });
+
+test("Ajv's output has a large integer rounded, as JavaScript holds it, and that is only a note", async () => {
+  const samples = samplesOf("t", '{"query":"q","id":9007199254740993}');
+  const { run } = await compare(project({ t: truth.tools.nested_search }, samples), "ajv,sdk1");
+  expect(run.traces[0]).toMatchObject({
+    received: '{"query":"q","id":9007199254740992}',
+    changes: [{ kind: "rounded", cause: "JSON.parse" }],
+  });
+  expect(findingsOf(run, "layers-disagree")).toEqual([]);
+  expect(run.findings.filter(({ severity }) => severity !== "note")).toEqual([]);
+});

@@ -14,6 +14,15 @@ const OUTCOMES = {
   "not-expressible": "skipped",
 };
 
+/** A fresh install takes the newest of what a host itself depends on. */
+function pinned(host, packages) {
+  const floats = (name) => /^zod$|\/(sdk|client)$/.test(name) && !/^(sdk|anthropic|genai)/.test(host);
+  const entries = Object.entries(packages);
+  return Object.fromEntries(
+    entries.map(([name, version]) => [name, floats(name) ? expect.any(String) : version]),
+  );
+}
+
 describe.concurrent("real hosts do what was recorded of them", WITH_INSTALL, () => {
   test.for(Object.entries(truth.hosts))("%s", async ([name, recorded], { expect }) => {
     const { run } = await compare(project(truth.tools, truth.samples), name, "--timeout", "120");
@@ -30,7 +39,7 @@ describe.concurrent("real hosts do what was recorded of them", WITH_INSTALL, () 
       Object.fromEntries(expected),
     );
     expect(run.layers).toMatchObject([
-      { id: name, kind: "host", protocol: recorded.protocol, versions: recorded.packages },
+      { id: name, kind: "host", protocol: recorded.protocol, versions: pinned(name, recorded.packages) },
     ]);
     expect(run.layers[0].shownSchemas).toEqual(recorded.shown);
     expect(run.tools.filter((tool) => tool.inconclusive)).toEqual([]);
