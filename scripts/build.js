@@ -1,10 +1,26 @@
 // Libraries are bundled because loading them file by file costs more than a whole small audit.
-import { cpSync, existsSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
 import { build } from "esbuild";
 import { licenceNotices } from "./licences.js";
 
-const common = { bundle: true, target: "node20", metafile: true, legalComments: "none", logLevel: "error" };
+/** TypeBox's messages come in 40 languages, which outweigh the validator. Only the English ones are used. */
+const englishOnly = {
+  name: "english-only",
+  setup: (build) =>
+    build.onLoad({ filter: /typebox.*[\\/]_locale\.mjs$/ }, () => ({
+      contents: 'export * from "./en_US.mjs";',
+    })),
+};
+
+const common = {
+  plugins: [englishOnly],
+  bundle: true,
+  target: "node20",
+  metafile: true,
+  legalComments: "none",
+  logLevel: "error",
+};
 const onNode = { ...common, platform: "node", mainFields: ["module", "main"] };
 const requireShim = `import { createRequire as $createRequire } from "node:module"; const require = $createRequire(import.meta.url);`;
 const esm = { ...onNode, format: "esm", banner: { js: requireShim } };
@@ -15,14 +31,11 @@ function programs(suffix) {
   return Object.fromEntries(files.map((file) => [basename(file, suffix), `src/${file}`]));
 }
 
-const present = (entries) =>
-  Object.fromEntries(Object.entries(entries).filter(([, file]) => existsSync(file)));
-
 rmSync("dist", { recursive: true, force: true });
 const results = await Promise.all([
   build({
     ...esm,
-    entryPoints: present({ cli: "src/cli/main.ts", api: "src/api.ts" }),
+    entryPoints: { cli: "src/cli/main.ts", api: "src/api.ts" },
     outdir: "dist",
     splitting: true,
     minifyWhitespace: true,
@@ -30,7 +43,7 @@ const results = await Promise.all([
   }),
   build({
     ...common,
-    entryPoints: present({ index: "src/index.ts" }),
+    entryPoints: { index: "src/index.ts" },
     outdir: "dist",
     format: "esm",
     platform: "neutral",
@@ -38,10 +51,10 @@ const results = await Promise.all([
   }),
   build({
     ...common,
-    entryPoints: present({
+    entryPoints: {
       "page-script": "src/report/html/browser/main.ts",
       "page-style": "src/report/html/page.css",
-    }),
+    },
     outdir: "dist",
     target: "es2022",
     minify: true,
@@ -50,6 +63,6 @@ const results = await Promise.all([
   build({ ...onNode, entryPoints: programs(".preload.ts"), outdir: "dist", outExtension: { ".js": ".cjs" } }),
 ]);
 
-if (existsSync("src/tap/python")) cpSync("src/tap/python", "dist/python", { recursive: true });
+cpSync("src/tap/python", "dist/python", { recursive: true, filter: (path) => !path.includes("__pycache__") });
 const bundledFiles = results.flatMap((result) => Object.keys(result.metafile.inputs));
 writeFileSync("dist/THIRD-PARTY-LICENSES.txt", licenceNotices(bundledFiles));

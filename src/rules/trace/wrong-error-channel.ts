@@ -13,7 +13,8 @@ export const wrongErrorChannel: Rule = {
       .filter(({ reply, outcome, valid, sent = "{}", detail = "" }) => {
         // Arguments that are no object make a malformed request, for which that error is right.
         if (reply !== "rpc-error" || valid !== false || !sent.startsWith("{")) return false;
-        return outcome === "rejected" || detail.startsWith("-32602");
+        // So is the error for a value that no HTTP header can mirror.
+        return detail.startsWith("-32602") || (outcome === "rejected" && !detail.startsWith("-32020"));
       })
       .map((trace) => ({ trace }));
   },

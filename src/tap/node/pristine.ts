@@ -2,13 +2,15 @@
 // patch or an override, in a minified bundle too, where file names tell nothing.
 
 const sourceOf = (code: unknown) => Function.prototype.toString.call(code);
-const homes = new WeakMap<object, unknown>();
+/** By class, then by function. The gate asks on every call. */
+const answers = new WeakMap<object, WeakMap<object, boolean>>();
 
 export function isWrittenIn(code: unknown, home: unknown): boolean {
   if (typeof code !== "function" || typeof home !== "function") return false;
-  if (homes.get(code) === home) return true;
+  const known = answers.get(home)?.get(code);
+  if (known !== undefined) return known;
   const found = sourceOf(home).includes(sourceOf(code));
-  if (found) homes.set(code, home);
+  answers.set(home, (answers.get(home) ?? new WeakMap()).set(code, found));
   return found;
 }
 

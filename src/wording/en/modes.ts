@@ -32,7 +32,7 @@ export const notices = {
     `The base sample ${sample} got an error, so other errors prove nothing. ${ASK_FOR_EXAMPLE}`,
   "schema-unusable": () => "No samples could be made, since the schema has a fault.",
   "schema-too-slow": () =>
-    "Checking values against the schema took too long. A pattern that backtracks is the usual cause.",
+    "Checking values against the schema took too long. The usual causes are a pattern that backtracks, and unions or references that multiply.",
   "tool-changed": () => "The tool changed or vanished during the audit. It was judged by its first listing.",
   "not-json": () => "Not sent: the text is not JSON, so only a host can take it.",
   "answered-before-handler": () => "A successful result came, though the handler was not entered.",

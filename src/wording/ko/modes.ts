@@ -32,7 +32,7 @@ export const notices: Translation<typeof english.notices, NoticeText> = {
     `기본 샘플(${sample})부터 오류가 나서 다른 오류로는 아무것도 판단할 수 없습니다. ${ASK_FOR_EXAMPLE}`,
   "schema-unusable": () => "스키마에 결함이 있어 샘플을 만들지 못했습니다.",
   "schema-too-slow": () =>
-    "스키마로 값을 검사하는 데 너무 오래 걸렸습니다. 대개 역추적이 심한 pattern이 원인입니다.",
+    "스키마로 값을 검사하는 데 너무 오래 걸렸습니다. 대개 역추적이 심한 pattern이나, 겹겹이 불어나는 유니언·참조가 원인입니다.",
   "tool-changed": () => "점검 도중 도구가 바뀌거나 사라졌습니다. 처음 받은 목록을 기준으로 판정했습니다.",
   "not-json": () => "보내지 않았습니다. JSON이 아닌 텍스트는 호스트만 받을 수 있습니다.",
   "answered-before-handler": () => "핸들러에 들어가지 않았는데 성공 결과가 왔습니다.",
