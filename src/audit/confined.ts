@@ -3,7 +3,7 @@ import { stringifyExact } from "../json/text.js";
 import type { Reply } from "../mcp/types.js";
 import { type Effect, SERVER_LAYER, type Trace } from "../run/types.js";
 import { receivedValue, sentValue } from "../run/values.js";
-import { Conduct } from "../sandbox/evidence/conduct.js";
+import { Conduct, isSameError } from "../sandbox/evidence/conduct.js";
 import { maskCredentials } from "../sandbox/evidence/credentials.js";
 import { type Fate, fateOfInvalid, fateOfUnknown, fateOfValid } from "../sandbox/evidence/fate.js";
 import { type Act, reachingWork } from "../sandbox/evidence/reach.js";
@@ -82,7 +82,10 @@ function readValidation(
   trace.steps.push({ layer: SERVER_LAYER, stage: "validated", value: output, verdict: "passed" });
   // An error after the validator may be a further check by hand, unless a valid call ends in the same.
   const isPast =
-    trace.outcome === "handled" || trace.valid || trace.detail === base?.detail || reference?.isValid(value);
+    trace.outcome === "handled" ||
+    trace.valid ||
+    (base && isSameError(trace, base)) ||
+    reference?.isValid(value);
   if (isPast) Object.assign(trace, { outcome: "handled", evidence: "validator", received: output, changes });
 }
 

@@ -1,6 +1,6 @@
 import { stringifyExact, tryParseExact } from "../../json/text.js";
 import { isObject, isTooDeep, type Json, sameValue } from "../../json/value.js";
-import type { Effect } from "../../run/types.js";
+import type { Effect, Trace } from "../../run/types.js";
 
 /** What JavaScript writes where a value was absent, or of a type that the code did not expect. */
 const GARBLES = ["undefined", "[object Object]", "NaN"];
@@ -104,6 +104,10 @@ export class Conduct {
     this.#parts = { text: texts.join("\n"), members, items };
     return this.#parts;
   }
+}
+
+export function isSameError({ detail: a = "" }: Trace, { detail: b = "" }: Trace): boolean {
+  return a.replace(NOISE, "~") === b.replace(NOISE, "~");
 }
 
 export function spelling(value: Json): string {

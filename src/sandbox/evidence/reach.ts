@@ -2,7 +2,7 @@
 import { valueAt } from "../../json/pointer.js";
 import type { Json } from "../../json/value.js";
 import type { Effect, Trace } from "../../run/types.js";
-import { Conduct, leavesOf, spelling } from "./conduct.js";
+import { Conduct, isSameError, leavesOf, spelling } from "./conduct.js";
 
 /** More valid calls than this tell nothing new about a tool, and would make the cost quadratic. */
 const MOST_MODELS = 200;
@@ -41,13 +41,17 @@ export function reachingWork(calls: Act[]): Act[] {
 
 const alone = (effect: Effect, { conduct }: Act) => new Conduct([effect], conduct.sentText);
 
-/** The actions of the base call that show no sign of depending on the arguments. */
+/** The first actions of the base call, while they show no sign of depending on the arguments. */
 function routineOf(base: Act, valid: Act[]): Set<string> {
   const singles = base.conduct.effects.map((effect) => alone(effect, base));
   const isAlwaysSame = valid.every(({ conduct }) => conduct.fingerprint === base.conduct.fingerprint);
   const hadValues = valid.some(({ sent }) => leavesOf(sent).length > 0);
   if (!base.conduct.carries(base.sent) && !(isAlwaysSame && hadValues)) return new Set();
-  const idle = singles.filter((single) => single.effects[0]?.kind !== "socket" && !single.carries(base.sent));
+  // What follows may depend on them all the same, as a command does on the file written for it.
+  const first = singles.findIndex((single) => single.carries(base.sent));
+  const idle = singles
+    .slice(0, first < 0 ? undefined : first)
+    .filter(({ effects }) => effects[0]?.kind !== "socket");
   return new Set(idle.map((single) => single.fingerprint));
 }
 
@@ -60,7 +64,7 @@ function follows({ trace, conduct }: Act, model: Act): boolean {
   if (trace.reply === "success") return true;
   if (model.trace.reply === "success") return false;
   // The sandbox turns down all but writes, so only after those is an error the server's own.
-  return conduct.effects.some(({ kind }) => kind !== "file") || trace.detail === model.trace.detail;
+  return conduct.effects.some(({ kind }) => kind !== "file") || isSameError(trace, model.trace);
 }
 
 /** A work queue can run one call's action in another's context. Then its value turns up under the wrong call. */

@@ -10,8 +10,10 @@ import { channel, reportEffect, wrap } from "./channel.js";
 /** Clients try again after a 5xx or a broken connection, but not after a 400. */
 const STATUS = 400;
 const ANSWER = JSON.stringify({ message: "argproof: the sandbox has no network" });
-/** In some protocols the server speaks first. */
-const SILENCE_MS = 1000;
+/** In some protocols the server speaks first. Silence is counted in beats, since a busy process misses them. */
+const BEAT_MS = 100;
+const SILENT_BEATS = 30;
+const WEB_PORTS = [80, 443];
 const REQUEST_LINE = /^(?!PRI |CONNECT )[A-Z]{3,10} /;
 
 interface Address {
@@ -82,16 +84,20 @@ function standIn(socket: net.Socket, address: Address, scheme: string): net.Sock
     reportEffect(id, { kind: "socket", target: `connect ${target}` });
     socket.destroy(Object.assign(new Error(`connect ECONNREFUSED ${target}`), { code: "ECONNREFUSED" }));
   };
-  const silence = setTimeout(refuse, SILENCE_MS).unref();
+  let beats = 0;
+  const mayAwaitGreeting = !WEB_PORTS.includes(Number(address.port));
+  const silence = mayAwaitGreeting
+    ? setInterval(() => ++beats === SILENT_BEATS && refuse(), BEAT_MS).unref()
+    : undefined;
   socket.once("close", () => {
-    clearTimeout(silence);
+    clearInterval(silence);
     peer?.destroy();
   });
 
   const write = (data: Buffer | string, encoding: BufferEncoding, done: () => void) => {
     const bytes = typeof data === "string" ? Buffer.from(data, encoding) : data;
     if (peer === undefined && bytes.length > 0) {
-      clearTimeout(silence);
+      clearInterval(silence);
       if (!REQUEST_LINE.test(bytes.toString("latin1", 0, 12))) return refuse();
       peer = joinRecorder(socket);
       callers.set(peer, { id, scheme });
