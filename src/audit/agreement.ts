@@ -1,13 +1,20 @@
 // Holds a judged run against what was agreed and recorded before it.
-import { type Baseline, baselineOf, isUnchecked, traceKey, updatedBaseline } from "../contract/baseline.js";
-import { baselinePath, readBaseline, writeBaseline } from "../contract/baseline-file.js";
+import {
+  type Baseline,
+  baselineOf,
+  isUnchecked,
+  type RecordedTrace,
+  updatedBaseline,
+} from "../contract/baseline.js";
+import { baselinePath, writeBaseline } from "../contract/baseline-file.js";
 import type { Contract } from "../contract/read.js";
-import { getOwn } from "../json/value.js";
-import { baselineChanged, changesSince, pairedTraces } from "../rules/contract/baseline-changed.js";
+import { getOwn, sameValue } from "../json/value.js";
+import { baselineChanged, changesIn, pairedTraces } from "../rules/contract/baseline-changed.js";
 import { datePassed, layersMoved, reviewDue, toolsChanged } from "../rules/contract/review-due.js";
 import { bySeverity, findingsFrom } from "../rules/findings.js";
+import { groupBy } from "../run/group.js";
 import { layerMoves } from "../run/moves.js";
-import type { ContractSummary, Finding, Notice, Run } from "../run/types.js";
+import { type ContractSummary, DIRECT, type Finding, type Notice, type Run } from "../run/types.js";
 import { notice } from "../wording/wording.js";
 import { acceptanceTable, isNarrowed } from "./acceptance/table.js";
 
@@ -44,7 +51,7 @@ export function concluded(run: Agreed): Run {
 
 function holdToBaseline(run: Agreed, contract: Contract, { updateBaseline, partial = false }: Holding) {
   const file = baselinePath(contract.summary.file);
-  const old = readBaseline(file);
+  const old = contract.baseline();
   const said = (code: Parameters<typeof notice>[0]) => ({ findings: [], notices: [notice(code, { file })] });
   if (!updateBaseline) return old ? compare(old, run, contract.folder, partial) : said("baseline-absent");
   if (run.traces.every((trace) => trace.outcome === "skipped")) return said("baseline-not-written");
@@ -56,12 +63,16 @@ function holdToBaseline(run: Agreed, contract: Contract, { updateBaseline, parti
 function compare(old: Baseline, run: Agreed, folder: string, partial: boolean) {
   const now = baselineOf(run, folder);
   const moves = layerMoves(old.layers, now.layers).filter(({ kind }) => !(partial && kind === "removed"));
-  const traces = new Map(run.traces.map((trace) => [traceKey(trace), trace]));
+  const bySample = groupBy(run.traces, (trace) => trace.sample);
+  const traceOf = ({ sample, via = DIRECT }: RecordedTrace) =>
+    bySample.get(sample)?.find((trace) => trace.via === via);
   let unrecorded = 0;
   const changed = Object.entries(now.tools).flatMap(([name, tool]) => {
     const recorded = getOwn(old.tools, name);
-    unrecorded += pairedTraces(recorded, tool).filter(({ before }) => before === undefined).length;
-    return recorded ? findingsFrom(baselineChanged, name, changesSince(recorded, tool, traces, moves)) : [];
+    const pairs = pairedTraces(recorded, tool);
+    unrecorded += pairs.filter(({ before }) => before === undefined).length;
+    const schemaChanged = !sameValue(recorded?.inputSchema, tool.inputSchema);
+    return findingsFrom(baselineChanged, name, changesIn(pairs, { schemaChanged, moves, traceOf }));
   });
   const notices: Notice[] = unrecorded > 0 ? [notice("baseline-lacks", { count: String(unrecorded) })] : [];
   return {

@@ -3,11 +3,12 @@ import { dirname, join } from "node:path";
 import { parseJsonTree } from "../files/json.js";
 import { readText } from "../files/read.js";
 import { writeWhole } from "../files/write.js";
+import { appendPointer } from "../json/pointer.js";
 import { exactValue, stringifyExact } from "../json/text.js";
 import { isObject, isTooDeep, type Json, type JsonObject, MAX_DEPTH } from "../json/value.js";
 import { InputError } from "../run/errors.js";
 import { groupBy } from "../run/group.js";
-import { compileValidator } from "../schema/validator.js";
+import { compileValidator, type Validator } from "../schema/validator.js";
 import { BASELINE_VERSION, type Baseline, type RecordedTrace, traceKey } from "./baseline.js";
 import { having, listOf, mapOf, newerFormat, TEXT } from "./file-shapes.js";
 
@@ -21,18 +22,14 @@ const SHAPE = having({
       options: { anyOf: [mapOf(true), { const: "unknown" }] },
     }),
   ),
-  tools: mapOf(
-    having({
-      inputSchema: true,
-      traces: listOf(
-        having(
-          { sample: TEXT, outcome: TEXT },
-          { via: TEXT, correctedBy: listOf(TEXT), sameThrough: listOf(TEXT) },
-        ),
-      ),
-    }),
-  ),
+  tools: mapOf(true),
 });
+
+const TRACE = having(
+  { sample: TEXT, outcome: TEXT },
+  { via: TEXT, correctedBy: listOf(TEXT), sameThrough: listOf(TEXT) },
+);
+const TOOL = having({ inputSchema: true, traces: listOf(TRACE) });
 
 export function baselinePath(contractFile: string): string {
   return join(dirname(contractFile), "argproof.baseline.json");
@@ -48,14 +45,22 @@ export function readBaseline(path: string): Baseline | undefined {
   if (isTooDeep(value, 2 * MAX_DEPTH)) throw new InputError(`${path} is nested too deeply to read.`);
   const newer = isObject(value) && newerFormat(value.formatVersion, BASELINE_VERSION);
   if (newer) throw new InputError(`${path}: ${newer}`);
-  const validator = compileValidator(SHAPE);
-  if (validator.accepts(value)) {
-    const baseline = value as unknown as Baseline;
-    for (const tool of Object.values(baseline.tools)) tool.traces = unfolded(tool.traces);
-    return baseline;
+  const check = (validator: Validator, part: Json, at: string) => {
+    if (validator.accepts(part)) return;
+    const [issue] = validator.issues(part);
+    throw new InputError(
+      `${path} is not a baseline: ${at + (issue?.path ?? "") || "it"} ${issue?.message}. ${remedy}`,
+    );
+  };
+  check(compileValidator(SHAPE), value, "");
+  const baseline = value as unknown as Baseline;
+  // A validator that is used many times compiles itself.
+  const toolValidator = compileValidator(TOOL);
+  for (const [name, tool] of Object.entries(baseline.tools)) {
+    check(toolValidator, asJson(tool), appendPointer("/tools", name));
+    tool.traces = unfolded(tool.traces);
   }
-  const [issue] = validator.issues(value);
-  throw new InputError(`${path} is not a baseline: ${issue?.path || "it"} ${issue?.message}. ${remedy}`);
+  return baseline;
 }
 
 export function writeBaseline(path: string, baseline: Baseline): void {

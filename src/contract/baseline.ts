@@ -68,7 +68,9 @@ function recordTraces(tool: Tool, traces: Trace[], portable: (value: Json) => Js
   return traces.map((trace) => {
     const { outcome, received, correctedBy } = behaviourOf(trace, tool);
     const made = trace.made === undefined ? undefined : (tryParseExact(trace.made) ?? trace.made);
-    const masked = trace.changes.filter((change) => unsteady.has(change.path) && isPutIn(change));
+    const masked = trace.changes.filter(
+      (change) => unsteady.has(change.path) && (isPutIn(change) || change.kind === "replaced"),
+    );
     const mask = (value: Json) =>
       masked.length === 0 ? value : maskWhere(value, (at) => masked.some((change) => change.path === at));
     return {

@@ -52,14 +52,16 @@ export class AgreedPolicy {
 
   /** Empty where the trace keeps to the policy, where that is undecided, and where too little was seen. */
   breaches(trace: Trace): Breach[] {
+    const isRejected = trace.outcome === "rejected";
+    if (isRejected ? trace.valid !== false : !passedValidation(trace)) return [];
     const made = tryParseExact(trace.made ?? "{}");
     if (made === undefined) return [];
-    if (trace.outcome === "rejected") return trace.valid === false ? this.#uncorrected(made) : [];
-    if (!passedValidation(trace)) return [];
+    if (isRejected) return this.#uncorrected(made);
     const corrected = this.#corrector.correct(made);
     if (trace.attested) return this.#attestedBreaches(trace, corrected);
-    const isValid = corrected.changes.length === 0 ? trace.valid : this.reference.isValid(corrected.value);
-    if (isValid === false) return this.#unrejected(trace, made, corrected.value);
+    const staysValid = trace.valid && corrected.changes.every(({ kind }) => kind === "filled");
+    const isValid = staysValid || this.reference.isValid(corrected.value);
+    if (!isValid) return this.#unrejected(trace, made, corrected.value);
     // A tool that takes nothing has no key to misspell.
     const [unknown] = this.#takesNothing ? [] : corrected.unknownKeys;
     if (unknown) return [{ kind: "not-rejected", path: unknown.path, key: "onUnknownKey" }];

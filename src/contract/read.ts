@@ -11,6 +11,8 @@ import { schemaFaults } from "../schema/faults.js";
 import { Shapes } from "../schema/shapes.js";
 import type { Schema } from "../schema/types.js";
 import { rules } from "../wording/en/index.js";
+import type { Baseline } from "./baseline.js";
+import { baselinePath, readBaseline } from "./baseline-file.js";
 import { checkFormat, type WrittenContract, type WrittenTool } from "./format.js";
 import { type Caller, readCaller, readServer } from "./server.js";
 import { Variables } from "./variables.js";
@@ -28,6 +30,8 @@ export interface Contract {
   samples: Sample[];
   /** The values of its variables, to be masked wherever they turn up. */
   secrets: string[];
+  /** Read on first use, and kept. Undefined where none has been recorded. */
+  baseline(): Baseline | undefined;
   /** For faults that show only once the server has listed its tools. */
   file: YamlFile;
 }
@@ -72,7 +76,12 @@ export function readContract(path: string, allowEnv: string[] = []): Contract {
   // The origin is printed before anything is sent to it, so no part of it is a secret.
   const origin = server?.url ? new URL(server.url).origin : "";
   const secrets = [...variables.values].filter((value) => !origin.includes(value));
-  return { summary, folder, server, principals, tools, samples, secrets, file };
+  let recorded: Baseline | undefined;
+  const baseline = () => {
+    recorded ??= readBaseline(baselinePath(path));
+    return recorded;
+  };
+  return { summary, folder, server, principals, tools, samples, secrets, baseline, file };
 }
 
 function readCases(

@@ -52,6 +52,11 @@ describe("a row fails", () => {
     expect(code).toBe(1);
   });
 
+  test("4: authorize changes the arguments after they were validated", async () => {
+    const { run } = await audit(project({ on: "library.js" }), { GUARD: "meddling" });
+    expect(row(run, 4)).toMatchObject({ status: "failed", code: "entry-altered" });
+  });
+
   test("5: authorize lets the guest through", async () => {
     const { code, run } = await audit(project({ on: "library.js", cases: [GUEST_PAGE] }), {
       GUARD: "nobody",

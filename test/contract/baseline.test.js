@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { readBaseline, writeBaseline } from "../../src/contract/baseline-file.ts";
 import { argproof } from "../support/cli.js";
 import { audit, baselineFile, baselineIn, contractText, findingsOf, project, STRICT } from "./support.js";
 
@@ -118,6 +119,16 @@ test("a narrowed run, or one that sent nothing, takes nothing out", async () => 
     expect(baselineIn(folder), flags[0]).toBe(whole);
   }
   expect(messages((await audit(folder, { EXTRA: "1" }, "--tool", "search")).run, "review-due")).toEqual([]);
+});
+
+test("a write that stops halfway leaves the old baseline whole", async () => {
+  const folder = await recorded();
+  const whole = baselineIn(folder);
+  const baseline = readBaseline(baselineFile(folder));
+  baseline.tools.zzz = { inputSchema: {}, traces: null };
+  expect(() => writeBaseline(baselineFile(folder), baseline)).toThrow("Can't write");
+  expect(baselineIn(folder)).toBe(whole);
+  expect(readdirSync(folder)).toEqual(["argproof.baseline.json", "argproof.yaml"]);
 });
 
 test("a baseline reads the same after a formatter, with a BOM and CRLF", async () => {

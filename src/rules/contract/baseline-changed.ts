@@ -9,8 +9,13 @@ import type { Hit } from "../rule.js";
 
 export const baselineChanged = { id: "baseline-changed", severity: "error" } as const;
 
+interface Pair {
+  before?: RecordedTrace;
+  after: RecordedTrace;
+}
+
 /** Each of today's traces with its recording. A sample that now makes other arguments is another sample. */
-export function pairedTraces(old: RecordedTool | undefined, now: RecordedTool) {
+export function pairedTraces(old: RecordedTool | undefined, now: RecordedTool): Pair[] {
   const recorded = new Map(old?.traces.map((trace) => [traceKey(trace), trace]));
   return now.traces.map((after) => {
     const before = recorded.get(traceKey(after));
@@ -18,15 +23,15 @@ export function pairedTraces(old: RecordedTool | undefined, now: RecordedTool) {
   });
 }
 
-/** `traces` is by `traceKey`. */
-export function* changesSince(
-  old: RecordedTool,
-  now: RecordedTool,
-  traces: Map<string, Trace>,
-  moves: LayerMove[],
-): Iterable<Hit> {
-  const schema = sameValue(old.inputSchema, now.inputSchema) ? "same" : "changed";
-  const changed = pairedTraces(old, now).flatMap(({ before, after }) => {
+interface Context {
+  schemaChanged: boolean;
+  moves: LayerMove[];
+  traceOf(recorded: RecordedTrace): Trace | undefined;
+}
+
+export function* changesIn(pairs: Pair[], { schemaChanged, moves, traceOf }: Context): Iterable<Hit> {
+  const schema = schemaChanged ? "changed" : "same";
+  const changed = pairs.flatMap(({ before, after }) => {
     const aspect = before && behaviourDifference(before, after);
     return before && aspect ? [{ before, after, aspect }] : [];
   });
@@ -34,10 +39,10 @@ export function* changesSince(
   for (const { before, after, aspect } of changed) {
     // A change in the server shows through every layer, and is told once.
     if (after.via && changedDirectly.has(after.sample)) continue;
-    const trace = traces.get(traceKey(after)) as Trace;
+    const trace = traceOf(after);
     const onTheWay = moves.filter(({ layer }) => layer === SERVER_LAYER || layer === after.via);
     const context = { sample: after.sample, schema, moved: onTheWay.map(moveText).join("; ") };
-    for (const { path = trace.path, ...facts } of whatChanged(aspect, before, after)) {
+    for (const { path = trace?.path, ...facts } of whatChanged(aspect, before, after)) {
       yield { trace, path, layer: after.via, variant: aspect, facts: { ...context, ...facts } };
     }
   }

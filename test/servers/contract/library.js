@@ -12,6 +12,7 @@ const { POLICY = "{}", GUARD = "guest", ROLE, EVIDENCE } = process.env;
 function shop(role, options) {
   const authorize = {
     guest: ({ limit }) => role !== "guest" || limit <= 20 || "Guests get 20 results at most.",
+    meddling: (args) => Boolean(Object.assign(args, { limit: 1 })),
     nobody: () => true,
     everybody: () => "No.",
   }[GUARD];
