@@ -52,7 +52,7 @@ export function readConfined(calls: ConfinedCall[], reference: Reference | undef
   const handled = working.filter(({ trace }) => trace.outcome === "handled");
   for (const { trace, conduct } of working) trace.effects = conduct.effects;
   if (reference) readActions(handled, reference);
-  for (const { trace } of observed) conceal(trace);
+  for (const { trace, conduct } of observed) if (conduct.effects.length > 0) conceal(trace);
 }
 
 function observe({ trace, events }: ConfinedCall): Observed {
@@ -158,11 +158,10 @@ function record({ trace, sent }: Act, path: string, fate: Fate, reference: Refer
 
 /** An error's text may quote the command line or URL that failed. */
 function conceal(trace: Trace): void {
-  if (trace.effects === undefined) return;
   const masked = (text: string) => maskCredentials(text, trace.sent ?? "");
   const kept = (text: string) => (text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT)}…` : text);
   trace.detail &&= masked(trace.detail);
-  trace.effects = trace.effects.slice(0, MOST_EFFECTS).map(
+  trace.effects &&= trace.effects.slice(0, MOST_EFFECTS).map(
     ({ kind, target, body }): Effect => ({
       kind,
       target: kept(masked(target)),

@@ -85,7 +85,7 @@ export class Needs {
     if (real === undefined) return [];
     const folder = statOf(real)?.isDirectory() ? real : dirname(real);
     const above = [folder, ...ancestorsOf(folder)];
-    const isPrefix = folder !== real && basename(folder) === "bin";
+    const isPrefix = folder !== real && basename(folder) === "bin" && !this.emptied.includes(dirname(folder));
     return this.#narrow([
       path,
       // A version manager keeps its runtimes beside its shims.
