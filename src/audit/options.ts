@@ -1,4 +1,4 @@
-import type { ServerSpec } from "../mcp/types.js";
+import type { ServerSpec } from "../run/server.js";
 import type { GivenSample } from "../samples/types.js";
 
 /** Name one source: a command or URL, a host's config, a tool list, or a contract. */

@@ -1,5 +1,6 @@
 import { StartError } from "../mcp/client.js";
-import type { ListedTool, Reply } from "../mcp/types.js";
+import type { Reply } from "../mcp/types.js";
+import type { ListedTool } from "../run/server.js";
 import type { CallEvent } from "../tap/events.js";
 import type { Session } from "./session.js";
 

@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { StartError } from "../mcp/client.js";
-import type { Launch, ServerSpec } from "../mcp/types.js";
+import type { Launch } from "../mcp/types.js";
+import type { ServerSpec } from "../run/server.js";
 import { type Layer, type Mode, type Notice, SERVER_LAYER } from "../run/types.js";
 import type { Sandbox } from "../sandbox/sandbox.js";
 import type { TapMode } from "../tap/events.js";

@@ -2,7 +2,8 @@ import { statSync } from "node:fs";
 import { Client, type Listing, StartError } from "../mcp/client.js";
 import { Program } from "../mcp/process.js";
 import { connectStdio } from "../mcp/stdio.js";
-import type { Connection, Launch, ListedTool, Reply, RequestId, ServerSpec } from "../mcp/types.js";
+import type { Connection, Launch, Reply, RequestId } from "../mcp/types.js";
+import type { ListedTool, ServerSpec } from "../run/server.js";
 import { CANARY_PREFIX, type CallEvent, type NotHeld, type ProofEvent } from "../tap/events.js";
 import type { Tap } from "../tap/reader.js";
 

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { isAbsolute, join, resolve } from "node:path";
 import type { Contract } from "../contract/read.js";
-import type { ListedTool, ServerSpec } from "../mcp/types.js";
 import { InputError } from "../run/errors.js";
 import { MASK, maskedCommand, maskedUrl, secretsOf } from "../run/secrets.js";
+import type { ListedTool, ServerSpec } from "../run/server.js";
 import { shellLine } from "../run/shell.js";
 import type { Run, Source } from "../run/types.js";
 import type { AuditOptions } from "./options.js";
@@ -41,11 +41,8 @@ export async function resolveSource(kind: Run["kind"], options: AuditOptions): P
   }
   const contracts = contractFile === undefined ? undefined : await import("../contract/read.js");
   const contract = contracts?.readContract(inFolder(options, contractFile as string), options.allowEnv ?? []);
-  if (contract && kind !== "lint") {
-    // A baseline that can't be read is refused before any call.
-    const { baselinePath, readBaseline } = await import("../contract/baseline-file.js");
-    readBaseline(baselinePath(contract.summary.file));
-  }
+  // A baseline that can't be read is refused before any call.
+  if (kind !== "lint") contract?.baseline();
   const args = sourceArguments(options);
 
   if (tools !== undefined) {

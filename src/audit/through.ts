@@ -2,10 +2,10 @@
 import { parseExact, tryParseExact } from "../json/text.js";
 import type { Layers } from "../layers/layers.js";
 import type { Passage } from "../layers/passage.js";
-import type { ListedTool } from "../mcp/types.js";
 import type { AuditedTool } from "../rules/rule.js";
 import { isCorrection } from "../run/behaviour.js";
 import { groupBy } from "../run/group.js";
+import type { ListedTool } from "../run/server.js";
 import type { Change, Layer, Notice, Trace } from "../run/types.js";
 import { sentValue } from "../run/values.js";
 import type { Sample } from "../samples/types.js";

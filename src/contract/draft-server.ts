@@ -1,9 +1,9 @@
 // The server as a contract names it: with a variable wherever a secret stood.
 import { existsSync } from "node:fs";
 import { isAbsolute, relative, resolve } from "node:path";
-import type { ServerSpec } from "../mcp/types.js";
 import { Masker } from "../run/mask.js";
 import { isSecretName, MASK, maskedCommand, maskedUrl } from "../run/secrets.js";
+import type { ServerSpec } from "../run/server.js";
 import { shellLine } from "../run/shell.js";
 import { literal, OWN_PREFIX } from "./variables.js";
 import { scalar } from "./yaml.js";

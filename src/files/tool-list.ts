@@ -1,8 +1,8 @@
 import { parse } from "node:path";
 import { getNodeValue } from "jsonc-parser";
 import { isObject, isTooDeep, type Json, type JsonObject } from "../json/value.js";
-import type { ListedTool } from "../mcp/types.js";
 import { InputError } from "../run/errors.js";
+import type { ListedTool } from "../run/server.js";
 import { parseJsonTree } from "./json.js";
 import { readText } from "./read.js";
 

@@ -1,12 +1,12 @@
 import { isObject, type JsonObject } from "../json/value.js";
 import { InputError } from "../run/errors.js";
+import type { ListedTool } from "../run/server.js";
 import { VERSION } from "../run/version.js";
 import { SAMPLE_META } from "../tool/audit-hook.js";
 import { failureText } from "./messages.js";
 import {
   type Connection,
   HANDSHAKE_PROTOCOL,
-  type ListedTool,
   type Message,
   type Reply,
   type RequestId,

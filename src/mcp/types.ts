@@ -1,17 +1,8 @@
-import type { Json, JsonObject } from "../json/value.js";
+import type { JsonObject } from "../json/value.js";
+import type { ListedTool } from "../run/server.js";
 
 export const HANDSHAKE_PROTOCOL = "2025-11-25";
 export const STATELESS_PROTOCOL = "2026-07-28";
-
-/** How to reach a server: a command over stdio, a URL, or a command that serves the URL. */
-export interface ServerSpec {
-  command?: string[];
-  cwd?: string;
-  /** Laid over argproof's own environment. */
-  env?: Record<string, string>;
-  url?: string;
-  headers?: Record<string, string>;
-}
 
 /** A process, exactly as it is to be started. */
 export interface Launch {
@@ -20,15 +11,6 @@ export interface Launch {
   env: NodeJS.ProcessEnv;
   /** Open descriptors that the process gets as 3, 4 and so on. */
   descriptors?: number[];
-}
-
-/** One entry of a `tools/list` result. */
-export interface ListedTool {
-  name: string;
-  description?: string;
-  inputSchema: Json;
-  execution?: { taskSupport?: string };
-  _meta?: JsonObject;
 }
 
 export type RequestId = string | number;

@@ -60,7 +60,11 @@ function agreement(
     { policy: contract && policyFor(contract, tool.name), layer: contract?.correctedBy },
   ].flatMap(({ policy, layer }) =>
     policy && reference
-      ? { layer, allows: agreedBy(policy, reference), corrector: new Corrector(policy, reference.shapes) }
+      ? {
+          layer,
+          allows: agreedBy(policy, reference, tool.dynamicDefaults),
+          corrector: new Corrector(policy, reference.shapes),
+        }
       : [],
   );
   return {
