@@ -43,7 +43,7 @@ const REPLIES = {
 export async function fakeModel() {
   let pending;
   const server = createServer(async (request, response) => {
-    const [tool] = (await json(request)).tools;
+    const [tool] = (await json(request)).tools ?? [];
     const name = pending && (tool.function ?? tool.functionDeclarations?.[0] ?? tool).name;
     const reply = REPLIES[/\w+(?=\?|$)/.exec(request.url)[0]](name, pending);
     pending = undefined;

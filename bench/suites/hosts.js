@@ -36,14 +36,13 @@ export default async function* hosts() {
 }
 
 async function measure(host, cwd) {
+  // The same for both: a variable such as NODE_EXTRA_CA_CERTS slows each start of Node.
+  const env = { PATH: process.env.PATH, HOME: cwd, ARGPROOF_CACHE: cache, ...NO_TELEMETRY };
   const source = ["--tools", "tools.json", "--samples", "samples.jsonl"];
-  const compare = (...flags) =>
-    command([...cli, "compare", ...source, "--through", host, ...flags], {
-      cwd,
-      env: { ...process.env, ARGPROOF_CACHE: cache },
-      exits: [0],
-    });
-  await compare("--install", "--out", "run.json")();
+  const compare = [...cli, "compare", ...source, "--through", host];
+  // npm needs the user's own settings.
+  const installing = { cwd, env: { ...process.env, ARGPROOF_CACHE: cache }, exits: [0] };
+  await command([...compare, "--install", "--out", "run.json"], installing)();
   const { layers, traces } = JSON.parse(readFileSync(join(cwd, "run.json"), "utf8"));
   const packages = join(cache, `${host}@${Object.values(layers[0].versions)[0]}`);
 
@@ -54,11 +53,7 @@ async function measure(host, cwd) {
     host,
     packages,
   ];
-  const byHand = command(script, {
-    cwd,
-    env: { PATH: process.env.PATH, HOME: cwd, ...NO_TELEMETRY },
-    exits: [0],
-  });
+  const [argproof, byHand] = [compare, script].map((words) => command(words, { cwd, env, exits: [0] }));
   writeFileSync(join(cwd, "wire.jsonl"), "");
   await byHand();
   const calls = [
@@ -68,7 +63,7 @@ async function measure(host, cwd) {
   if (calls.some(({ length }) => length !== SAMPLES))
     throw new Error(`Not every sample got through ${host}.`);
 
-  const times = await interleave({ argproof: compare(), byHand }, ROUNDS);
+  const times = await interleave({ argproof, byHand }, ROUNDS);
   return {
     what: `${SAMPLES} samples through ${host}: argproof / a hand-written script`,
     ratio: times.argproof / times.byHand,
