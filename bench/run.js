@@ -2,6 +2,9 @@
 import { readdirSync } from "node:fs";
 import { cpus } from "node:os";
 
+// Node reads these certificates at start, which adds the same 50 ms to every process and flatters each ratio.
+delete process.env.NODE_EXTRA_CA_CERTS;
+
 const all = readdirSync(new URL("suites", import.meta.url)).map((file) => file.replace(/\.js$/, ""));
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : all;
 
