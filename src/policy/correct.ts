@@ -211,7 +211,10 @@ function shallowCopy(object: JsonObject): JsonObject {
   return copy;
 }
 
+/** A computed default may be no JSON at all, such as a Date. That is handed on as it is. */
 function copyOf(value: Json): Json {
   if (Array.isArray(value)) return value.map(copyOf);
-  return isObject(value) ? mapValues(value, copyOf) : value;
+  return isObject(value) && Object.getPrototypeOf(value) === Object.prototype
+    ? mapValues(value, copyOf)
+    : value;
 }

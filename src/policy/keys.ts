@@ -4,6 +4,13 @@ import { resolveRef } from "../schema/refs.js";
 import { isClosed, type Shape, typesOf } from "../schema/shapes.js";
 import type { Schema } from "../schema/types.js";
 
+export const OBJECT_KEYWORDS = [
+  "properties",
+  "patternProperties",
+  "additionalProperties",
+  "unevaluatedProperties",
+];
+
 export function takes(shape: Shape, type: string): boolean {
   return typesOf(shape)?.includes(type) ?? true;
 }

@@ -2,10 +2,17 @@
 import { appendPointer } from "../json/pointer.js";
 import { type Json, type JsonObject, sameValue } from "../json/value.js";
 import { defaultOf } from "../schema/fields.js";
-import { allowsMember, itemSchema, memberSchema, type Shape, type Shapes } from "../schema/shapes.js";
+import {
+  allowsMember,
+  itemSchema,
+  memberSchema,
+  type Shape,
+  type Shapes,
+  tupleOf,
+} from "../schema/shapes.js";
 import type { Schema } from "../schema/types.js";
 import { compileValidator, type Validator } from "../schema/validator.js";
-import { conditionalKeys, isOpenOnPurpose, takes } from "./keys.js";
+import { conditionalKeys, isOpenOnPurpose, OBJECT_KEYWORDS, takes } from "./keys.js";
 import { ANY_KEY, type Scope } from "./scope.js";
 import type { FieldPolicy } from "./types.js";
 
@@ -81,9 +88,7 @@ export class Place {
     this.holdsArrays = this.#arrayShapes.some((shape) => describes(shape, ["items", "prefixItems"]));
     this.#tailIndex = Math.max(
       0,
-      ...this.#arrayShapes.map(
-        ({ prefixItems, items }) => (Array.isArray(items) ? items : (prefixItems ?? [])).length,
-      ),
+      ...this.#arrayShapes.map((shape) => tupleOf(shape).length),
       ...scope.singledOut.map((key) => Number(key) + 1 || 0),
     );
   }
@@ -127,8 +132,6 @@ export class Place {
     return this.#items[at];
   }
 }
-
-const OBJECT_KEYWORDS = ["properties", "patternProperties", "additionalProperties", "unevaluatedProperties"];
 
 function describes(shape: Shape, keywords: string[]): boolean {
   return keywords.some((keyword) => shape[keyword] !== undefined);
@@ -174,6 +177,8 @@ export class Layout {
 
   /** The place of a key that is no member: a map's entry. Undefined where the key is unknown. */
   entry(key: string): Place | undefined {
+    // A handler that merges the map into an object of its own would set that object's prototype.
+    if (key === "__proto__") return undefined;
     return this.#others ? this.#others.place : this.#placeOf(key);
   }
 

@@ -3,7 +3,7 @@ import { type Shape, typesOf } from "../schema/shapes.js";
 const USUAL = 10;
 
 /** The numbers that a shape takes: `least` and `most` are themselves allowed. */
-export interface Range {
+interface Range {
   least: number;
   most: number;
   /** Every allowed number is a multiple of this. Undefined where any fraction will do. */

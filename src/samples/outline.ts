@@ -1,6 +1,6 @@
 // What a shape says about the outline of a value, where the schema leaves it to be read between the lines.
 import { getOwn, isObject, type JsonObject } from "../json/value.js";
-import { itemSchema, type Shape, typesOf } from "../schema/shapes.js";
+import { itemSchema, type Shape, tupleOf, typesOf } from "../schema/shapes.js";
 
 /** The types that a shape names, or else the one that its keywords speak of. */
 export function likelyTypes(shape: Shape): string[] {
@@ -22,24 +22,24 @@ export function dependentsOf(shape: Shape, key: string): string[] {
   return Array.isArray(needed) ? needed.map(String) : [];
 }
 
-export function tupleLength(shape: Shape): number {
-  return (Array.isArray(shape.items) ? shape.items : shape.prefixItems)?.length ?? 0;
+/** How many items must follow `contains`. */
+export function containedItems(shape: Shape): number {
+  return shape.contains === undefined ? 0 : Number(shape.minContains ?? 1);
 }
 
 /** How many items have a schema of their own: those of a tuple, and one for all that follow. */
 export function distinctItems(shape: Shape): number {
-  const length = tupleLength(shape);
+  const { length } = tupleOf(shape);
   return says(itemSchema(shape, length)) ? length + 1 : length;
 }
 
 /** Validators want a whole tuple even where the schema that they publish has no `minItems`. */
 export function leastItems(shape: Shape): number {
-  const contained = shape.contains === undefined ? 0 : Number(shape.minContains ?? 1);
-  return Math.max(shape.minItems ?? Math.min(tupleLength(shape), mostItems(shape)), contained);
+  return Math.max(shape.minItems ?? Math.min(tupleOf(shape).length, mostItems(shape)), containedItems(shape));
 }
 
 export function mostItems(shape: Shape): number {
-  const length = tupleLength(shape);
+  const { length } = tupleOf(shape);
   return Math.min(shape.maxItems ?? Infinity, itemSchema(shape, length) === false ? length : Infinity);
 }
 

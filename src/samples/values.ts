@@ -6,7 +6,7 @@ import type { Schema } from "../schema/types.js";
 import { MAX_ITEMS, MAX_PARTS, MAX_PARTS_OF_VALUE } from "./limits.js";
 import { innerWord } from "./names.js";
 import { plainNumber } from "./numbers.js";
-import { dependentsOf, leastItems, likelyTypes } from "./outline.js";
+import { containedItems, dependentsOf, leastItems, likelyTypes } from "./outline.js";
 import { Strings } from "./strings.js";
 
 /** Keywords that a shape can't be trusted to keep. Under these, a value is checked and another is tried. */
@@ -64,7 +64,7 @@ export class Values {
   /** Items past those that the shape allows are of any type. */
   array(shape: Shape, word: string, length: number, nth = 0): Json[] | undefined {
     if (length > MAX_ITEMS + 1) return undefined;
-    const contained = shape.contains === undefined ? 0 : Number(shape.minContains ?? 1);
+    const contained = containedItems(shape);
     return this.#inside(shape, () => {
       const items: Json[] = [];
       const seen = new Set<string>();

@@ -9,6 +9,11 @@ export interface SchemaIssue {
   message: string;
 }
 
+/** For a value that the author wrote or made, so one line will do. */
+export function issuesText(issues: SchemaIssue[]): string {
+  return issues.map(({ path, message }) => `${path || "it"} ${message}`).join("; ");
+}
+
 const NOT_ALLOWED = "is not allowed";
 
 /** One issue for each fault. Of a union, only the branch that the value was meant for is heard. */

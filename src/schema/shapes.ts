@@ -130,6 +130,11 @@ export function memberSchema(shape: Shape, key: string): Schema | undefined {
   return (shape.additionalProperties ?? shape.unevaluatedProperties) || undefined;
 }
 
+/** The schemas of the items that have one each, in either dialect's spelling. */
+export function tupleOf({ items, prefixItems = [] }: Shape): Schema[] {
+  return Array.isArray(items) ? items : prefixItems;
+}
+
 export function itemSchema(shape: Shape, index: number): Schema {
   if (Array.isArray(shape.items)) return shape.items[index] ?? shape.additionalItems ?? true;
   return shape.prefixItems?.[index] ?? shape.items ?? true;
@@ -147,6 +152,8 @@ function merge(a: Shape, b: Shape): Shape | undefined {
     if (common.length === 0) return undefined;
     merged.type = common.includes("number") ? common.filter((type) => type !== "integer") : common;
   }
+  // An inner one has evaluated every key by the time that the outer one looks.
+  if (b.unevaluatedProperties !== undefined) merged.unevaluatedProperties = b.unevaluatedProperties;
   if (a.required && b.required) merged.required = [...new Set([...a.required, ...b.required])];
   const members = membersOf(a) && membersOf(b) && membersOf(a)?.filter((member) => allowsMember(b, member));
   if (members?.length === 0) return undefined;

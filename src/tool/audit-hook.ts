@@ -7,11 +7,18 @@ export const SAMPLE_META = "argproof/sample";
 
 export const HOOK_KEY = Symbol.for("argproof.tap");
 
+/** What a tool's input was declared with. */
+export interface DeclaredWith {
+  validator: string;
+  /** One of the schema library's own objects, from which an audit tells that library's version. */
+  specimen?: object;
+}
+
 export interface AuditHook {
   /** `callback`, about to be given to `registerTool`, asks `enter` before it runs a handler. */
-  trustCallback(callback: object, validator: string): void;
-  /** So does the `tools/call` handler just set on this low-level server, for these tools (name to validator). */
-  trustDispatcher(server: object, tools: ReadonlyMap<string, string>): void;
+  trustCallback(callback: object, declaredWith: DeclaredWith): void;
+  /** So does the `tools/call` handler just set on this low-level server, for the tools of these names. */
+  trustDispatcher(server: object, tools: ReadonlyMap<string, DeclaredWith>): void;
   /** The reporter of the call in progress. Take it before the first `await`. */
   currentCall(): AuditedCall | undefined;
 }

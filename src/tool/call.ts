@@ -14,7 +14,7 @@ export interface CallOptions {
   onError?: (error: unknown) => unknown;
 }
 
-export type Callback = (args: unknown, sdkContext: unknown) => Promise<ToolResult>;
+type Callback = (args: unknown, sdkContext: unknown) => Promise<ToolResult>;
 
 export function errorResult(text: string): ToolResult {
   return { content: [{ type: "text", text }], isError: true };

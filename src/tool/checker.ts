@@ -7,6 +7,7 @@ import { Scope } from "../policy/scope.js";
 import { POLICY_CHOICES, POLICY_KEYS, type Policy } from "../policy/types.js";
 import { Shapes } from "../schema/shapes.js";
 import { compileValidator, type Validator } from "../schema/validator.js";
+import type { DeclaredWith } from "./audit-hook.js";
 import { JSON_SCHEMA, readDeclaration } from "./declarations/read.js";
 import { ComputedDefaults, DeclarationError, NEEDS_ASYNC, type Reading } from "./declarations/reading.js";
 import { listingOf } from "./listing.js";
@@ -36,7 +37,7 @@ export class Checker {
     if (fault) throw new DeclarationError(fault.message);
 
     // A schema library knows best what its own formats mean.
-    const formats = this.validator === JSON_SCHEMA;
+    const formats = this.#reading.validator === JSON_SCHEMA;
     const scope = Scope.of(this.policy);
     this.listSchema = listingOf(this.#shapes, scope, defaults, formats);
     const { schema, paths } = viewOf(this.#shapes, scope, "enforced");
@@ -52,8 +53,8 @@ export class Checker {
     );
   }
 
-  get validator(): string {
-    return this.#reading.validator;
+  get declaredWith(): DeclaredWith {
+    return this.#reading;
   }
 
   check(args: unknown): Result {

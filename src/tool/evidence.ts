@@ -40,7 +40,7 @@ export function evidenceMaker({ definition, checker }: Prepared) {
       time: new Date().toISOString(),
       tool: definition.name,
       policyVersion,
-      validator: checker.validator,
+      validator: checker.declaredWith.validator,
       verdict: VERDICTS[reason],
       reason,
       changes: (corrected?.changes ?? [])

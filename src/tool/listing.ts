@@ -1,6 +1,7 @@
 // The schema that callers see, and the faults of a declaration that show in it.
 import { takes } from "../policy/keys.js";
 import type { Scope } from "../policy/scope.js";
+import { issuesText } from "../schema/issues.js";
 import type { Shapes } from "../schema/shapes.js";
 import type { SchemaObject } from "../schema/types.js";
 import { compileValidator, type Validator } from "../schema/validator.js";
@@ -47,8 +48,5 @@ function checkFields({ schema, paths }: View, $schema: string, formats: boolean)
 function faultOf(node: SchemaObject, validator: Validator): string | undefined {
   if (node.$dynamicRef ?? node.$recursiveRef) return "uses a dynamic reference. Use $ref.";
   if (node.default === undefined || validator.accepts(node.default, node)) return undefined;
-  const faults = validator
-    .issues(node.default, node)
-    .map(({ path, message }) => `${path || "it"} ${message}`);
-  return `has a default that breaks its own schema: ${faults.join("; ")}.`;
+  return `has a default that breaks its own schema: ${issuesText(validator.issues(node.default, node))}.`;
 }

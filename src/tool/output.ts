@@ -1,4 +1,5 @@
 import type { Json } from "../json/value.js";
+import { issuesText } from "../schema/issues.js";
 import { Shapes } from "../schema/shapes.js";
 import type { Schema } from "../schema/types.js";
 import { compileValidator, type Validator } from "../schema/validator.js";
@@ -27,7 +28,6 @@ export class Output {
     if (structuredContent === undefined) return "it has no structuredContent";
     if (this.#validator.accepts(structuredContent)) return undefined;
     // What counts is what goes on the wire, where a Date is a string and undefined is nothing.
-    const issues = this.#validator.issues(JSON.parse(JSON.stringify(structuredContent)));
-    return issues.map(({ path, message }) => `${path || "it"} ${message}`).join("; ") || undefined;
+    return issuesText(this.#validator.issues(JSON.parse(JSON.stringify(structuredContent)))) || undefined;
   }
 }

@@ -71,7 +71,7 @@ function listingOf(
 function registerOnMcpServer(server: McpServer, tool: Prepared, options: CallOptions): void {
   const callback = callbackOf(tool, options);
   const config = listingOf(tool, passThroughSchema);
-  auditHook()?.trustCallback(callback, tool.checker.validator);
+  auditHook()?.trustCallback(callback, tool.checker.declaredWith);
   const registered = server.registerTool(tool.definition.name, config, callback);
   if (registered.inputSchema !== config.inputSchema) {
     registered.remove();
@@ -126,6 +126,6 @@ function registerOnLowLevel(server: LowLevelServer, tools: Prepared[], options: 
 
   auditHook()?.trustDispatcher(
     server,
-    new Map(tools.map((tool) => [tool.definition.name, tool.checker.validator])),
+    new Map(tools.map((tool) => [tool.definition.name, tool.checker.declaredWith])),
   );
 }

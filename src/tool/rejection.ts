@@ -29,8 +29,7 @@ export function describeIssues(shapes: Shapes, corrected: Corrected, found: Sche
   );
 
   const issues = others.slice(0, MAX_ISSUES).map(({ path, keyword, message }): Issue => {
-    const member = valueAt(value, path);
-    const received = member === undefined ? undefined : jsonType(member);
+    const received = typeAt(value, path);
     // A format says more than the long pattern that a schema library writes for it.
     const format =
       keyword === "pattern" && fieldShapes(shapes, path, value).find((way) => way.format)?.format;
@@ -47,25 +46,26 @@ export function describeIssues(shapes: Shapes, corrected: Corrected, found: Sche
   return issues;
 }
 
+function typeAt(value: Json, path: string): string | undefined {
+  const member = valueAt(value, path);
+  return member === undefined ? undefined : jsonType(member);
+}
+
 function fieldShapes(shapes: Shapes, path: string, value: Json): Shape[] {
   return path === "" ? shapes.of(shapes.root) : fieldAt(shapes, path, value).shapes;
 }
 
 function unknownKey(shapes: Shapes, path: string, value: Json): Issue {
+  const issue = { path, keyword: UNKNOWN_KEY, received: typeAt(value, path) };
+  if (lastKey(path) === "__proto__") return { ...issue, message: "is not allowed as a key" };
   const { parents } = fieldAt(shapes, path, value);
   const known = [...new Set(parents.flatMap((parent) => Object.keys(parent.properties ?? {})))];
   const others = known.filter((key) => key !== lastKey(path));
   const suggestion = nearestName(lastKey(path), others);
   const hint = suggestion === undefined ? knownKeys(others) : `Did you mean ${JSON.stringify(suggestion)}?`;
-  const fits =
+  const message =
     others.length < known.length ? "doesn't go with the other keys" : `is not a known key. ${hint}`;
-  return {
-    path,
-    keyword: UNKNOWN_KEY,
-    message: fits,
-    received: jsonType(valueAt(value, path) ?? null),
-    suggestion,
-  };
+  return { ...issue, message, suggestion };
 }
 
 function knownKeys(keys: string[]): string {
@@ -131,13 +131,7 @@ export function withRefinements(
     if (issue && !isStock) issue.message += ` (${message})`;
     if (issue || (isStock && holders.has(path)) || ancestorsOf(path).some((each) => byPath.has(each)))
       continue;
-    const member = valueAt(value, path);
-    added.push({
-      path,
-      keyword: "refinement",
-      message,
-      received: member === undefined ? undefined : jsonType(member),
-    });
+    added.push({ path, keyword: "refinement", message, received: typeAt(value, path) });
   }
   return [...issues, ...added].slice(0, MAX_ISSUES);
 }

@@ -1,11 +1,11 @@
 // A declared schema as a policy makes it: what is listed to callers, and what corrected arguments are held to.
 import { appendPointer, lastKey } from "../json/pointer.js";
 import { getOwn, isObject, setOwn } from "../json/value.js";
-import { conditionalKeys, isOpenOnPurpose, takes } from "../policy/keys.js";
+import { conditionalKeys, isOpenOnPurpose, OBJECT_KEYWORDS, takes } from "../policy/keys.js";
 import { ANY_KEY, type Scope } from "../policy/scope.js";
 import { defaultOf } from "../schema/fields.js";
 import { resolveRef } from "../schema/refs.js";
-import { isClosed, type Shapes } from "../schema/shapes.js";
+import { isClosed, itemSchema, type Shapes, tupleOf } from "../schema/shapes.js";
 import type { Schema, SchemaObject } from "../schema/types.js";
 import { mapSchema, walkSchema } from "../schema/walk.js";
 
@@ -34,13 +34,7 @@ export interface View {
 
 const IN_PLACE = ["$ref", "allOf", "anyOf", "oneOf"];
 const CONDITIONAL = ["if", "dependentSchemas", "dependencies"];
-const OWN_KEYS = [
-  "properties",
-  "patternProperties",
-  "additionalProperties",
-  "unevaluatedProperties",
-  "required",
-];
+const OWN_KEYS = [...OBJECT_KEYWORDS, "required"];
 
 export function viewOf(shapes: Shapes, scope: Scope | undefined, purpose: Purpose): View {
   const root = shapes.root as SchemaObject;
@@ -168,13 +162,14 @@ function withRefInlined(root: SchemaObject): SchemaObject {
 
 /** The schemas of an object's or array's members, each with its key, as declared and as copied. */
 function childrenOf(source: SchemaObject, node: SchemaObject) {
-  const list = ({ properties = {}, patternProperties = {}, prefixItems, items, ...rest }: SchemaObject) => [
-    ...Object.entries(properties),
-    ...Object.entries(Array.isArray(items) ? items : (prefixItems ?? [])),
-    ...[Object.values(patternProperties), rest.additionalProperties, rest.additionalItems]
-      .flat()
-      .concat(Array.isArray(items) ? undefined : items)
-      .map((schema) => [ANY_KEY, schema] as const),
+  const list = (holder: SchemaObject) => [
+    ...Object.entries(holder.properties ?? {}),
+    ...Object.entries(tupleOf(holder)),
+    ...[
+      ...Object.values(holder.patternProperties ?? {}),
+      holder.additionalProperties,
+      itemSchema(holder, Infinity),
+    ].map((schema) => [ANY_KEY, schema] as const),
   ];
   const copies = list(node);
   return list(source).map(([key, schema], index) => [key, schema, copies[index]?.[1]] as const);

@@ -1,7 +1,10 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { argproofJson, scratch, server } from "../support/cli.js";
+import { argproofJson, root, scratch, server } from "../support/cli.js";
+
+const versionOf = (name) =>
+  JSON.parse(readFileSync(join(root, "node_modules", name, "package.json"))).version;
 
 const serious = ({ findings }) =>
   findings
@@ -30,6 +33,7 @@ test.each(["1.x McpServer", "1.x Server", "2.x McpServer", "2.x Server"])(
     expect(run.tools).toMatchObject([
       { mode: "dry-run", stack: { framework: "argproof" }, policy: { onNull: "missing" } },
     ]);
+    expect(run.layers[0].versions.zod).toBe(versionOf("zod"));
     expect(existsSync(canary)).toBe(false);
     expect(serious(run)).toEqual([]);
 
@@ -52,3 +56,14 @@ test.each(["1.x McpServer", "1.x Server", "2.x McpServer", "2.x Server"])(
     expect(traceOf('{"limit":50}').outcome).toBe("refused");
   },
 );
+
+test("an audit names the version of each schema library, and none for a tool that has none", async () => {
+  const versionsOf = async (...kinds) =>
+    (await argproofJson(["audit", "--", ...server("library/declared-with.js", ...kinds)])).run.layers[0]
+      .versions;
+  expect(await versionsOf("shape", "valibot")).toMatchObject({
+    zod: versionOf("zod"),
+    valibot: versionOf("valibot"),
+  });
+  expect(Object.keys(await versionsOf("nothing")).sort()).toEqual(["@modelcontextprotocol/server", "node"]);
+});

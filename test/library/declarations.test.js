@@ -132,10 +132,56 @@ test("what zod would let in beyond the listed schema stays out", () => {
   expect(input.check({ all: "false", limit: 51 }).issues.map(({ path }) => path)).toEqual(["/all", "/limit"]);
 });
 
+test.each([
+  ["a pattern that counts an emoji as two", z.string().regex(/^.$/), "😀"],
+  ["a negated class that does", z.string().regex(/^[^a]{1,2}$/), "😀😀"],
+  ["an escape that means something only under the flag u", z.string().regex(/^p{L}+$/), "abc"],
+  ["a pattern on a wrapper", z.string().nullable().check(z.regex(/^a/)), "b"],
+  ["a bound on a type that JSON Schema has none for", z.string().check(z.gte(5)), "1"],
+  ["a literal with no JSON form", z.literal(undefined), null],
+  ["a map's __proto__", z.record(z.string(), z.any()), JSON.parse('{"__proto__":{"admin":true}}')],
+])("skipping zod lets nothing past it: %s", (_, field, value) => {
+  expect(defineInput(z.object({ field })).check({ field: value }).ok).toBe(false);
+});
+
+test.each([
+  ["an IPv4-mapped address", z.object({ field: z.ipv6() }), "::ffff:192.0.2.1", "::g"],
+  ["an IPv4-mapped range", z.object({ field: z.cidrv6() }), "::ffff:192.0.2.1/128", "::1"],
+  ["an endless bound", z.object({ field: z.number().min(0).max(Infinity) }), 1, -1],
+  [
+    "a Valibot record of listed keys",
+    v.object({ field: v.record(v.picklist(["a"]), v.number()) }),
+    { a: 1 },
+    { b: 1 },
+  ],
+])("what the schema library takes is taken: %s", (_, declared, good, bad) => {
+  const input = defineInput(declared);
+  expect([input.check({ field: good }).value, input.check({ field: bad }).ok]).toEqual([
+    { field: good },
+    false,
+  ]);
+});
+
+test("an optional field of a shape is not checked where it is left out", async () => {
+  const input = defineInput({
+    name: z.string().trim().exactOptional(),
+    note: z.string().optional().refine(Boolean),
+    size: z.number(),
+  });
+  expect((await input.checkAsync({ size: 1 })).value).toStrictEqual({ size: 1 });
+  expect(input.check({}).issues.map(({ path }) => path)).toEqual(["/size"]);
+});
+
+test("a computed default that is no JSON arrives whole", () => {
+  const input = defineInput(z.object({ since: z.any().default(() => new Date(0)) }));
+  expect(input.check({}).value).toStrictEqual({ since: new Date(0) });
+});
+
 test("a pattern whose flags JSON Schema can't carry is left to the schema library", () => {
   for (const declared of [
     z.object({ code: z.string().regex(/^ab$/i) }),
     v.object({ code: v.pipe(v.string(), v.regex(/^ab$/i)) }),
+    type({ code: /^ab$/i }),
   ]) {
     const input = defineInput(declared);
     expect(input.jsonSchema.properties.code).toEqual({ type: "string" });
@@ -241,6 +287,7 @@ describe("a declaration that can't work throws at definition", () => {
     [{ input: { id: z.bigint().default(1n) } }, /\/id is .*z.bigint\(\)/],
     [{ input: { at: z.date().default(new Date(0)) } }, /\/at is .*z.date\(\)/],
     [{ input: v.object({ at: v.optional(v.date()) }) }, /\/at is .*v.date\(\)/],
+    [{ input: v.object({ id: v.nonNullable(v.string()) }) }, /\/id is .*Declare the inner type/],
     [{ input: type({ at: "Date" }) }, /\/at is .*Date/],
     [{ input: z3.object({ limit: z3.number() }) }, /zod 3/],
     [{ input: { limit: z3.number() } }, /\/limit is written with zod 3/],

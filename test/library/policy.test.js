@@ -220,8 +220,8 @@ test("onMissing: keep leaves out a default that zod would fill", () => {
   }
 });
 
-test("__proto__ and inherited names are keys like any other", () => {
-  const args = () => JSON.parse('{"__proto__":{"polluted":true},"map":{"__proto__":"1"}}');
+test("__proto__ is an unknown key even in a map, and other inherited names are keys like any other", () => {
+  const args = () => JSON.parse('{"__proto__":{"polluted":true},"map":{"__proto__":"1","valueOf":"1"}}');
   const schema = object({
     map: { type: "object", additionalProperties: { type: "integer" } },
     toString: { default: 1 },
@@ -230,9 +230,9 @@ test("__proto__ and inherited names are keys like any other", () => {
     defineInput(schema, { onQuoted: "convert" })
       .check(args())
       .issues.map((issue) => issue.path),
-  ).toEqual(["/__proto__"]);
+  ).toEqual(["/__proto__", "/map/__proto__"]);
   const { value } = defineInput(schema, TOLERANT).check(args());
-  expect(JSON.stringify(value)).toBe('{"map":{"__proto__":1},"toString":1}');
+  expect(JSON.stringify(value)).toBe('{"map":{"valueOf":1},"toString":1}');
   expect([value.polluted, {}.polluted]).toEqual([undefined, undefined]);
 });
 
@@ -246,4 +246,13 @@ test("arguments that nest without end are rejected, not followed", () => {
 
 test.each([[null], [[]], ["text"], [3]])("%j is no set of arguments", (args) => {
   expect(defineInput({ properties: {} }).check(args).issues).toMatchObject([{ path: "", keyword: "type" }]);
+});
+
+test("an inner unevaluatedProperties opens an object that an outer one would close", () => {
+  const input = defineInput({
+    allOf: [{ properties: { a: { type: "string" } }, unevaluatedProperties: { type: "number" } }],
+    unevaluatedProperties: false,
+  });
+  expect(input.check({ a: "x", b: 1 }).value).toEqual({ a: "x", b: 1 });
+  expect(input.check({ a: "x", b: "y" }).issues).toMatchObject([{ path: "/b" }]);
 });

@@ -1,25 +1,29 @@
 import type { RequestId } from "../../mcp/types.js";
-import type { AuditedCall, AuditHook } from "../../tool/audit-hook.js";
+import type { AuditedCall, AuditHook, DeclaredWith } from "../../tool/audit-hook.js";
 import { calls, channel, enter, textOf } from "./channel.js";
 import { adoptDispatcher } from "./dispatchers.js";
+import type { Holder } from "./holder.js";
 import type { Protocol } from "./sdk.js";
 
-/** The library's `registerTool` callbacks, each with its validator's name. */
-export const trustedCallbacks = new WeakMap<object, string>();
+/** The library's `registerTool` callbacks. */
+export const trustedCallbacks = new WeakMap<object, DeclaredWith>();
+
+export function describeLibraryTool({ validator, specimen }: DeclaredWith): ReturnType<Holder["describe"]> {
+  return { stack: { framework: "argproof", validator }, schema: specimen };
+}
 
 export const libraryHook: AuditHook = {
-  trustCallback(callback, validator) {
-    trustedCallbacks.set(callback, validator);
+  trustCallback(callback, declaredWith) {
+    trustedCallbacks.set(callback, declaredWith);
   },
   trustDispatcher(server, tools) {
     adoptDispatcher({
       protocol: server as Protocol,
       hold: (name) => (tools.has(name) ? undefined : "own-dispatcher"),
-      describe: (name) => ({
-        stack: tools.has(name)
-          ? { framework: "argproof", validator: tools.get(name) }
-          : { framework: "low-level" },
-      }),
+      describe(name) {
+        const declaredWith = tools.get(name);
+        return declaredWith ? describeLibraryTool(declaredWith) : { stack: { framework: "low-level" } };
+      },
     });
   },
   // A call that the gate didn't see has no id to report under, but its handler is held all the same.

@@ -1,7 +1,7 @@
 import { getOwn } from "../../json/value.js";
 import { calls, enter, errorResult } from "./channel.js";
 import { type Holder, stubProperty, validatorOf } from "./holder.js";
-import { trustedCallbacks } from "./library.js";
+import { describeLibraryTool, trustedCallbacks } from "./library.js";
 import { basePrototype, isPristine } from "./pristine.js";
 import type { AnyFunction, McpServer, ToolRecord } from "./sdk.js";
 
@@ -33,8 +33,8 @@ export function mcpServerHolder(server: McpServer): Holder {
     },
     describe(name) {
       const record = getOwn(records, name);
-      const validator = record && libraryValidator(record);
-      if (validator) return { stack: { framework: "argproof", validator } };
+      const declaredWith = record && trustedCallbacks.get(realHandlers.get(record) ?? record);
+      if (declaredWith) return describeLibraryTool(declaredWith);
       return {
         stack: { framework, validator: validatorOf(record?.inputSchema) },
         schema: record?.inputSchema,
@@ -49,11 +49,6 @@ export function mcpServerHolder(server: McpServer): Holder {
       return () => delete records[name];
     },
   };
-}
-
-/** The library reports its own steps and holds its own handler, so its callback must run. */
-function libraryValidator(record: ToolRecord): string | undefined {
-  return trustedCallbacks.get(realHandlers.get(record) ?? record);
 }
 
 const realHandlers = new WeakMap<ToolRecord, object>();
@@ -72,6 +67,7 @@ function stubRecord(record: ToolRecord | undefined): ToolRecord | undefined {
     const given = (key === "executor" ? record.handler : real) as object;
     realHandlers.set(record, given);
     if (typeof real === "function") {
+      // The library reports its own steps and holds its own handler, so its callback must run.
       return guard(real as AnyFunction, () => errorResult("dry run"), trustedCallbacks.has(given));
     }
     // A task tool's result has no error form.

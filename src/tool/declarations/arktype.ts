@@ -4,6 +4,7 @@ import { walkSchema } from "../../schema/walk.js";
 import type { StandardSchema } from "../types.js";
 import {
   type ComputedDefaults,
+  changesMatches,
   FAULT,
   noJsonForm,
   type Reading,
@@ -13,7 +14,10 @@ import {
 
 interface ArkType extends StandardSchema {
   out: ArkType;
-  references: { kind: string; inner: { key?: PropertyKey; default?: unknown } }[];
+  references: {
+    kind: string;
+    inner: { key?: PropertyKey; default?: unknown; rule?: unknown; flags?: string };
+  }[];
   toJsonSchema(options: object): SchemaObject;
 }
 
@@ -35,7 +39,10 @@ export function readArkType(declared: StandardSchema, side: Side, defaults: Comp
   const convert = () => (side === "input" ? type : type.out).toJsonSchema({ fallback });
   const schema: SchemaObject = JSON.parse(JSON.stringify(convert()));
   const defaulted = type.references.filter(({ kind, inner }) => kind === "optional" && "default" in inner);
+  // It writes a pattern without its flags.
+  const flagged = type.references.flatMap(({ inner }) => (changesMatches(inner.flags) ? [inner.rule] : []));
   walkSchema(schema, (node, at) => {
+    if (flagged.includes(node.pattern)) delete node.pattern;
     if (node.default === undefined) return;
     const candidates = defaulted.filter(({ inner }) => inner.key === lastKey(at));
     const make = candidates.map(({ inner }) => inner.default).find((each) => typeof each === "function");

@@ -37,15 +37,18 @@ export function readDeclaration(declared: unknown, side: Side, defaults: Compute
 }
 
 function readAny(declared: unknown, side: Side, defaults: ComputedDefaults): Reading {
-  if (isStandard(declared))
-    return (READERS.get(declared["~standard"].vendor) ?? readOther)(declared, side, defaults);
+  if (isStandard(declared)) {
+    const read = READERS.get(declared["~standard"].vendor) ?? readOther;
+    return { ...read(declared, side, defaults), specimen: declared };
+  }
   if (!isObject(declared)) {
     throw new DeclarationError(
       "The schema must be a zod, Valibot or ArkType object, or JSON Schema. For no parameters, give {}.",
     );
   }
   const fields = Object.entries(declared as Record<string, unknown>);
-  if (fields.length > 0 && !fields.some(([, field]) => isStandard(field))) {
+  if (fields.length === 0) return { validator: JSON_SCHEMA, schema: { type: "object", properties: {} } };
+  if (!fields.some(([, field]) => isStandard(field))) {
     checkIsJsonSchema(declared);
     return { validator: JSON_SCHEMA, schema: declared };
   }

@@ -1,13 +1,13 @@
 import { valueAt } from "../../json/pointer.js";
 import type { Json } from "../../json/value.js";
 import type { SchemaObject } from "../../schema/types.js";
+import type { DeclaredWith } from "../audit-hook.js";
 import type { StandardResult, StandardSchema } from "../types.js";
 
 export type Side = "input" | "output";
 
 /** A declaration, whatever it was written with. */
-export interface Reading {
-  validator: string;
+export interface Reading extends DeclaredWith {
   /** It holds the marks below, which no caller sees. */
   schema: SchemaObject;
   /** What the declaration does beyond its JSON Schema: refinements and transforms. Absent where that is nothing. */
@@ -27,6 +27,9 @@ export const COMPUTED = "x-argproof-computed";
 
 export const noJsonForm = (type: string) =>
   `is of type ${type}, which JSON can't carry. Take a string, and transform it.`;
+
+/** Whether a pattern with these flags takes other strings than JSON Schema, which has none, would. */
+export const changesMatches = (flags = "") => /[imsvy]/.test(flags);
 
 export class ComputedDefaults {
   readonly #makers: (() => unknown)[] = [];

@@ -11,13 +11,20 @@ import {
   standardParse,
 } from "./reading.js";
 
+function faultOf(type: string): string {
+  return type.startsWith("non_")
+    ? `is of type v.${type}(), which Valibot can't write as JSON Schema. Declare the inner type itself.`
+    : noJsonForm(`v.${type}()`);
+}
+
 export function readValibot(declared: StandardSchema, side: Side, defaults: ComputedDefaults): Reading {
   const config: ConversionConfig = {
     target: "draft-2020-12",
     typeMode: side,
     overrideSchema({ valibotSchema: node, jsonSchema, errors }) {
       const json = jsonSchema as SchemaObject;
-      if (errors) json[FAULT] = noJsonForm(`v.${node.type}()`);
+      // A record's keys are listed well enough, though the converter objects to all but plain strings.
+      if (errors && node.type !== "record") json[FAULT] = faultOf(node.type);
       if (node.type === "loose_object") json.additionalProperties = true;
       if (json.default instanceof Promise) delete json.default;
       else if ("default" in node && typeof node.default === "function") {

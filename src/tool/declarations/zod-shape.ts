@@ -17,13 +17,14 @@ export function readZodShape(
   const readings = Object.values(fields);
   return {
     validator: "zod4",
+    specimen: Object.values(shape)[0],
     schema: {
       type: "object",
       properties: mapValues(fields, ({ schema }, key) => movedTo(appendPointer("/properties", key), schema)),
       ...(required.length > 0 && { required }),
     },
-    parse: readings.some(({ parse }) => parse) ? parserOf(fields, "parse") : undefined,
-    explain: parserOf(fields, "explain"),
+    parse: readings.some(({ parse }) => parse) ? parserOf(shape, fields, "parse") : undefined,
+    explain: parserOf(shape, fields, "explain"),
     stockMessage: readings[0]?.stockMessage,
   };
 }
@@ -35,6 +36,11 @@ function isOptional({ _zod: { def, optin, optout } }: ZodNode, side: Side): bool
   return inner ? isOptional(inner, side) : optin !== undefined;
 }
 
+/** zod's own object asks nothing of such a field where it is left out. */
+function staysAbsent({ _zod: { optin, optout } }: ZodNode): boolean {
+  return optin === "optional" && optout === "optional";
+}
+
 function movedTo(pointer: string, { $schema: _, ...schema }: SchemaObject): SchemaObject {
   walkSchema(schema, (node) => {
     if (node.$ref?.startsWith("#")) node.$ref = `#${encodeURI(pointer)}${node.$ref.slice(1)}`;
@@ -42,7 +48,11 @@ function movedTo(pointer: string, { $schema: _, ...schema }: SchemaObject): Sche
   return schema;
 }
 
-function parserOf(fields: Record<string, Reading>, which: "parse" | "explain"): Reading["parse"] {
+function parserOf(
+  shape: Record<string, ZodNode>,
+  fields: Record<string, Reading>,
+  which: "parse" | "explain",
+): Reading["parse"] {
   const parsers = Object.entries(fields).flatMap(([key, { [which]: parse }]) =>
     parse ? { key, parse } : [],
   );
@@ -61,7 +71,10 @@ function parserOf(fields: Record<string, Reading>, which: "parse" | "explain"): 
 
   return (value, mayWait) => {
     const object = value as JsonObject;
-    const results = parsers.map(({ key, parse }) => parse(getOwn(object, key), mayWait));
+    const results = parsers.map(({ key, parse }) => {
+      const member = getOwn(object, key);
+      return member === undefined && staysAbsent(shape[key] as ZodNode) ? {} : parse(member, mayWait);
+    });
     return mayWait
       ? Promise.all(results).then((settled) => join(object, settled))
       : join(object, results as StandardResult[]);

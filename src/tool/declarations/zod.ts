@@ -3,6 +3,7 @@ import type { SchemaObject } from "../../schema/types.js";
 import type { StandardIssue, StandardResult, StandardSchema } from "../types.js";
 import {
   type ComputedDefaults,
+  changesMatches,
   converterOf,
   DeclarationError,
   FAULT,
@@ -49,11 +50,15 @@ const words = (text: string) => new Set<string | undefined>(text.split(" "));
 const NO_JSON_FORM = words("bigint symbol undefined void date nan custom function map set file promise");
 const SCALARS = words("string number boolean null enum literal");
 const HOLDERS = words("any unknown never object array record union optional nullable default lazy");
-/** The checks and formats that JSON Schema says exactly. */
-const EXACT_CHECKS = words(
-  "greater_than less_than number_format min_length max_length length_equals describe meta",
-);
+/** The checks that JSON Schema says exactly, by the type that zod lists them on. */
+const EXACT_CHECKS = new Map<string | undefined, Set<string | undefined>>([
+  ["string", words("min_length max_length length_equals string_format")],
+  ["array", words("min_length max_length length_equals")],
+  ["number", words("greater_than less_than number_format")],
+]);
 const EXACT_FORMATS = words("regex email guid uuid date datetime time");
+/** zod checks these another way, and lists a pattern that takes less: no `::ffff:192.0.2.1`. */
+const MISLISTED_FORMATS = words("ipv6 cidrv6");
 const ANNOTATION = /^(id|title|description|examples|deprecated|default|readOnly|writeOnly|x-.*)$/;
 
 export function readZod(
@@ -75,10 +80,12 @@ export function readZod(
     if ((def.type === "default" || def.type === "prefault") && json.default !== undefined) {
       // The getter hides whether a function stands behind it, so it is asked each time.
       defaults.mark(json, () => def.defaultValue);
-      const [issue] = side === "input" && !mayWait(node) ? issuesOfDefault(node) : [];
+      const [issue] = side === "input" && !mayBeAsync(node) ? issuesOfDefault(node) : [];
       if (issue) json[FAULT] ??= `has a default that breaks its own schema: ${issue.message}`;
     }
     if (def.type === "string") correctPatterns(node, json);
+    if (json.maximum === Infinity) delete json.maximum;
+    if (json.minimum === -Infinity) delete json.minimum;
   }
 
   let schema: SchemaObject;
@@ -110,54 +117,61 @@ function whyNoConverter(declared: StandardSchema): string {
     : "is written with zod 3, which gives no JSON Schema. Use zod 4.2 or later.";
 }
 
-function checksOf(node: ZodNode): ZodNode["_zod"]["def"][] {
+type ZodDef = ZodNode["_zod"]["def"];
+
+function checksOf(node: ZodNode): ZodDef[] {
   const { def } = node._zod;
   return [def, ...(def.checks ?? []).map((check) => check._zod.def)].filter(
     ({ check }) => check !== undefined,
   );
 }
 
-const hasFlags = (pattern: RegExp | undefined) => /[imsvy]/.test(pattern?.flags ?? "");
-
 /** Whether zod would take just what the node's JSON Schema takes, and give it back unchanged. */
 function isExact(node: ZodNode): boolean {
-  const { type, coerce, discriminator, options = [], keyType } = node._zod.def;
-  if (coerce || !(SCALARS.has(type) || HOLDERS.has(type))) return false;
+  const { type, coerce, discriminator, options = [], values = [], keyType } = node._zod.def;
+  if (coerce || values.includes(undefined) || !(SCALARS.has(type) || HOLDERS.has(type))) return false;
   if (keyType && keyType._zod.def.type !== "string") return false;
   // Which of several objects zod takes decides what it fills and strips.
   if (!discriminator && options.filter((option) => !SCALARS.has(option._zod.def.type)).length > 1)
     return false;
   return (
     Object.keys(node.meta?.() ?? {}).every((key) => ANNOTATION.test(key)) &&
-    checksOf(node).every(({ check, format, pattern, fn }) =>
-      check === "string_format"
-        ? EXACT_FORMATS.has(format) && fn === undefined && !hasFlags(pattern)
-        : EXACT_CHECKS.has(check) && (check === "describe" || check === "meta" || takesBounds(type)),
-    )
+    checksOf(node).every((each) => isExactCheck(each, type))
   );
 }
 
-const takesBounds = (type: string | undefined) => type === "string" || type === "number" || type === "array";
+function isExactCheck({ check, format, pattern, fn }: ZodDef, type: string | undefined): boolean {
+  if (check === "describe" || check === "meta") return true;
+  if (!EXACT_CHECKS.get(type)?.has(check)) return false;
+  return check !== "string_format" || (EXACT_FORMATS.has(format) && !fn && !!pattern && readsAlike(pattern));
+}
+
+/** JSON Schema reads a pattern with the flag `u` alone, under which an emoji is one character, not two. */
+function readsAlike(pattern: RegExp): boolean {
+  if (changesMatches(pattern.flags)) return false;
+  const mayDiffer = /\.|\[\^|\\[DSWpPu]|[^ -\ud7ff]/;
+  return pattern.unicode || !mayDiffer.test(pattern.source.replace(/\\[^a-z]/gi, ""));
+}
 
 /** zod writes a pattern without its flags, so that `/^a$/i` would be advertised as refusing "A". */
 function correctPatterns(node: ZodNode, json: SchemaObject): void {
-  const flagged = checksOf(node).flatMap(({ pattern }) =>
-    pattern && hasFlags(pattern) ? pattern.source : [],
+  const untrue = checksOf(node).flatMap(({ pattern, format }) =>
+    pattern && (changesMatches(pattern.flags) || MISLISTED_FORMATS.has(format)) ? pattern.source : [],
   );
   for (const part of [json, ...(json.allOf ?? [])] as SchemaObject[]) {
     if (part.pattern === undefined) continue;
-    if (flagged.includes(part.pattern)) delete part.pattern;
+    if (untrue.includes(part.pattern)) delete part.pattern;
     // The `.*` that `endsWith` begins with says nothing, and costs quadratic time.
     else part.pattern = part.pattern.replace(/^\.\*(?!\?)/, "");
   }
 }
 
 /** Whether checking a value of this type might start async work, which a definition must not do. */
-function mayWait(node: ZodNode): boolean {
+function mayBeAsync(node: ZodNode): boolean {
   const { type, innerType } = node._zod.def;
   const isSync = (fn: unknown) => typeof fn === "function" && fn.constructor === Function;
   if (checksOf(node).some(({ check, fn }) => check === "custom" && !isSync(fn))) return true;
-  return innerType ? mayWait(innerType) : !SCALARS.has(type);
+  return innerType ? mayBeAsync(innerType) : !SCALARS.has(type);
 }
 
 function issuesOfDefault({ _zod: { def } }: ZodNode): StandardIssue[] {
@@ -175,8 +189,8 @@ const toStandard = (result: ZodResult): StandardResult =>
 
 /** zod's Standard Schema entry tries a sync parse first, which would run async refinements twice. */
 function parserOf(node: ZodNode): NonNullable<Reading["parse"]> {
-  return (value, canWait) => {
-    if (canWait) return node.safeParseAsync(value).then(toStandard);
+  return (value, mayWait) => {
+    if (mayWait) return node.safeParseAsync(value).then(toStandard);
     try {
       return toStandard(node.safeParse(value));
     } catch (error) {
