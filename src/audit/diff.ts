@@ -4,8 +4,9 @@ import { stringifyExact, tryParseExact } from "../json/text.js";
 import { sameValue } from "../json/value.js";
 import {
   type Aspect,
+  type Behaviour,
   behaviourDifference,
-  behaviourOf,
+  behavioursIn,
   isCorrection,
   steadySchema,
   steadyValue,
@@ -54,7 +55,7 @@ export interface Fate {
   correctedBy?: string[];
 }
 
-type Seen = { trace: Trace; tool?: Tool };
+type Seen = { trace: Trace; tool?: Tool; behaviour: Behaviour };
 
 export function diffRuns(older: Run, newer: Run, { ignoreVersions = false } = {}): RunDiff {
   const [before, after] = [withPlainLayerIds(older), withPlainLayerIds(newer)];
@@ -109,16 +110,17 @@ function withPlainLayerIds(run: Run): Run {
 
 function tracesByKey({ tools, traces }: Run): Map<string, Seen> {
   const byName = new Map(tools.map((tool) => [tool.name, tool]));
+  const behaviourOf = behavioursIn({ tools, traces });
   return new Map(
     traces.map((trace) => [
       JSON.stringify([trace.tool, trace.sample, trace.via, trace.principal]),
-      { trace, tool: byName.get(trace.tool) },
+      { trace, tool: byName.get(trace.tool), behaviour: behaviourOf(trace) },
     ]),
   );
 }
 
 function changeBetween(a: Seen, b: Seen): SampleMove["change"] | undefined {
-  const [was, is] = [behaviourOf(a.trace, a.tool), behaviourOf(b.trace, b.tool)];
+  const [was, is] = [a.behaviour, b.behaviour];
   if (was.outcome === "skipped" || is.outcome === "skipped") return "unseen";
   const aspect = behaviourDifference(was, is);
   if (aspect === undefined)
@@ -133,8 +135,7 @@ function madeOf({ trace: { made = "{}" }, tool }: Seen) {
   return steadyValue(tryParseExact(made) ?? made, tool);
 }
 
-function correctionsOf({ trace, tool }: Seen): string[] {
-  const { received } = behaviourOf(trace, tool);
+function correctionsOf({ trace, behaviour: { received } }: Seen): string[] {
   return trace.changes
     .filter(isCorrection)
     .map(
@@ -144,8 +145,7 @@ function correctionsOf({ trace, tool }: Seen): string[] {
     .sort();
 }
 
-function fateOf({ trace, tool }: Seen): Fate {
-  const { outcome, received, correctedBy } = behaviourOf(trace, tool);
+function fateOf({ trace, behaviour: { outcome, received, correctedBy } }: Seen): Fate {
   return {
     made: trace.made,
     outcome,

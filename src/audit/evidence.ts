@@ -1,5 +1,6 @@
 // Joins a supplier's evidence log to a run that saw only the server's replies.
 import { readEvidence } from "../contract/evidence-log.js";
+import { hidesWhatItTries, wasMended } from "../contract/policy.js";
 import { contractBroken } from "../rules/contract/contract-broken.js";
 import { bySeverity } from "../rules/findings.js";
 import { judge } from "../rules/judge.js";
@@ -24,7 +25,13 @@ export function joinEvidence(run: Run, path: string): Run {
   const replied = run.traces.filter(isReplyOnly);
   // Traces that put the same call on the wire share it, under the first one's id. A layer's come after the direct ones.
   const calls = groupBy(replied, (trace) =>
-    JSON.stringify([trace.tool, trace.origin, trace.principal, trace.sent]),
+    JSON.stringify([
+      trace.tool,
+      trace.origin,
+      trace.principal,
+      trace.sent,
+      hidesWhatItTries(trace) && trace.sample,
+    ]),
   );
   const attested = new Map<Trace, Trace>();
   const contradicted: Trace[] = [];
@@ -90,9 +97,7 @@ function attest(trace: Trace, { verdict, reason, changes, issues }: EvidenceReco
 
 /** The run's findings, with those that the attested traces add and without those that they explain. */
 function rejudged(run: Run, attested: Trace[]): Finding[] {
-  const corrected = new Set(
-    attested.filter((trace) => trace.changes.length > 0).map((trace) => trace.sample),
-  );
+  const corrected = new Set(attested.filter(wasMended).map((trace) => trace.sample));
   const standing = run.findings.flatMap((finding) => {
     if (finding.rule !== "invalid-succeeded") return finding;
     const samples = finding.samples.filter((sample) => !corrected.has(sample));

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { having, listOf, mapOf, newerFormat, TEXT } from "../files/formats.js";
 import { parseJsonTree } from "../files/json.js";
 import { readText } from "../files/read.js";
 import { writeWhole } from "../files/write.js";
@@ -10,7 +11,6 @@ import { InputError } from "../run/errors.js";
 import { groupBy } from "../run/group.js";
 import { compileValidator, type Validator } from "../schema/validator.js";
 import { BASELINE_VERSION, type Baseline, type RecordedTrace, traceKey } from "./baseline.js";
-import { having, listOf, mapOf, newerFormat, TEXT } from "./file-shapes.js";
 
 const SHAPE = having({
   formatVersion: { const: BASELINE_VERSION },

@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import { tryParseExact } from "../json/text.js";
 import { getOwn, isObject, type Json, mapValues } from "../json/value.js";
 import type { Policy } from "../policy/types.js";
-import { type Behaviour, behaviourOf, maskWhere, steadySchema, steadyValue } from "../run/behaviour.js";
+import { type Behaviour, behavioursIn, steadySchema, steadyValue } from "../run/behaviour.js";
 import { groupBy } from "../run/group.js";
 import { DIRECT, type Layer, type Run, type Tool, type Trace } from "../run/types.js";
 import { policyFor } from "./policy.js";
@@ -42,11 +42,24 @@ export function baselineOf(run: Run, folder: string): Baseline {
   const kept = run.traces.filter(({ origin, outcome }) => origin !== "given" && outcome !== "skipped");
   const tracesByTool = groupBy(kept, (trace) => trace.tool);
   const portable = withoutFolders({ "(folder)": folder, "(home)": homedir() });
+  const behaviourOf = behavioursIn(run);
+  const recordTrace = (trace: Trace, tool: Tool): RecordedTrace => {
+    const { outcome, received, correctedBy } = behaviourOf(trace);
+    const made = trace.made === undefined ? undefined : (tryParseExact(trace.made) ?? trace.made);
+    return {
+      sample: trace.sample,
+      via: trace.via === DIRECT ? undefined : trace.via,
+      made: made === undefined ? undefined : portable(steadyValue(made, tool)),
+      outcome,
+      received: received === undefined ? undefined : portable(received),
+      correctedBy,
+    };
+  };
   const record = (tool: Tool): RecordedTool => ({
     inputSchema: portable(steadySchema(tool)),
     agreedPolicy: run.contract && policyFor(run.contract, tool.name),
     publishedPolicy: tool.policy,
-    traces: recordTraces(tool, tracesByTool.get(tool.name) ?? [], portable),
+    traces: (tracesByTool.get(tool.name) ?? []).map((trace) => recordTrace(trace, tool)),
   });
   return {
     formatVersion: BASELINE_VERSION,
@@ -62,41 +75,6 @@ function recordLayer({ id, kind, versions, protocol, options }: Layer, { source 
   const steady = (version: string, name: string) => version.split(".", getOwn(RUNTIME_PARTS, name)).join(".");
   return { id, versions: mapValues(known, steady), protocol, options };
 }
-
-function recordTraces(tool: Tool, traces: Trace[], portable: (value: Json) => Json): RecordedTrace[] {
-  const unsteady = unsteadyPaths(traces);
-  return traces.map((trace) => {
-    const { outcome, received, correctedBy } = behaviourOf(trace, tool);
-    const made = trace.made === undefined ? undefined : (tryParseExact(trace.made) ?? trace.made);
-    const masked = trace.changes.filter(
-      (change) => unsteady.has(change.path) && (isPutIn(change) || change.kind === "replaced"),
-    );
-    const mask = (value: Json) =>
-      masked.length === 0 ? value : maskWhere(value, (at) => masked.some((change) => change.path === at));
-    return {
-      sample: trace.sample,
-      via: trace.via === DIRECT ? undefined : trace.via,
-      made: made === undefined ? undefined : portable(steadyValue(made, tool)),
-      outcome,
-      received: received === undefined ? undefined : portable(mask(received)),
-      correctedBy,
-    };
-  });
-}
-
-/** Where one layer put in one value for one sample and another for the next: a dynamic default that is not advertised. */
-export function unsteadyPaths(traces: Trace[]): Set<string> {
-  const first = new Map<string, string | undefined>();
-  const unsteady = new Set<string>();
-  for (const { path, after, layer } of traces.flatMap((trace) => trace.changes.filter(isPutIn))) {
-    const key = `${layer}\n${path}`;
-    if (!first.has(key)) first.set(key, after);
-    else if (first.get(key) !== after) unsteady.add(path);
-  }
-  return unsteady;
-}
-
-const isPutIn = ({ kind }: { kind: string }) => kind === "filled" || kind === "added";
 
 /** A default or description may hold the folder that the server runs in. */
 function withoutFolders(folders: Record<string, string>): (value: Json) => Json {

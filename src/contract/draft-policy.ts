@@ -59,7 +59,7 @@ export function policyLines(observed: Observed[]): string[] {
 /** The first sample that breaks `key` under `policy`. */
 function firstBreach(observed: Observed[], policy: Policy, key: PolicyKey): string | undefined {
   for (const { tool, reference, traces } of observed) {
-    const agreed = new AgreedPolicy(policy, tool, reference);
+    const agreed = new AgreedPolicy(policy, tool, reference, traces);
     // The run is masked, and a mask equals no default.
     const breaks = (trace: Trace) =>
       agreed.breaches(trace).some((breach) => breach.key === key && breach.received !== MASK);

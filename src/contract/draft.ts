@@ -1,5 +1,6 @@
 // Drafts a contract from a run. What is sound today is written in; the rest is a comment marked DECIDE.
 import { hasTags } from "../json/tagged.js";
+import { unsteadyPaths } from "../run/behaviour.js";
 import { groupBy } from "../run/group.js";
 import { printable } from "../run/printable.js";
 import { MASK } from "../run/secrets.js";
@@ -8,7 +9,7 @@ import { BASE_SCENARIO } from "../samples/types.js";
 import { schemaFaults } from "../schema/faults.js";
 import { Reference } from "../schema/reference.js";
 import type { Schema } from "../schema/types.js";
-import { isUnchecked, unsteadyPaths } from "./baseline.js";
+import { isUnchecked } from "./baseline.js";
 import { policyLines } from "./draft-policy.js";
 import { CONTRACT_VERSION } from "./format.js";
 import { literal } from "./variables.js";
@@ -76,7 +77,7 @@ function toolLines(tool: Tool, traces: Trace[], faulty: Set<string>): string[] {
   if (base.made.includes(MASK))
     return [head, "  # Its sample holds a sensitive value, so none is written here."];
   const { made, received, changes } = base;
-  const unsteady = unsteadyPaths(traces);
+  const unsteady = unsteadyPaths(tool, traces);
   const isSound =
     received !== undefined &&
     !(

@@ -1,5 +1,6 @@
 // schemas/contract.schema.json says what a contract may hold, to editors and to this reader alike.
 import schema from "../../schemas/contract.schema.json";
+import { newerFormat } from "../files/formats.js";
 import { didYouMean } from "../json/nearest.js";
 import { lastKey, parentPointer, splitPointer, valueAt } from "../json/pointer.js";
 import { stringifyExact } from "../json/text.js";
@@ -12,7 +13,6 @@ import type { SchemaIssue } from "../schema/issues.js";
 import { Reference } from "../schema/reference.js";
 import { membersOf, type Shape, typesOf } from "../schema/shapes.js";
 import type { Schema } from "../schema/types.js";
-import { newerFormat } from "./file-shapes.js";
 import type { YamlFile } from "./yaml.js";
 
 export const CONTRACT_VERSION = schema.properties.version.const;

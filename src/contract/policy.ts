@@ -1,15 +1,16 @@
 // Holds a trace against an agreed policy, by doing to its sample what the library would.
 import { type Difference, differences } from "../json/changes.js";
-import { isWithin, splitPointer } from "../json/pointer.js";
+import { isWithin, splitPointer, valueAt } from "../json/pointer.js";
 import { tagOf } from "../json/tagged.js";
-import { tryParseExact } from "../json/text.js";
-import { getOwn, type Json, mapValues } from "../json/value.js";
+import { stringifyExact, tryParseExact } from "../json/text.js";
+import { getOwn, type Json, mapValues, sameValue } from "../json/value.js";
 import { type Corrected, Corrector } from "../policy/correct.js";
 import { ANY_KEY, policyAt } from "../policy/scope.js";
 import { POLICY_KEYS, type Policy, type PolicyKey } from "../policy/types.js";
 import { steadyValue } from "../run/behaviour.js";
-import type { ContractSummary, Tool, Trace } from "../run/types.js";
-import { receivedValue } from "../run/values.js";
+import { MASK } from "../run/secrets.js";
+import { type ContractSummary, DIRECT, type Tool, type Trace } from "../run/types.js";
+import { receivedValue, sentValue } from "../run/values.js";
 import { fieldAt } from "../schema/fields.js";
 import type { Reference } from "../schema/reference.js";
 
@@ -37,26 +38,33 @@ export function policyFor({ policy = {}, toolPolicies }: ContractSummary, tool: 
 export class AgreedPolicy {
   readonly #corrector: Corrector;
   readonly #takesNothing: boolean;
+  /** What the server rejects by a constraint that its schema doesn't show, corrected by the policy. */
+  readonly #unwanted: { sample: string; value: Json }[];
 
+  /** `traces` are all of the tool's. */
   constructor(
     readonly policy: Policy,
     readonly tool: Tool,
     readonly reference: Reference,
+    traces: Trace[],
   ) {
     const { shapes, schema } = reference;
     this.#corrector = new Corrector(policy, shapes);
     this.#takesNothing = shapes
       .of(schema)
       .every(({ properties = {} }) => Object.keys(properties).length === 0);
+    this.#unwanted = traces
+      .filter(({ via, valid, outcome }) => via === DIRECT && valid && outcome === "rejected")
+      .map(({ sample, made }) => ({ sample, value: this.#corrector.correct(sentValue(made)).value }));
   }
 
   /** Empty where the trace keeps to the policy, where that is undecided, and where too little was seen. */
   breaches(trace: Trace): Breach[] {
     const isRejected = trace.outcome === "rejected";
-    if (isRejected ? trace.valid !== false : !passedValidation(trace)) return [];
+    if (!isRejected && !passedValidation(trace)) return [];
     const made = tryParseExact(trace.made ?? "{}");
     if (made === undefined) return [];
-    if (isRejected) return this.#uncorrected(made);
+    if (isRejected) return this.#uncorrected(trace, made);
     const corrected = this.#corrector.correct(made);
     if (trace.attested) return this.#attestedBreaches(trace, corrected);
     const staysValid = trace.valid && corrected.changes.every(({ kind }) => kind === "filled");
@@ -74,25 +82,34 @@ export class AgreedPolicy {
     });
   }
 
-  /** The key that decides the field at `path`, whether or not it is set. */
-  governingKey(value: Json, path: string): PolicyKey | undefined {
-    return this.#corrector.governingKey(value, path);
-  }
-
   #isDecided(key: PolicyKey, path: string): boolean {
     return policyAt(this.policy, path)[key] !== undefined;
   }
 
   #isUndecided(value: Json, path: string): boolean {
-    const key = this.governingKey(value, path);
+    const key = this.#corrector.governingKey(value, path);
     return key !== undefined && !this.#isDecided(key, path);
   }
 
-  #uncorrected(made: Json): Breach[] {
+  /** A saved run is masked, and a mask breaks a schema where the value did not. */
+  #faultsIn(value: Json): string[] {
+    const paths = this.reference.issues(value, { formats: true }).map((issue) => issue.path);
+    return paths.filter((path) => valueAt(value, path) !== MASK);
+  }
+
+  #uncorrected(trace: Trace, made: Json): Breach[] {
+    if (hidesWhatItTries(trace)) return [];
     const { value, changes, unknownKeys } = this.#corrector.correct(made);
-    if (changes.length === 0 || unknownKeys.length > 0 || !this.reference.isFormatValid(value)) return [];
-    const faults = this.reference.issues(made);
-    const mend = changes.find(({ path }) => faults.some((fault) => isWithin(fault.path, path))) ?? changes[0];
+    if (changes.length === 0 || unknownKeys.length > 0) return [];
+    if (!this.reference.isFormatValid(value) && (!isMasked(trace) || this.#faultsIn(value).length > 0))
+      return [];
+    // The server may have corrected it as agreed, and then rejected the result.
+    if (this.#unwanted.some((each) => each.sample !== trace.sample && sameValue(each.value, value)))
+      return [];
+    const faults = this.#faultsIn(made);
+    const mend = trace.valid
+      ? changes.find(({ path }) => path === trace.path)
+      : (changes.find(({ path }) => faults.some((fault) => isWithin(fault, path))) ?? changes[0]);
     return mend ? [{ kind: "not-corrected", path: mend.path, key: mend.cause }] : [];
   }
 
@@ -100,7 +117,7 @@ export class AgreedPolicy {
     const faults = this.reference.issues(corrected).map((issue) => issue.path);
     if (faults.some((path) => this.#isUndecided(corrected, path))) return [];
     const path = faults.find((each) => each === trace.path) ?? faults[0] ?? "";
-    return [{ kind: "not-rejected", path, key: this.governingKey(made, path) }];
+    return [{ kind: "not-rejected", path, key: this.#corrector.governingKey(made, path) }];
   }
 
   /** What no key speaks of, such as a trimmed string or a parsed date, is left to the ordinary rules. */
@@ -110,7 +127,8 @@ export class AgreedPolicy {
     const correction = corrected.changes.find((change) => isWithin(path, change.path));
     if (correction) {
       // An advertised default may be handed over as it is, without the defaults inside it.
-      const isInnerDefault = path !== correction.path && this.governingKey(received, path) === "onMissing";
+      const isInnerDefault =
+        path !== correction.path && this.#corrector.governingKey(received, path) === "onMissing";
       return isInnerDefault && correction.cause !== "onQuoted" ? undefined : correction.cause;
     }
     const isListed = before === undefined && fieldAt(this.reference.shapes, path, received).named;
@@ -118,7 +136,7 @@ export class AgreedPolicy {
       ? "onMissing"
       : before === null
         ? "onNull"
-        : this.governingKey(corrected.value, path);
+        : this.#corrector.governingKey(corrected.value, path);
     return key && this.#isDecided(key, path) ? key : undefined;
   }
 
@@ -128,13 +146,16 @@ export class AgreedPolicy {
       const key = POLICY_KEYS.find((each) => each === cause);
       return key ? { path, key } : [];
     });
-    if (trace.valid === false && trace.changes.length === 0)
-      return [{ kind: "not-rejected", path: trace.path ?? "" }];
+    if (trace.valid === false && !wasMended(trace)) return [{ kind: "not-rejected", path: trace.path ?? "" }];
     const undone = due.filter(
       ({ path, cause }) => !done.some((each) => each.key === cause && covers(each.path, path)),
     );
+    // A mask doesn't show whether the value was quoted.
+    const mayBeDue = (path: string, key: PolicyKey) =>
+      key === "onQuoted" && hidesWhatItTries(trace) && policyAt(this.policy, path).onQuoted === "convert";
     const undue = done.filter(
-      ({ path, key }) => this.#isDecided(key, path) && !due.some((each) => covers(path, each.path)),
+      ({ path, key }) =>
+        this.#isDecided(key, path) && !mayBeDue(path, key) && !due.some((each) => covers(path, each.path)),
     );
     const kept = this.#takesNothing ? [] : unknownKeys;
     return [
@@ -149,6 +170,21 @@ export class AgreedPolicy {
 export function passedValidation({ outcome, evidence, attested = false }: Trace): boolean {
   if (outcome === "handled") return evidence !== "wire";
   return outcome === "refused" && (attested || evidence !== "response");
+}
+
+const isMasked = ({ made = "" }: Trace) => made.includes(MASK);
+
+/** Whether what sets the sample apart from the others may lie under a mask. */
+export function hidesWhatItTries(trace: Trace): boolean {
+  const { made = "", path, origin } = trace;
+  if (!isMasked(trace)) return false;
+  if (path === undefined) return origin !== "generated";
+  return stringifyExact(valueAt(tryParseExact(made), path) ?? null).includes(MASK);
+}
+
+/** A default filled in beside the field that a sample tries explains nothing about that field. */
+export function wasMended({ changes, path: tried }: Trace): boolean {
+  return changes.some(({ kind, path }) => kind !== "filled" || tried === undefined || isWithin(path, tried));
 }
 
 function covers(pattern: string, path: string): boolean {

@@ -7,6 +7,7 @@ import { FORMAT_VERSION, type Run } from "../run/types.js";
 import { receivedValue } from "../run/values.js";
 import type { Schema } from "../schema/types.js";
 import { compileValidator } from "../schema/validator.js";
+import { newerFormat } from "./formats.js";
 import { parseJsonTree } from "./json.js";
 import { readText } from "./read.js";
 
@@ -18,11 +19,8 @@ export function readRun(path: string): Run {
   if (!isObject(value) || value.formatVersion === undefined) {
     throw notRun("it has no formatVersion. Make one with --out FILE.json");
   }
-  if (typeof value.formatVersion === "number" && value.formatVersion > FORMAT_VERSION) {
-    throw new InputError(
-      `${path} has format version ${value.formatVersion}, and this argproof reads version ${FORMAT_VERSION}. Update argproof.`,
-    );
-  }
+  const newer = newerFormat(value.formatVersion, FORMAT_VERSION);
+  if (newer) throw new InputError(`${path}: ${newer}`);
   if (isTooDeep(value, 2 * MAX_DEPTH)) throw notRun("it is nested too deeply");
   if (!Compile(runSchema as object).Check(value)) {
     const [issue] = compileValidator(runSchema as Schema).issues(value);

@@ -2,9 +2,9 @@ import { differences } from "../json/changes.js";
 import { valueAt } from "../json/pointer.js";
 import { stringifyExact, tryParseExact } from "../json/text.js";
 import type { Json } from "../json/value.js";
-import { behaviourDifference, behaviourOf } from "../run/behaviour.js";
+import { type Behaviour, behaviourDifference, behavioursIn } from "../run/behaviour.js";
 import { groupBy } from "../run/group.js";
-import { DIRECT, type Run, type Tool, type Trace } from "../run/types.js";
+import { DIRECT, type Run, type Trace } from "../run/types.js";
 import { receivedValue } from "../run/values.js";
 import { clip } from "./excerpt.js";
 import { someOf, unique } from "./lists.js";
@@ -21,9 +21,9 @@ export interface Matrix extends Table {
 export function matrixOf(run: Run, words: Words): Matrix | undefined {
   const columns = unique(run.traces.map((trace) => trace.via));
   if (columns.every((via) => via === DIRECT)) return undefined;
-  const tools = new Map(run.tools.map((tool) => [tool.name, tool]));
+  const behaviourOf = behavioursIn(run);
   const rows = [...groupBy(run.traces, (trace) => trace.sample)].map(([sample, traces]) => ({
-    differs: disagree(traces, tools.get(traces[0].tool)),
+    differs: disagree(traces, behaviourOf),
     cells: [
       { text: sample, code: true },
       ...columns.map((via) =>
@@ -51,11 +51,11 @@ function finalArguments({ received, sent, made }: Trace): Json | undefined {
 }
 
 /** A cell shows the outcome and the final arguments, so those are what make a row differ. */
-function disagree(traces: Trace[], tool: Tool | undefined): boolean {
+function disagree(traces: Trace[], behaviourOf: (trace: Trace) => Behaviour): boolean {
   const seen = traces.map((trace) => {
     // With no server after a host, the wire is where the arguments end.
     const ended = trace.evidence === "wire" ? { ...trace, received: trace.sent ?? "{}" } : trace;
-    return { ...behaviourOf(ended, tool), correctedBy: undefined };
+    return { ...behaviourOf(ended), correctedBy: undefined };
   });
   return seen.some((a, index) => seen.slice(index + 1).some((b) => behaviourDifference(a, b)));
 }

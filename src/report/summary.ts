@@ -55,9 +55,9 @@ export function summaryOf(run: Run, causes: Cause[], options: ReportOptions): Su
   };
 }
 
-/** No rule judges a recording, so it is not called passed. */
+/** No rule judges a recording, and `--fail-on never` only spares the exit code, so neither is called passed. */
 export function verdictCell(run: Run, { language, failOn }: ReportOptions): Cell {
-  const verdict = verdictOf(run, failOn);
+  const verdict = verdictOf(run, failOn === "never" ? "error" : failOn);
   const words = WORDS[language];
   if (run.kind === "recording" && verdict === "passed") return { text: words.recorded, tone: "quiet" };
   return { text: words.verdict[verdict], tone: TONES[verdict] };

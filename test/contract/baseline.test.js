@@ -63,11 +63,42 @@ test("other behaviour under the same schema fails, and the version that moved is
   expect(code).toBe(1);
 });
 
+test("--fail-on never spares the exit code, and doesn't call a failed run passed", async () => {
+  const { code, stdout } = await argproof(["audit", "--fail-on", "never"], {
+    cwd: project(WAIVED),
+    env: { LIMIT: "catch" },
+  });
+  expect([code, stdout]).toEqual([0, expect.stringMatching(/^Failed {2}/m)]);
+});
+
 test("other final arguments are named by field", async () => {
   const { run } = await audit(await recorded({ policy: undefined }), { LIMIT: "halved" });
   expect(findingsOf(run, "baseline-changed")).toMatchObject([
     { path: "/limit", facts: { sample: "search:base", before: "20", after: "10" } },
   ]);
+});
+
+test("a change to a sensitive value fails, though the value stays masked", async () => {
+  const tools = { search: { example: { query: "shoes" }, sensitive: ["/query"] } };
+  const { code, run } = await audit(await recorded({ tools }), { QUERY: "trimmed" });
+  expect(findingsOf(run, "baseline-changed")).toMatchObject([
+    { path: "/query", facts: { sample: "search/query:padded", before: '"***"', after: '"*** (replaced)"' } },
+  ]);
+  expect(code).toBe(1);
+});
+
+test("a hidden default that is new on each call is no change, to a replay or to diff", async () => {
+  const env = { EXTRA: "1" };
+  const cwd = await recorded({}, env);
+  expect((await argproof(["replay", "save:base"], { cwd, env })).stdout).not.toContain("baseline-changed");
+  for (const name of ["a.json", "b.json"]) await audit(cwd, env, "--out", name);
+  expect((await argproof(["diff", "a.json", "b.json"], { cwd })).code).toBe(0);
+});
+
+test("defaults that differ by the branch of a union are recorded as they are", async () => {
+  const text = baselineIn(await recorded({}, { EXTRA: "1" }));
+  expect(text).toContain('"received": {"shape":{"kind":"circle","size":1}}');
+  expect(text).toContain('"received": {"shape":{"kind":"square","size":2}}');
 });
 
 describe("review is due", () => {
@@ -92,9 +123,11 @@ describe("review is due", () => {
       "The contract's policy changed at onQuoted.",
       "save is new since the baseline.",
       "ping is new since the baseline.",
+      "draw is new since the baseline.",
     ]);
     await audit(folder, { EXTRA: "1" }, "--update-baseline");
     expect(findingsOf((await audit(folder)).run, "review-due")).toMatchObject([
+      { variant: "tool-removed", facts: { name: "draw" } },
       { variant: "tool-removed", facts: { name: "ping" } },
       { variant: "tool-removed", facts: { name: "save" } },
     ]);

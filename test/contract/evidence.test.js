@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { beforeAll, expect, test } from "vitest";
+import { beforeAll, describe, expect, test } from "vitest";
 import { argproof, argproofJson, scratch, server } from "../support/cli.js";
 import {
   audit,
@@ -103,6 +103,33 @@ test("a log that shows another policy than the agreed one fails row 2", async ()
   const { code, run } = await joined(cwd);
   expect(row(run, 2)).toMatchObject({ status: "failed", attested: true, samples: ["search/limit:null"] });
   expect(code).toBe(1);
+});
+
+test("a default that was filled in excuses no invalid field beside it", async () => {
+  const filled = '"handled","changes":[{"path":"/limit","kind":"filled","cause":"onMissing"}],"issues":[]';
+  const log = withLog((text) => text.replace(/(.*"search\/query:null".*)}/, `$1,"verdict":${filled}}`));
+  expect(row((await joined(remote.cwd, log)).run, 3)).toMatchObject({
+    status: "failed",
+    samples: ["search/query:null"],
+  });
+});
+
+describe("with sensitive fields", () => {
+  const lenient = { onNull: "missing", onQuoted: "convert" };
+  const masking = (...sensitive) => ({ tools: { search: { example: { query: "shoes" }, sensitive } } });
+
+  test("each sample is joined to its own record, and a correct server passes", async () => {
+    const { run } = await joined((await auditSupplier(lenient, lenient, masking("/query", "/limit"))).cwd);
+    const outcomeOf = (id) => run.traces.find(({ sample }) => sample === id).outcome;
+    expect(["search/query:valid", "search/query:wrong-type"].map(outcomeOf)).toEqual(["handled", "rejected"]);
+    expect(findingsOf(run, "contract-broken")).toEqual([]);
+    expect(statuses(run).slice(1, 4)).toEqual(Array(3).fill("passed"));
+  });
+
+  test("another policy than the agreed one still fails row 2", async () => {
+    const { run } = await joined((await auditSupplier({}, { onNull: "missing" }, masking("/query"))).cwd);
+    expect(row(run, 2)).toMatchObject({ status: "failed", samples: ["search/limit:null"] });
+  });
 });
 
 test.each([

@@ -24,6 +24,10 @@ test("a sound server's draft holds as it is", async () => {
   expect((await audit(cwd)).run.findings.filter(({ severity }) => severity !== "note")).toEqual([]);
 });
 
+test("a masked field raises no doubt about the policy", async () => {
+  expect((await init("plain.js", { QUERY: "secret" })).draft.policy).toEqual(STRICT);
+});
+
 test("a fault is marked, and never written as agreed", async () => {
   const env = { LIMIT: "catch", KEYS: "loose" };
   const { cwd, draft, text } = await init("plain.js", env);

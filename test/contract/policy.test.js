@@ -27,6 +27,19 @@ describe("the policy", () => {
     expect(await broken({ policy: { ...STRICT, onUnknownKey: "drop" } }, { KEYS: "loose" })).toEqual([]);
   });
 
+  test("is kept where a corrected sample fails a rule that the schema doesn't show", async () => {
+    const keys = { on: "library.js", policy: { ...STRICT, onNull: "missing" } };
+    const { run } = await audit(project(keys), { EITHER: "1", POLICY: '{"onNull":"missing"}' });
+    expect(run.traces.find(({ sample }) => sample === "search/query:null").outcome).toBe("rejected");
+    expect(findingsOf(run, "contract-broken")).toEqual([]);
+  });
+
+  test("is broken where leaving out a field with a default gets the call rejected", async () => {
+    const tools = { search: { example: { query: "shoes", limit: 5 } } };
+    const { run } = await audit(project({ tools }), { LIMIT: "demanded" });
+    expect(row(run, 2)).toMatchObject({ status: "failed", samples: ["search/limit:missing"] });
+  });
+
   test("may say that a default stays unfilled", async () => {
     const [finding] = await broken({ policy: { ...STRICT, onMissing: "keep" } });
     expect(finding.message).toBe(

@@ -94,7 +94,7 @@ const whole = JSON.stringify(fullRun(), undefined, 1);
 test.each([
   ["", "run.json is empty"],
   ['{"tools": []}', "it has no formatVersion"],
-  ['{"formatVersion": 2}', "has format version 2, and this argproof reads version 1"],
+  ['{"formatVersion": 2}', "this is format version 2, and this argproof reads version 1"],
   ['{\n"formatVersion": 1,\n"kind"', "run.json:3:7: not valid JSON"],
   [whole.replace('"outcome": "handled"', '"outcome": "fine"'), "/traces/0/outcome"],
   [whole.replace('"received": "{', '"received": "{{'), "/traces/0/received must be JSON text"],

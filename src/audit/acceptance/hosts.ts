@@ -1,6 +1,6 @@
 // Rows 1 and 6: what happens on the way to the server.
 import { policyFor } from "../../contract/policy.js";
-import { behaviourDifference, behaviourOf, isCorrection } from "../../run/behaviour.js";
+import { behaviourDifference, behavioursIn, isCorrection } from "../../run/behaviour.js";
 import type { Trace } from "../../run/types.js";
 import { failed, type Grounds, isSeenInside, type Judgement, notChecked, passed, unseen } from "./grounds.js";
 
@@ -33,6 +33,7 @@ export function madeAndSent(grounds: Grounds): Judgement {
 
 export function hostSwap(grounds: Grounds): Judgement {
   const direct = new Map(grounds.direct.map((trace) => [trace.sample, trace]));
+  const behaviourOf = behavioursIn(grounds.run);
   const differing: Trace[] = [];
   const hidden: Trace[] = [];
   let accepted = 0;
@@ -41,9 +42,8 @@ export function hostSwap(grounds: Grounds): Judgement {
     // A host that throws on a sample stops it as surely as one that rejects it.
     const wasStopped = trace.outcome === "error" && trace.sent === undefined;
     const swapped: Trace = wasStopped ? { ...trace, outcome: "rejected" } : trace;
-    const tool = grounds.toolOf(trace);
     const haveVerdicts = swapped.outcome !== "error" && twin.outcome !== "error";
-    const differs = haveVerdicts && behaviourDifference(behaviourOf(swapped, tool), behaviourOf(twin, tool));
+    const differs = haveVerdicts && behaviourDifference(behaviourOf(swapped), behaviourOf(twin));
     if (differs || (trace.outcome === "handled" && correctedOnTheWay(trace))) {
       if (grounds.hasAccepted(trace, SWAP_RULES)) accepted++;
       else differing.push(trace);

@@ -1,11 +1,12 @@
 import { type RecordedTool, type RecordedTrace, traceKey } from "../../contract/baseline.js";
 import { differences } from "../../json/changes.js";
-import { stringifyExact } from "../../json/text.js";
+import { valueAt } from "../../json/pointer.js";
 import { type Json, sameValue } from "../../json/value.js";
-import { type Aspect, behaviourDifference } from "../../run/behaviour.js";
+import { type Aspect, behaviourDifference, DYNAMIC, maskWhere } from "../../run/behaviour.js";
 import { type LayerMove, moveText } from "../../run/moves.js";
 import { type Facts, SERVER_LAYER, type Trace } from "../../run/types.js";
 import type { Hit } from "../rule.js";
+import { textOf } from "./contract-broken.js";
 
 export const baselineChanged = { id: "baseline-changed", severity: "error" } as const;
 
@@ -15,11 +16,15 @@ interface Pair {
 }
 
 /** Each of today's traces with its recording. A sample that now makes other arguments is another sample. */
-export function pairedTraces(old: RecordedTool | undefined, now: RecordedTool): Pair[] {
+export function pairedTraces(old: RecordedTool | undefined, now: RecordedTool, partial: boolean): Pair[] {
   const recorded = new Map(old?.traces.map((trace) => [traceKey(trace), trace]));
   return now.traces.map((after) => {
     const before = recorded.get(traceKey(after));
-    return { after, before: before && sameValue(before.made, after.made) ? before : undefined };
+    if (before === undefined || !sameValue(before.made, after.made)) return { after };
+    if (!partial || after.received === undefined) return { before, after };
+    // One replayed sample can't show that a value varies, so the recording's word for it stands.
+    const received = maskWhere(after.received, (path) => valueAt(before.received, path) === DYNAMIC);
+    return { before, after: { ...after, received } };
   });
 }
 
@@ -53,10 +58,9 @@ function whatChanged(aspect: Aspect, before: RecordedTrace, after: RecordedTrace
   if (aspect === "corrector") {
     return [{ before: before.correctedBy?.join(", ") ?? "", after: after.correctedBy?.join(", ") ?? "" }];
   }
-  const text = (value: Json | undefined) => (value === undefined ? "" : stringifyExact(value));
   return differences(before.received as Json, after.received as Json).map((difference) => ({
     path: difference.path,
-    before: text(difference.before),
-    after: text(difference.after),
+    before: textOf(difference.before),
+    after: textOf(difference.after),
   }));
 }

@@ -23,7 +23,7 @@ export const contractBroken: Rule = {
       contract.cases.flatMap((each) => (each.tool === tool.name ? [[each.sample, each]] : [])),
     );
     const policy = policyFor(contract, tool.name);
-    const agreed = policy && reference && new AgreedPolicy(policy, tool, reference);
+    const agreed = policy && reference && new AgreedPolicy(policy, tool, reference, traces);
     // A server that rejects the base sample rejects the others for that reason too.
     const isTelling = ({ kind }: Breach) => !(tool.inconclusive && kind === "not-corrected");
 
@@ -56,7 +56,8 @@ export const contractBroken: Rule = {
   },
 };
 
-const textOf = (value: Json | undefined) => (value === undefined ? "" : stringifyExact(value));
+/** A value as a fact. An absent one is empty. */
+export const textOf = (value: Json | undefined) => (value === undefined ? "" : stringifyExact(value));
 
 function strayCorrections(trace: Trace, agreed: string): Hit[] {
   return trace.changes

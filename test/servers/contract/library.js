@@ -7,7 +7,13 @@ import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/
 import { z } from "zod";
 import { defineTool, register } from "../../../dist/index.js";
 
-const { POLICY = "{}", GUARD = "guest", ROLE, EVIDENCE } = process.env;
+const { POLICY = "{}", GUARD = "guest", ROLE, EITHER, EVIDENCE } = process.env;
+
+const input = EITHER
+  ? z
+      .object({ query: z.string().optional(), id: z.number().optional() })
+      .refine((args) => args.query || args.id)
+  : z.object({ query: z.string().min(1), limit: z.number().int().min(1).max(50).default(20) });
 
 function shop(role, options) {
   const authorize = {
@@ -19,7 +25,7 @@ function shop(role, options) {
   const search = defineTool({
     name: "search",
     description: "Search the catalogue",
-    input: z.object({ query: z.string().min(1), limit: z.number().int().min(1).max(50).default(20) }),
+    input,
     policy: JSON.parse(POLICY),
     authorize,
     handler: () => ({ content: [] }),

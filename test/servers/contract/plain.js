@@ -4,7 +4,7 @@ import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import { z } from "zod";
 
-const { LIMIT = "strict", GUARD = "guest", ROLE, KEYS, EXTRA, COPIES = 0 } = process.env;
+const { LIMIT = "strict", GUARD = "guest", ROLE, KEYS, QUERY, EXTRA, COPIES = 0 } = process.env;
 const range = z.number().int().min(1).max(50);
 
 const limit = {
@@ -12,9 +12,15 @@ const limit = {
   catch: range.default(20).catch(20),
   wider: z.number().int().min(1).max(99).default(20),
   unenforced: z.number().int().min(1).default(20).meta({ maximum: 50 }),
+  demanded: range.optional().meta({ default: 20 }),
   halved: range.default(20).transform((value) => Math.ceil(value / 2)),
   quoted: z.preprocess((value) => (value?.match?.(/^\d+$/) ? Number(value) : value), range.default(20)),
 }[LIMIT];
+
+const query = {
+  trimmed: z.string().trim().min(1),
+  secret: z.string().min(1).meta({ writeOnly: true }),
+}[QUERY];
 
 const refuses = {
   guest: (args) => ROLE === "guest" && args.limit > 20,
@@ -28,7 +34,8 @@ const answer = (text, isError) => ({ content: [{ type: "text", text }], isError 
 const object = KEYS === "loose" ? z.object : z.strictObject;
 
 for (const name of ["search", ...Array.from({ length: COPIES }, (_, copy) => `search_${copy}`)]) {
-  server.registerTool(name, { inputSchema: object({ query: z.string().min(1), limit }) }, (args) =>
+  const inputSchema = object({ query: query ?? z.string().min(1), limit }).refine((args) => "limit" in args);
+  server.registerTool(name, { inputSchema }, (args) =>
     refuses(args) ? answer("Not for you.", true) : answer("ok"),
   );
 }
@@ -45,6 +52,9 @@ if (EXTRA) {
   });
   server.registerTool("save", { inputSchema }, () => answer("ok"));
   server.registerTool("ping", {}, () => answer("ok"));
+  const sized = (kind, size) => z.strictObject({ kind: z.literal(kind), size: z.number().default(size) });
+  const shape = z.discriminatedUnion("kind", [sized("circle", 1), sized("square", 2)]);
+  server.registerTool("draw", { inputSchema: z.strictObject({ shape }) }, () => answer("ok"));
 }
 
 await server.connect(new StdioServerTransport());
