@@ -18,10 +18,10 @@ import { type ContractSummary, DIRECT, type Finding, type Notice, type Run } fro
 import { notice } from "../wording/wording.js";
 import { acceptanceTable, isNarrowed } from "./acceptance/table.js";
 
-export interface Holding {
-  updateBaseline?: boolean;
+interface Holding {
+  updateBaseline: boolean;
   /** `--tool`, `--samples` or a replay left samples out. */
-  partial?: boolean;
+  partial: boolean;
 }
 
 type Agreed = Run & { contract: ContractSummary };
@@ -30,7 +30,7 @@ type Acceptance = ContractSummary["accept"][number];
 const STALE = "stale-accept";
 
 /** The run must be masked already, since a baseline is made from it. */
-export function holdToContract(judged: Run, contract: Contract, holding: Holding = {}): Run {
+export function holdToContract(judged: Run, contract: Contract, holding: Holding): Run {
   const run = { ...judged, contract: judged.contract ?? contract.summary };
   if (run.kind !== "audit") return { ...run, findings: withAccepted(run.findings, run.contract) };
   const { findings, notices } = holdToBaseline(run, contract, holding);
@@ -49,7 +49,7 @@ export function concluded(run: Agreed): Run {
   return { ...run, findings, acceptance: acceptanceTable({ ...run, findings }) };
 }
 
-function holdToBaseline(run: Agreed, contract: Contract, { updateBaseline, partial = false }: Holding) {
+function holdToBaseline(run: Agreed, contract: Contract, { updateBaseline, partial }: Holding) {
   const file = baselinePath(contract.summary.file);
   const old = contract.baseline();
   const said = (code: Parameters<typeof notice>[0]) => ({ findings: [], notices: [notice(code, { file })] });

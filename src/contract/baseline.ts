@@ -16,7 +16,7 @@ export interface Baseline {
   tools: Record<string, RecordedTool>;
 }
 
-export type RecordedLayer = Pick<Layer, "id" | "versions" | "protocol" | "options">;
+type RecordedLayer = Pick<Layer, "id" | "versions" | "protocol" | "options">;
 
 export interface RecordedTool {
   inputSchema: Json;

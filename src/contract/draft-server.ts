@@ -8,7 +8,7 @@ import { shellLine } from "../run/shell.js";
 import { literal, OWN_PREFIX } from "./variables.js";
 import { scalar } from "./yaml.js";
 
-export interface DraftedServer {
+interface DraftedServer {
   lines: string[];
   /** The variables that must be set before the contract is used. */
   variables: string[];

@@ -9,7 +9,7 @@ import { joined, someOf, unique } from "./lists.js";
 import { type ReportOptions, WORDS, type Words } from "./options.js";
 import { type Cell, TONES } from "./tables.js";
 
-export interface Summary {
+interface Summary {
   verdict: Cell;
   /** "1 error, 2 warnings, 1 tool not checked" */
   result: string;

@@ -270,3 +270,12 @@ test("hosts with no server differ by what they put on the wire", () => {
     "1 of 1 differ\n  Sample  old       new\n  t/s     limit=20  unchanged\n",
   );
 });
+
+test("a line break in a server's or tool's name starts no line", () => {
+  const name = "shop\nPassed";
+  const text = terminal(
+    run({ source: { label: "node server.js", args: [], name }, tools: [{ ...tool("search"), name }] }),
+  );
+  expect(text).toContain("shop\\nPassed (node server.js)");
+  expect(text).toContain("): shop\\nPassed");
+});

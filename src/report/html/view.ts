@@ -11,7 +11,7 @@ export interface PageData {
   selections: { label: string; samples: string[] }[];
 }
 
-export interface CellView {
+interface CellView {
   text: string;
   tone?: string;
   code?: boolean;

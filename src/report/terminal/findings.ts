@@ -1,3 +1,4 @@
+import { printable } from "../../run/printable.js";
 import { DIRECT } from "../../run/types.js";
 import { type Cause, placesOf, type Told } from "../causes.js";
 import { joined, someOf } from "../lists.js";
@@ -12,10 +13,10 @@ const WIDEST_NAME = 24;
 /** A value this short is shown whole, even if its line must wrap. */
 const LONGEST_WHOLE = 110;
 
-export function* causeLines(cause: Cause, screen: Screen, words: Words, verbose = false): Iterable<string> {
+function* causeLines(cause: Cause, screen: Screen, words: Words, verbose = false): Iterable<string> {
   const lead = `${screen.paint(words.severity[cause.severity], TONES[cause.severity])} ${screen.paint(cause.rule, "strong")}  `;
   if (cause.severity === "note" && !verbose) {
-    const names = someOf(cause.tools, 2, words);
+    const names = printable(someOf(cause.tools, 2, words));
     yield screen.hang(lead, joined([cause.headline, names && `(${names})`]));
     return;
   }
@@ -37,7 +38,8 @@ export function* causeLines(cause: Cause, screen: Screen, words: Words, verbose 
   }
   yield* exampleLines(first, screen, words);
   const elsewhere = placesOf(cause).slice(1);
-  if (elsewhere.length > 0) yield screen.hang(label(words.also), someOf(elsewhere, MOST_NAMES, words));
+  if (elsewhere.length > 0)
+    yield screen.hang(label(words.also), printable(someOf(elsewhere, MOST_NAMES, words)));
   if (first.fix) yield screen.hang(label(words.fix), first.fix);
   yield replay(first);
 }

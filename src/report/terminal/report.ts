@@ -1,3 +1,4 @@
+import { printable } from "../../run/printable.js";
 import type { Run } from "../../run/types.js";
 import { type Cause, causesOf, placesOf } from "../causes.js";
 import { joined, someOf } from "../lists.js";
@@ -55,10 +56,15 @@ export function* contextLines(
   options: ReportOptions,
 ): Iterable<string> {
   const words = WORDS[options.language];
-  const names = (list: string[], most: number) => someOf(list, options.verbose ? list.length : most, words);
+  // A line break in a name would start a line that looks like the report's own.
+  const names = (list: string[], most: number) =>
+    printable(someOf(list, options.verbose ? list.length : most, words));
   const name = sourceName(run);
   const entries = [
-    { label: words.source, text: name === run.source.label ? name : `${name} (${run.source.label})` },
+    {
+      label: words.source,
+      text: printable(name === run.source.label ? name : `${name} (${run.source.label})`),
+    },
     ...run.layers.map((layer) => ({
       label: words.layers,
       text: `${layer.id}: ${layerFacts(layer, words).join("; ")}`,
