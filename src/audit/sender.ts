@@ -1,3 +1,4 @@
+import { setTimeout as pause } from "node:timers/promises";
 import { StartError } from "../mcp/client.js";
 import type { Reply } from "../mcp/types.js";
 import type { ListedTool } from "../run/server.js";
@@ -6,12 +7,11 @@ import type { Session } from "./session.js";
 
 /** Calls in flight, twice over: the server works on one batch while we read the other. */
 const BATCH_SIZE = 250;
-/** A crash can come just after the reply. So many earlier calls are tried for it, each with this pause. */
-const LATE_CRASH_SUSPECTS = 40;
-const LATE_CRASH_PAUSE_MS = 50;
+/** A crash can come just after the reply. A search for one waits so long. */
+const LATE_CRASH_MS = 100;
 
 /** Each failure costs a restart, and a hang a timeout too. Past these, the rest is not sent. */
-export const FAILURE_LIMITS = { closed: { tool: 10, server: 50 }, timeout: { tool: 3, server: 9 } };
+const FAILURE_LIMITS = { closed: { tool: 10, server: 50 }, timeout: { tool: 3, server: 9 } };
 
 export interface Call {
   tool: ListedTool;
@@ -40,13 +40,20 @@ export interface Line<C extends Call> {
 type Failure = Extract<Reply, { type: "closed" | "timeout" }>;
 const isFailure = (reply: Reply): reply is Failure => reply.type === "closed" || reply.type === "timeout";
 
+interface Failed<C> {
+  call: C;
+  reply: Failure;
+  events: CallEvent[];
+}
+
 /** Sends calls as fast as is safe, and pins each crash or hang on the call that causes it. */
 export class Sender<C extends Call> {
   readonly #line: Line<C>;
   readonly #reported = new Set<C>();
-  readonly #culprits = new Set<C>();
   /** Failures so far, by kind and tool, and by kind alone. */
   readonly #failures = new Map<string, number>();
+  /** Whether the server ends with no call at all. Tried before the first call is blamed. */
+  #endsUnprompted: boolean | undefined;
 
   constructor(line: Line<C>) {
     this.#line = line;
@@ -55,122 +62,151 @@ export class Sender<C extends Call> {
   /** For calls that may be repeated, since their handlers are held or confined. */
   sendPipelined(calls: C[]): Promise<void> {
     return this.#unlessUnstartable(calls, async () => {
-      for (let next = 0; next < calls.length; ) {
-        const { suspects, end } = await this.#pipeline(calls, next);
-        if (suspects.length > 0) {
-          await this.#line.reset();
-          await this.#isolate(suspects);
-        }
-        next = end;
+      for (let rest = calls; rest.length > 0 && !this.#isSpent(); ) {
+        const session = await this.#line.session();
+        const { failure: early, unanswered, sent } = await this.#pipeline(session, rest);
+        const failure = early ?? ((await this.#line.relist(session)) ? undefined : await session.ending());
+        if (failure === undefined) return;
+        await this.#line.reset();
+        const answered = rest.slice(0, sent).filter((call) => this.#reported.has(call));
+        const late = failure.type === "closed" ? await this.#bisect(answered) : 0;
+        if (late + (await this.#sendSingly(unanswered)) === 0) this.#unexplained(failure);
+        rest = rest.slice(sent);
       }
+      for (const call of calls) this.#unsent(call, "too-many-failures");
+      if (!this.#isSpent()) await this.#line.relist(await this.#line.session());
     });
   }
 
   /** For real handlers: one call at a time, and none twice. */
   sendOnce(calls: C[]): Promise<void> {
     return this.#unlessUnstartable(calls, async () => {
+      let running: Session | undefined;
+      const noteEnding = async () => {
+        const ending = await running?.ending();
+        if (ending === undefined) return;
+        this.#unexplained(ending);
+        running = undefined;
+        await this.#line.reset();
+      };
       for (const call of calls) {
-        const ending = this.#isSpent(call) ? undefined : await (await this.#line.session()).ending();
-        if (ending) {
-          this.#line.onUnexplainedCrash(ending.detail);
-          await this.#line.reset();
-        }
-        const sent = await this.#sendAlone(call);
-        if (sent) await this.#settle(call, sent);
+        await noteEnding();
+        const failure = await this.#sendAlone(call);
+        if (failure) {
+          running = undefined;
+          await this.#blame(failure);
+        } else if (!this.#isSpent(call)) running = await this.#line.session();
       }
+      if (running?.hasProcess) await pause(LATE_CRASH_MS);
+      await noteEnding();
     });
   }
 
-  /** Sends from `start` until all is answered or something fails. The suspects are the calls around a failure. */
-  async #pipeline(calls: C[], start: number): Promise<{ suspects: C[]; end: number }> {
-    if (this.#isSpent()) {
-      for (const call of calls.slice(start)) this.#unsent(call, "too-many-failures");
-      return { suspects: [], end: calls.length };
-    }
-    const session = await this.#line.session();
-    let end = start;
+  /** Sends until all is answered or something fails. `sent` says how far it got. */
+  async #pipeline(session: Session, calls: C[]) {
+    const unanswered: C[] = [];
+    let failure: Failure | undefined;
+    let sent = 0;
     const sendBatch = () => {
-      const batch = calls.slice(end, end + BATCH_SIZE);
-      end += batch.length;
-      const admitted = batch.filter((call) => this.#admits(session, call));
-      return admitted.map((call) => ({
-        call,
-        ...session.client.callTool(call.tool, call.text, call.sample),
-      }));
+      const batch = failure ? [] : calls.slice(sent, sent + BATCH_SIZE);
+      sent += batch.length;
+      return batch.filter((call) => this.#admits(session, call)).map((call) => send(session, call));
     };
-    let batch = sendBatch();
-    for (;;) {
-      const isLast = end === calls.length;
+    for (let batch = sendBatch(); batch.length > 0 || (!failure && sent < calls.length); ) {
       const following = sendBatch();
       const replies = await Promise.all(batch.map((each) => each.reply));
       session.readTap();
-      const unanswered = batch.filter(({ call, id }, index) => {
+      for (const [index, { call, id }] of batch.entries()) {
         const reply = replies[index] as Reply;
-        if (!isFailure(reply)) this.#report(call, reply, session.takeEvents(id));
-        return isFailure(reply);
-      });
-      const hung = replies.some((reply) => reply.type === "timeout");
-      if (unanswered.length > 0 || (isLast && !(await this.#line.relist(session)))) {
-        return { suspects: [...(hung ? unanswered : batch), ...following].map((each) => each.call), end };
+        const events = session.takeEvents(id);
+        if (isFailure(reply)) {
+          failure ??= reply;
+          unanswered.push(call);
+        } else if (!this.#reported.has(call)) this.#report(call, reply, events);
       }
-      if (isLast) return { suspects: [], end };
       batch = following;
     }
+    return { failure, unanswered, sent };
   }
 
-  async #isolate(suspects: C[]): Promise<void> {
-    /** What the running process has had, latest first. */
-    let recent: C[] = [];
-    for (const call of suspects) {
-      let sent = await this.#sendAlone(call);
-      while (sent?.reply.type === "closed" && recent.length > 0) {
-        await this.#pinCrash([call, ...recent], sent.reply.detail);
-        recent = [];
-        sent = this.#culprits.has(call) ? undefined : await this.#sendAlone(call);
+  /** Sends one call after another, so that a failure shows which was under way. Counts those it blames. */
+  async #sendSingly(calls: C[]): Promise<number> {
+    let blamed = 0;
+    /** What the running process has had. */
+    let earlier: C[] = [];
+    for (const call of calls) {
+      const failed = await this.#sendAlone(call);
+      if (failed === undefined) {
+        earlier.push(call);
+        continue;
       }
-      if (sent === undefined) continue;
-      await this.#settle(call, sent);
-      recent = isFailure(sent.reply) ? [] : [call, ...recent.slice(0, LATE_CRASH_SUSPECTS)];
+      if (failed.reply.type === "timeout") blamed += await this.#blame(failed);
+      else {
+        const found = (await this.#bisect([call])) + (await this.#bisect(earlier));
+        if (found === 0) this.#unexplained(failed.reply);
+        blamed += found;
+      }
+      earlier = [];
     }
-    if (recent.length === 0) return;
-    await pause();
-    if (!(await this.#line.relist(await this.#line.session()))) await this.#pinCrash(recent, "ended");
+    return blamed + (await this.#bisect(earlier));
   }
 
-  /** Tries each suspect slowly on a new process, until one ends it. */
-  async #pinCrash(suspects: C[], detail: string): Promise<void> {
-    await this.#line.reset();
-    for (const call of suspects) {
-      const sent = await this.#sendAlone(call, { linger: true });
-      if (sent === undefined || !isFailure(sent.reply)) continue;
-      this.#culprits.add(call);
-      return this.#settle(call, sent);
+  /** Halves `calls` down to those that end a new process all by themselves, and counts them. */
+  async #bisect(calls: C[]): Promise<number> {
+    const suspects = calls.filter((call) => !this.#isSpent(call));
+    const [first] = suspects;
+    if (first === undefined) return 0;
+    if (suspects.length === 1) {
+      await this.#line.reset();
+      const failed = await this.#sendAlone(first, { linger: true });
+      return failed && !(await this.#endsByItself()) ? this.#blame(failed) : 0;
     }
-    this.#count("closed");
-    this.#line.onUnexplainedCrash(detail);
+    const session = await this.#line.session();
+    const { failure } = await this.#pipeline(session, suspects);
+    if (!(failure ?? (await endingWithin(session, LATE_CRASH_MS)))) return 0;
     await this.#line.reset();
+    const half = suspects.length >> 1;
+    return (await this.#bisect(suspects.slice(0, half))) + (await this.#bisect(suspects.slice(half)));
   }
 
-  async #sendAlone(call: C, { linger = false } = {}): Promise<Sent | undefined> {
+  /** As when a database can't be reached. No call can be blamed then, so the sending stops. */
+  async #endsByItself(): Promise<boolean> {
+    if (this.#endsUnprompted === undefined) {
+      await this.#line.reset();
+      const ending = await endingWithin(await this.#line.session(), 3 * LATE_CRASH_MS);
+      this.#endsUnprompted = ending !== undefined;
+    }
+    return this.#endsUnprompted;
+  }
+
+  /** Reports an answer, and returns a failure. */
+  async #sendAlone(call: C, { linger = false } = {}): Promise<Failed<C> | undefined> {
     if (this.#isSpent(call)) return this.#unsent(call, "too-many-failures");
     const session = await this.#line.session();
     if (!this.#admits(session, call)) return undefined;
-    const { id, reply: pending } = session.client.callTool(call.tool, call.text, call.sample);
+    const { id, reply: pending } = send(session, call);
     let reply = await pending;
-    if (linger && !isFailure(reply)) {
-      await pause();
-      reply = (await session.ending()) ?? reply;
-    }
+    if (linger && !isFailure(reply)) reply = (await endingWithin(session, LATE_CRASH_MS)) ?? reply;
     session.readTap();
-    return { reply, events: session.takeEvents(id) };
+    const events = session.takeEvents(id);
+    if (isFailure(reply)) return { call, reply, events };
+    if (!this.#reported.has(call)) this.#report(call, reply, events);
+    return undefined;
   }
 
-  async #settle(call: C, { reply, events }: Sent): Promise<void> {
+  async #blame({ call, reply, events }: Failed<C>): Promise<1> {
     this.#report(call, reply, events);
-    if (!isFailure(reply)) return;
     this.#count(reply.type);
     this.#count(`${reply.type} ${call.tool.name}`);
     await this.#line.reset();
+    return 1;
+  }
+
+  /** A silence that doesn't come again was the load's doing, and every call has had its answer since. */
+  #unexplained(failure: Failure): void {
+    if (failure.type === "timeout") return;
+    this.#count(failure.type);
+    this.#line.onUnexplainedCrash(failure.detail);
   }
 
   #admits(session: Session, call: C): boolean {
@@ -181,6 +217,7 @@ export class Sender<C extends Call> {
   }
 
   #isSpent(call?: C): boolean {
+    if (this.#endsUnprompted) return true;
     if (this.#failures.size === 0) return false;
     return Object.entries(FAILURE_LIMITS).some(
       ([kind, limit]) =>
@@ -216,9 +253,12 @@ export class Sender<C extends Call> {
   }
 }
 
-interface Sent {
-  reply: Reply;
-  events: CallEvent[];
+function send<C extends Call>({ client }: Session, call: C) {
+  const { id, reply } = client.callTool(call.tool, call.text, call.sample);
+  return { call, id, reply };
 }
 
-const pause = () => new Promise((resolve) => setTimeout(resolve, LATE_CRASH_PAUSE_MS));
+async function endingWithin(session: Session, milliseconds: number): Promise<Failure | undefined> {
+  await pause(milliseconds);
+  return session.ending();
+}

@@ -50,6 +50,10 @@ export class Session {
     }
   }
 
+  get hasProcess(): boolean {
+    return this.#program !== undefined;
+  }
+
   /** How the process ended, if it has. */
   async ending(): Promise<Extract<Reply, { type: "closed" }> | undefined> {
     return this.#program?.hasEnded ? { type: "closed", detail: await this.#program.lastWords() } : undefined;

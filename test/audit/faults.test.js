@@ -23,6 +23,30 @@ describe("a failure is pinned on its sample, and the audit goes on", () => {
   });
 });
 
+describe("with thousands of calls in flight", () => {
+  const samples = (count, bad = []) =>
+    Array.from({ length: count }, (_, index) =>
+      JSON.stringify({ id: `s${index}`, tool: "broken", arguments: { n: bad.includes(index) ? 9 : 1 } }),
+    );
+  const notHandled = ({ traces }) =>
+    traces.filter(({ outcome }) => outcome !== "handled").map(({ sample, outcome }) => [sample, outcome]);
+
+  test.each(["exits", "throws-much-later"])("each sample that %s is found", async (how) => {
+    const { run } = await auditOf(node("failing.js", how), { samples: samples(6000, [3, 4, 2600]) });
+    expect(notHandled(run)).toEqual(["s3", "s4", "s2600"].map((id) => [id, "crashed"]));
+    expect(noticeCodes(run.tools[0])).toEqual([]);
+  });
+
+  test.each([
+    ["wears-out", 700],
+    ["dies-anyway", 6000],
+  ])("a server that %s is inconclusive, and no sample is blamed", async (how, count) => {
+    const { run, code } = await auditOf(node("failing.js", how), { samples: samples(count) });
+    expect(run.traces.filter(({ outcome }) => outcome === "crashed")).toEqual([]);
+    expect([code, noticeCodes(run.tools[0])]).toEqual([3, expect.arrayContaining(["unexplained-crash"])]);
+  });
+});
+
 describe("a misbehaving server", () => {
   const samples = [
     '{"id":"a","tool":"tool0","arguments":{"n":1}}',

@@ -178,7 +178,7 @@ export const rules = {
         layer: inLayer(finding),
         argproof: 'Set onUnknownKey: "reject".',
         zod4: "Pass z.strictObject({…}) itself, not its .shape. Nested objects need it too.",
-        zod3: "Pass z.object({…}).strict() itself, not its .shape. Nested objects need it too.",
+        zod3: "Pass z.object({…}).strict() itself to registerTool, not its .shape (SDK 1.22 or later). Nested objects need it too.",
         valibot: "Use v.strictObject({…}), at every depth.",
         arktype: 'Add "+": "reject" to the type, at every depth.',
         "python-fastmcp":

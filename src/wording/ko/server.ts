@@ -182,7 +182,7 @@ export const rules: Translation<typeof english.rules, RuleText> = {
         layer: inLayer(finding),
         argproof: 'onUnknownKey: "reject"로 설정하세요.',
         zod4: ".shape가 아니라 z.strictObject({…}) 자체를 넘기세요. 중첩된 객체도 마찬가지입니다.",
-        zod3: ".shape가 아니라 z.object({…}).strict() 자체를 넘기세요. 중첩된 객체도 마찬가지입니다.",
+        zod3: "registerTool에 .shape가 아니라 z.object({…}).strict() 자체를 넘기세요(SDK 1.22 이상). 중첩된 객체도 마찬가지입니다.",
         valibot: "모든 깊이에서 v.strictObject({…})를 쓰세요.",
         arktype: '모든 깊이의 타입에 "+": "reject"를 추가하세요.',
         "python-fastmcp":
