@@ -1,4 +1,5 @@
 import { findNodeAtLocation, type JSONPath, type Node, parseTree } from "jsonc-parser";
+import { appendPointer } from "./pointer.js";
 import { holdsBigint, type Json, type JsonObject, setOwn } from "./value.js";
 
 const MAY_ROUND = /\d{16}/;
@@ -55,4 +56,31 @@ export function stringifyExact(value: Json): string {
   if (Array.isArray(value)) return `[${value.map((item) => stringifyExact(item ?? null)).join()}]`;
   const members = Object.entries(value as JsonObject).filter(([, member]) => member !== undefined);
   return `{${members.map(([key, member]) => `${JSON.stringify(key)}:${stringifyExact(member)}`).join()}}`;
+}
+
+export const isKey = (node: Node) => node.parent?.type === "property" && node.parent.children?.[0] === node;
+
+/** Swaps each node that `replace` has text for. Undefined where `text` is not JSON. */
+export function replaceNodes(
+  text: string,
+  replace: (node: Node, path: string) => string | undefined,
+  at = "",
+): string | undefined {
+  if (tryParseExact(text) === undefined) return undefined;
+  let result = "";
+  let copied = 0;
+  const visit = (node: Node, path: string) => {
+    const replacement = replace(node, path);
+    if (replacement !== undefined) {
+      result += text.slice(copied, node.offset) + replacement;
+      copied = node.offset + node.length;
+    }
+    node.children?.forEach((child, index) => {
+      const key =
+        node.type === "array" ? index : child.type === "property" ? child.children?.[0]?.value : undefined;
+      visit(child, key === undefined ? path : appendPointer(path, key));
+    });
+  };
+  visit(parseTree(text) as Node, at);
+  return result + text.slice(copied);
 }

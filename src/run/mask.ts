@@ -1,12 +1,15 @@
-import { type Node, parseTree } from "jsonc-parser";
-import { appendPointer, splitPointer, toPointer } from "../json/pointer.js";
-import { nodeText, tryParseExact } from "../json/text.js";
-import { isObject, type Json, mapValues } from "../json/value.js";
+import { splitPointer, toPointer } from "../json/pointer.js";
+import { isKey, nodeText, replaceNodes, tryParseExact } from "../json/text.js";
+import { type Json, mapValues } from "../json/value.js";
 import { fieldAt } from "../schema/fields.js";
 import type { Reference } from "../schema/reference.js";
-import { walkSchema } from "../schema/walk.js";
-import { isMaskable, MASK } from "./secrets.js";
-import type { Finding, Run, Trace } from "./types.js";
+import type { Schema } from "../schema/types.js";
+import { mapSchema, walkSchema } from "../schema/walk.js";
+import { Masker } from "./masker.js";
+import { MASK } from "./secrets.js";
+import type { Finding, Notice, Run, Trace } from "./types.js";
+
+export { Masker };
 
 const LONGEST_DETAIL = 1000;
 const MASKED_JSON = JSON.stringify(MASK);
@@ -14,66 +17,11 @@ const MASKED_JSON = JSON.stringify(MASK);
 /** Says whether the place `path` in `value` is sensitive. */
 export type Sensitivity = (path: string, value: Json | undefined) => boolean;
 
-/** Replaces secrets in text, also as JSON, a URL or base64 would spell them. */
-export class Masker {
-  readonly #pattern: RegExp | undefined;
-
-  constructor(secrets: Iterable<string>) {
-    const spellings = [...new Set(secrets)].filter(isMaskable).flatMap((secret) => {
-      const quoted = JSON.stringify(secret).slice(1, -1);
-      const inUrl = new URLSearchParams({ "": secret }).toString().slice(1);
-      const base64 = Buffer.from(secret).toString("base64").replace(/=+$/, "");
-      return [
-        secret,
-        quoted,
-        JSON.stringify(quoted).slice(1, -1),
-        inUrl,
-        encodeURIComponent(Buffer.from(secret).toString()),
-        base64,
-      ];
-    });
-    const alternatives = [...new Set(spellings)].sort((a, b) => b.length - a.length);
-    if (alternatives.length === 0) return;
-    this.#pattern = new RegExp(
-      alternatives.map((each) => each.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|"),
-      "g",
-    );
-  }
-
-  get isEmpty(): boolean {
-    return this.#pattern === undefined;
-  }
-
-  text(text: string): string {
-    return this.#pattern ? text.replace(this.#pattern, MASK) : text;
-  }
-
-  /** JSON text stays JSON, and all but the secret stays as it was written. */
-  json(text: string, { keys = true } = {}): string {
-    if (this.text(text) === text && !text.includes("\\")) return text;
-    return (
-      replaceNodes(text, (node) => {
-        const isKey = node.parent?.type === "property" && node.parent.children?.[0] === node;
-        if (node.children || (isKey && !keys)) return undefined;
-        const spelled = node.type === "string" ? node.value : nodeText(node, text);
-        return this.text(spelled) === spelled ? undefined : JSON.stringify(this.text(spelled));
-      }) ?? this.text(text)
-    );
-  }
-
-  /** A copy of any part of a run, with each string masked. */
-  deep<T>(value: T): T {
-    if (this.isEmpty) return value;
-    if (typeof value === "string") return this.text(value) as T;
-    if (Array.isArray(value)) return value.map((item) => this.deep(item)) as T;
-    return isObject(value) ? (mapValues(value, (member) => this.deep(member)) as T) : value;
-  }
-}
+const isMarked = (shape: { writeOnly?: boolean; format?: string }) =>
+  shape.writeOnly === true || shape.format === "password";
 
 /** Undefined where the tool has no sensitive field. A `*` in a pointer stands for any key or index. */
 export function sensitivityOf(reference: Reference | undefined, pointers: string[]): Sensitivity | undefined {
-  const isMarked = (shape: { writeOnly?: boolean; format?: string }) =>
-    shape.writeOnly === true || shape.format === "password";
   let hasMarks = false;
   walkSchema(reference?.schema, (node) => {
     hasMarks ||= isMarked(node);
@@ -104,14 +52,28 @@ export function maskRun(
 ): void {
   /** For each sample with sensitive values: what masks them in a finding's words. */
   const ownSecrets = new Map<string, Masker>();
+  /** By their values, which most samples share. */
+  const maskers = new Map<string, Masker>();
   for (const trace of run.traces) {
     const isSensitive = sensitivities.get(trace.tool);
-    if (isSensitive) {
-      const own = new Masker(hideFields(trace, isSensitive));
+    const hidden = isSensitive && [...new Set(hideFields(trace, isSensitive))];
+    if (hidden?.length) {
+      const own = maskers.get(hidden.join("\0")) ?? new Masker(hidden);
+      maskers.set(hidden.join("\0"), own);
+      ownSecrets.set(trace.sample, own);
       maskTrace(trace, own, { keys: false });
-      if (!own.isEmpty) ownSecrets.set(trace.sample, own);
     }
-    if (!secrets.isEmpty) maskTrace(trace, secrets, { keys: true });
+    if (secrets.isEmpty) continue;
+    maskTrace(trace, secrets);
+    for (const change of trace.changes) change.path = secrets.text(change.path);
+  }
+  /** A server's last words may hold what any earlier call was given. */
+  const maskAll = <T>(value: T) =>
+    [...maskers.values(), secrets].reduce((masked, masker) => masker.deep(masked), value);
+  const maskNotices = (notices: Notice[]) =>
+    notices.map((each) => (each.facts?.detail === undefined ? secrets.deep(each) : maskAll(each)));
+  for (const trace of run.traces) {
+    if (trace.outcome === "crashed") trace.detail = maskAll(trace.detail);
     if (trace.detail && trace.detail.length > LONGEST_DETAIL)
       trace.detail = `${trace.detail.slice(0, LONGEST_DETAIL)}…`;
   }
@@ -119,18 +81,28 @@ export function maskRun(
     const isSensitive = finding.path && sensitivities.get(finding.tool ?? "")?.(finding.path, undefined);
     finding.facts &&= maskFacts(finding, Boolean(isSensitive), ownSecrets.get(finding.samples[0] ?? ""));
     finding.facts &&= secrets.deep(finding.facts);
+    finding.path &&= secrets.text(finding.path);
   }
   for (const each of run.contract?.cases ?? []) {
     const isSensitive = sensitivities.get(each.tool);
     each.receive &&= secrets.json(isSensitive ? hideIn(each.receive, "", isSensitive, []) : each.receive);
   }
   for (const tool of run.tools) {
-    const { description, inputSchema, notices } = tool;
-    Object.assign(tool, secrets.deep({ description, inputSchema, notices }));
+    tool.description &&= secrets.text(tool.description);
+    tool.inputSchema = secrets.deep(tool.inputSchema);
+    if (sensitivities.get(tool.name)) tool.inputSchema = withoutMarkedValues(tool.inputSchema);
+    tool.notices &&= maskNotices(tool.notices);
   }
   for (const layer of run.layers) layer.shownSchemas &&= secrets.deep(layer.shownSchemas);
   run.source = secrets.deep(run.source);
-  run.notices &&= secrets.deep(run.notices);
+  run.notices &&= maskNotices(run.notices);
+}
+
+/** A password's default is often read from the server's own settings. */
+function withoutMarkedValues(schema: Json): Json {
+  return mapSchema(schema as Schema, (node) =>
+    isMarked(node) && node.default ? { ...node, default: MASK } : node,
+  ) as Json;
 }
 
 /** The facts that hold a field's value. */
@@ -142,12 +114,10 @@ function maskFacts({ facts = {} }: Finding, isSensitive: boolean, own: Masker | 
   );
 }
 
-function maskTrace(trace: Trace, masker: Masker, options: { keys: boolean }): void {
+function maskTrace(trace: Trace, masker: Masker, options?: { keys: boolean }): void {
   mapValueTexts(trace, (text) => masker.json(text, options));
   trace.detail &&= masker.text(trace.detail);
-  if (trace.effects)
-    trace.effects = trace.effects.map(({ kind, ...rest }) => ({ kind, ...masker.deep(rest) }));
-  if (options.keys) for (const change of trace.changes) change.path = masker.text(change.path);
+  trace.effects &&= masker.deep(trace.effects);
 }
 
 /** Masks the sensitive fields of a trace, and returns what they held. */
@@ -163,8 +133,13 @@ function hideIn(text: string, at: string, isSensitive: Sensitivity, hidden: stri
   const masked = replaceNodes(
     text,
     (node, path) => {
-      const isKey = node.parent?.type === "property" && node.parent.children?.[0] === node;
-      if (node.children || isKey || node.value === null || node.value === "" || !isSensitive(path, whole))
+      if (
+        node.children ||
+        isKey(node) ||
+        node.value === null ||
+        node.value === "" ||
+        !isSensitive(path, whole)
+      )
         return undefined;
       hidden.push(node.type === "string" ? node.value : nodeText(node, text));
       return MASKED_JSON;
@@ -182,29 +157,4 @@ function mapValueTexts(trace: Trace, map: (text: string, path: string) => string
     change.before &&= map(change.before, change.path);
     change.after &&= map(change.after, change.path);
   }
-}
-
-/** Swaps each node that `replace` has text for. Undefined where `text` is not JSON. */
-function replaceNodes(
-  text: string,
-  replace: (node: Node, path: string) => string | undefined,
-  at = "",
-): string | undefined {
-  if (tryParseExact(text) === undefined) return undefined;
-  let result = "";
-  let copied = 0;
-  const visit = (node: Node, path: string) => {
-    const replacement = replace(node, path);
-    if (replacement !== undefined) {
-      result += text.slice(copied, node.offset) + replacement;
-      copied = node.offset + node.length;
-    }
-    node.children?.forEach((child, index) => {
-      const key =
-        node.type === "array" ? index : child.type === "property" ? child.children?.[0]?.value : undefined;
-      visit(child, key === undefined ? path : appendPointer(path, key));
-    });
-  };
-  visit(parseTree(text) as Node, at);
-  return result + text.slice(copied);
 }

@@ -47,6 +47,17 @@ describe("with thousands of calls in flight", () => {
   });
 });
 
+test("a server's last words keep no sensitive value of an earlier call", async () => {
+  const samples = ["hunter2-first", "hunter2-second"].map((password) =>
+    JSON.stringify({ tool: "login", arguments: { password } }),
+  );
+  for (const flags of [[], ["--live", "login"]]) {
+    const { stdout } = await auditOf(node("logs-and-dies.js"), { samples, flags });
+    expect(stdout).toContain("exited with code 7");
+    expect(stdout).not.toContain("hunter");
+  }
+});
+
 describe("a misbehaving server", () => {
   const samples = [
     '{"id":"a","tool":"tool0","arguments":{"n":1}}',

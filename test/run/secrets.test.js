@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Masker } from "../../src/run/mask.js";
-import { isSecretName, maskedCommand } from "../../src/run/secrets.js";
+import { isSecretName, maskedCommand, secretsOf } from "../../src/run/secrets.js";
 import { shellLine } from "../../src/run/shell.js";
 
 test.each([
@@ -27,6 +27,7 @@ test.each([
   "MAX_TOKENS",
   "GIT_AUTHOR_NAME",
   "--keyboard",
+  "--no-auth",
 ])("%s does not", (name) => {
   expect(isSecretName(name)).toBe(false);
 });
@@ -62,6 +63,38 @@ test.each([
   ],
 ])("%j is shown as %j", (command, shown) => {
   expect(maskedCommand(command)).toEqual(shown);
+});
+
+test.each([
+  [{ env: { AUTH_HEADER: "Bearer s3cr3t-x" } }, "s3cr3t-x"],
+  [{ env: { MCP_HEADERS: '{"X-Api-Key": "s3cr3t-x"}' } }, "s3cr3t-x"],
+  [{ env: { DB: "Server=db.invalid;User Id=app;Password=s3cr3t-x;" } }, "s3cr3t-x"],
+  [{ env: { DB: "postgres://app:s3cr3t%40x@db.invalid" } }, "s3cr3t@x"],
+  [{ env: { REPO: "https://ghp_0123456789abcdefghij@git.invalid" } }, "ghp_0123456789abcdefghij"],
+  [{ env: { PRIVATE_KEY: "BEGIN\nMIIEvQIBADANBgkqhkiG9w0B\nEND" } }, "MIIEvQIBADANBgkqhkiG9w0B"],
+  [{ command: ["s", "--config", '{"apiKey":"s3cr3t-x"}'] }, "s3cr3t-x"],
+  [{ command: ["sh", "-c", "TOKEN=s3cr3t-x node s.js"] }, "s3cr3t-x"],
+])("a server given %j can't show %s", (spec, secret) => {
+  expect(new Masker(secretsOf(spec)).text(`bad: ${secret}!`)).toBe("bad: ***!");
+});
+
+test.each(["u", "us", "use"])("a secret is found in the base64 of %s:SECRET", (user) => {
+  expect(new Masker(["0123456789abcdef"]).text(btoa(`${user}:0123456789abcdef`))).toMatch(
+    /^\w{0,8}\*\*\*[\w=]{0,4}$/,
+  );
+});
+
+test("a password that is a plain word is masked as a value, and not in names", () => {
+  const masker = new Masker(["test", "string", "postgres"]);
+  expect(masker.text("node test/latest.js test_search postgres://app:postgres@db, with test.")).toBe(
+    "node test/latest.js test_search postgres://app:***@db, with ***.",
+  );
+  expect(masker.json('{"test":"test","tests":"a\\ntest"}')).toBe('{"test":"***","tests":"a\\n***"}');
+  expect(masker.deep({ type: "string", required: ["test"], default: "test" })).toEqual({
+    type: "string",
+    required: ["test"],
+    default: "***",
+  });
 });
 
 test("masked JSON is still JSON, and holds the secret nowhere", () => {

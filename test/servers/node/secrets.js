@@ -3,11 +3,9 @@ import { serveSdk1 } from "./serve.js";
 
 await serveSdk1({
   login: z.strictObject({
-    user: z
-      .string()
-      .refine((user) => user !== "echo", {
-        error: `bad ${process.env.SERVICE_API_KEY} ${process.argv.at(-1)}`,
-      }),
+    user: z.string().refine((user) => user !== "echo", {
+      error: `bad ${process.env.SERVICE_API_KEY} ${process.argv.at(-1)}`,
+    }),
     password: z.string().trim().meta({ writeOnly: true }),
     token: z.string().default(process.env.SERVICE_API_KEY),
   }),
