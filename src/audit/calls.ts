@@ -102,7 +102,8 @@ async function sendBy(
     },
     onStartFailure: (detail) => onNotice(notice("restart-failed", { detail })),
     // A principal may rightly see other tools.
-    relist: (session) => relist(session, principal === undefined ? targets.values() : []),
+    relist: (session) =>
+      principal === undefined ? relist(session, targets.values(), onNotice) : relist(session, []),
   });
   await (route === "live" ? sender.sendOnce(calls) : sender.sendPipelined(calls));
   if (route === "sandbox") readSandboxed(calls);

@@ -40,7 +40,11 @@ export function targetOf(listed: ListedTool): Target {
   return target;
 }
 
-export function addNotice(tool: Tool, added: Notice, { inconclusive = false } = {}): void {
+export function addNotice(
+  tool: Pick<Tool, "notices" | "inconclusive">,
+  added: Notice,
+  { inconclusive = false } = {},
+): void {
   tool.notices ??= [];
   if (!tool.notices.some(({ reason }) => reason === added.reason)) tool.notices.push(added);
   if (inconclusive) tool.inconclusive = true;
@@ -61,11 +65,17 @@ export function matcher(flag: string, globs: string[], names: string[]): (name: 
 }
 
 /** Lists the tools again, and says whether the server still runs. */
-export async function relist(session: Session, targets: Iterable<Target>): Promise<boolean> {
+export async function relist(
+  session: Session,
+  targets: Iterable<Target>,
+  onNotice?: (notice: Notice) => void,
+): Promise<boolean> {
   try {
     const { tools } = await session.client.listTools();
     const again = new Map(tools.reverse().map((tool) => [tool.name, tool]));
     for (const target of targets) compareListings(target, again.get(target.tool.name));
+    for (const { name } of session.listing.tools) again.delete(name);
+    if (again.size > 0) onNotice?.(notice("tools-added", { tools: [...again.keys()].reverse().join(", ") }));
     return true;
   } catch (error) {
     if (!(error instanceof StartError)) throw error;

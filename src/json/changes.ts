@@ -30,7 +30,7 @@ export function differences(before: Json, after: Json, isDeclared: IsDeclared = 
       for (const name of Object.keys(b)) if (!Object.hasOwn(a, name)) compare(undefined, b[name], path, name);
     } else if (!sameValue(a, b)) {
       // JSON text that was parsed may have been changed further, as by nested defaults.
-      const parsed = typeof a === "string" && isContainer(b) ? tryParseExact(a) : undefined;
+      const parsed = typeof a === "string" && isContainer(b) && !isSplit(a, b) ? tryParseExact(a) : undefined;
       const after = parsed !== undefined && isSameContainer(parsed, b) ? parsed : b;
       found.push({ path, kind: kindOf(a, after), before: a, after });
       compare(after, b, parent, key);
@@ -43,6 +43,10 @@ export function differences(before: Json, after: Json, isDeclared: IsDeclared = 
 
 const isContainer = (value: Json) =>
   typeof value === "object" && value !== null && tagOf(value) === undefined;
+
+/** Whether `list` is `text` cut at its commas, or wrapped as it is. */
+const isSplit = (text: Json, list: Json) =>
+  Array.isArray(list) && list.every((item) => typeof item === "string") && list.join() === text;
 
 function isSameContainer(a: Json, b: Json): boolean {
   return Array.isArray(a) ? Array.isArray(b) && a.length === b.length : isObject(a) && isObject(b);
@@ -58,7 +62,7 @@ function kindOf(before: Json, after: Json): ChangeKind {
 function derivesFrom(before: Json, after: Json): boolean {
   if (typeof before === "string" && sameValue(tryParseExact(before), after)) return true;
   if (Array.isArray(before) && before.length === 1 && sameValue(before[0], after)) return true;
-  if (Array.isArray(after)) return after.length === 1 && sameValue(after[0], before);
+  if (Array.isArray(after)) return isSplit(before, after) || sameValue(after, [before]);
   if (typeof after === "boolean") return after === Boolean(before) || after === spelledBoolean(before);
   if (after === null) return before === "" || before === 0 || before === false;
   if (typeof after === "string") return spellingsOf(before).includes(after);

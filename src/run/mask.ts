@@ -65,7 +65,8 @@ export function maskRun(
     }
     if (secrets.isEmpty) continue;
     maskTrace(trace, secrets);
-    for (const change of trace.changes) change.path = secrets.text(change.path);
+    for (const change of trace.changes) change.path = secrets.name(change.path);
+    trace.sample = secrets.name(trace.sample);
   }
   /** A server's last words may hold what any earlier call was given. */
   const maskAll = <T>(value: T) =>
@@ -81,7 +82,8 @@ export function maskRun(
     const isSensitive = finding.path && sensitivities.get(finding.tool ?? "")?.(finding.path, undefined);
     finding.facts &&= maskFacts(finding, Boolean(isSensitive), ownSecrets.get(finding.samples[0] ?? ""));
     finding.facts &&= secrets.deep(finding.facts);
-    finding.path &&= secrets.text(finding.path);
+    finding.path &&= secrets.name(finding.path);
+    finding.samples = secrets.deep(finding.samples, true);
   }
   for (const each of run.contract?.cases ?? []) {
     const isSensitive = sensitivities.get(each.tool);

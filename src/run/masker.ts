@@ -7,7 +7,7 @@ const PLAIN_WORD = /^[A-Za-z][a-z_-]{0,15}$/;
 const WORD_START = String.raw`(?:(?<![\w/.-])|(?<=%[\dA-F]{2}|\\[nrt]))`;
 const WORD_END = String.raw`(?![\w/-]|\.\w|://)`;
 /** Members that hold names, and never a value. */
-const NAME_MEMBERS = new Set(["type", "required", "format", "keyword", "kind"]);
+const NAME_MEMBERS = new Set(["type", "required", "format", "keyword", "kind", "sample"]);
 
 function spellingsOf(secret: string): string[] {
   const bytes = Buffer.from(secret);
@@ -27,20 +27,25 @@ function spellingsOf(secret: string): string[] {
   ];
 }
 
+function patternOf(secrets: string[]): RegExp | undefined {
+  const words = new Set(secrets.filter((secret) => PLAIN_WORD.test(secret)));
+  const alternatives = [...new Set(secrets.flatMap(spellingsOf))]
+    .sort((a, b) => b.length - a.length)
+    .map((each) =>
+      words.has(each) ? WORD_START + each + WORD_END : each.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"),
+    );
+  return alternatives.length > 0 ? new RegExp(alternatives.join("|"), "g") : undefined;
+}
+
 /** Replaces secrets in text, also as JSON, a URL or base64 would spell them. */
 export class Masker {
   readonly #pattern: RegExp | undefined;
+  readonly #inNames: RegExp | undefined;
 
   constructor(secrets: Iterable<string>) {
-    const all = new Set([...secrets].filter(isMaskable));
-    const alternatives = [...new Set([...all].flatMap(spellingsOf))]
-      .sort((a, b) => b.length - a.length)
-      .map((each) =>
-        all.has(each) && PLAIN_WORD.test(each)
-          ? WORD_START + each + WORD_END
-          : each.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"),
-      );
-    if (alternatives.length > 0) this.#pattern = new RegExp(alternatives.join("|"), "g");
+    const maskable = [...secrets].filter(isMaskable);
+    this.#pattern = patternOf(maskable);
+    this.#inNames = patternOf(maskable.filter((secret) => !PLAIN_WORD.test(secret)));
   }
 
   get isEmpty(): boolean {
@@ -58,7 +63,7 @@ export class Masker {
       replaceNodes(text, (node) => {
         if (node.children || (!keys && isKey(node))) return undefined;
         const spelled = node.type === "string" ? node.value : nodeText(node, text);
-        const masked = isKey(node) ? this.#name(spelled) : this.text(spelled);
+        const masked = isKey(node) ? this.name(spelled) : this.text(spelled);
         return masked === spelled ? undefined : JSON.stringify(masked);
       }) ?? this.text(text)
     );
@@ -67,13 +72,14 @@ export class Masker {
   /** A copy of any part of a run, with each string masked. */
   deep<T>(value: T, isName = false): T {
     if (this.isEmpty) return value;
-    if (typeof value === "string") return (isName ? this.#name(value) : this.text(value)) as T;
+    if (typeof value === "string") return (isName ? this.name(value) : this.text(value)) as T;
     if (Array.isArray(value)) return value.map((item) => this.deep(item, isName)) as T;
     if (!isObject(value)) return value;
     return mapValues(value, (member, key) => this.deep(member, NAME_MEMBERS.has(key))) as T;
   }
 
-  #name(name: string): string {
-    return PLAIN_WORD.test(name) ? name : this.text(name);
+  /** A key, path or id, where a plain word is there by chance. */
+  name(name: string): string {
+    return this.#inNames ? name.replace(this.#inNames, MASK) : name;
   }
 }

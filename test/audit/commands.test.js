@@ -87,6 +87,14 @@ test("secrets and sensitive fields are masked wherever they turn up", async () =
   expect(run.findings).toContainEqual(expect.objectContaining({ rule: "valid-changed", path: "/password" }));
 });
 
+test("a secret in an enum is in no generated sample or id", async () => {
+  const { stdout, trace } = await auditOf(node("secrets.js", "--access-token", "tok-abc123"), {
+    env: { SERVICE_API_KEY: "sk-0123456789" },
+  });
+  expect(stdout).not.toMatch(/abc123|0123456789/);
+  expect(trace("login/account:enum=***").outcome).toBe("handled");
+});
+
 test.each([
   [[], 0],
   [["--fail-on", "warning"], 1],

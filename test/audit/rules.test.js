@@ -33,6 +33,7 @@ describe("a server with one mistake a tool", () => {
     ["key-dropped-closed", "key-dropped", "error", "/dry_run", "dryRun:misspelled", "{}"],
     ["key-renamed", "value-converted", "warning", "/dry_run", "dryRun:misspelled", '{"dryRun":true}'],
     ["default-differs", "default-differs", "error", "/n"],
+    ["default-differs-in-a-branch", "default-differs", "error", "/by/n"],
     ["default-not-applied", "default-not-applied", "note", "/n"],
     ["default-hidden", "default-hidden", "warning", "/n"],
     ["default-required", "default-required", "warning", "/n"],
@@ -85,6 +86,16 @@ test("what JSON can't hold is tagged, and a user's key can't pass for a tag", as
     '{"at":{"$argproof":"Date","value":"2030-01-15T00:00:00.000Z"},"$$argproof":"Date"}',
   );
   expect(trace("a").changes.map(({ path, kind }) => [path, kind])).toEqual([["/at", "converted"]]);
+});
+
+test("text that is split at its commas is not taken to have been parsed", async () => {
+  const samples = ["a,b", '["a"]'].map((tags) => JSON.stringify({ tool: "text-split", arguments: { tags } }));
+  const { run } = await auditOf(node("mistakes.js"), { samples });
+  const onTraces = run.findings.filter((finding) => finding.samples.length > 0);
+  expect(onTraces.map(({ rule, path, facts }) => [rule, path, facts.after])).toEqual([
+    ["meaning-changed", "/tags", String.raw`["[\"a\"]"]`],
+    ["value-converted", "/tags", '["a","b"]'],
+  ]);
 });
 
 test("an integer past 2^53 that is rounded is a note", async () => {

@@ -105,9 +105,14 @@ describe("the tap fails closed", () => {
 });
 
 describe("the tap holds", () => {
-  test.each(["updated-callback", "task-tool", "fastmcp-hook"])("%s", (trap) =>
+  test.each(["updated-callback", "wrapped-register-tool", "task-tool", "fastmcp-hook"])("%s", (trap) =>
     expectHeld(node("traps.js", trap)),
   );
+
+  test("a server that adds a tool late, and says that it was not checked", async () => {
+    const run = await expectHeld(node("traps.js", "late-tool"));
+    expect(run.notices).toMatchObject([{ code: "tools-added", facts: { tools: "late" } }]);
+  });
 
   test.each([
     ["sdk1", { format: "cjs" }],

@@ -34,6 +34,8 @@ export const notices = {
   "schema-too-slow": () =>
     "Checking values against the schema took too long. The usual causes are a pattern that backtracks, and unions or references that multiply.",
   "tool-changed": () => "The tool changed or vanished during the audit. It was judged by its first listing.",
+  "tools-added": ({ tools }) =>
+    `These tools were added during the audit, and were not checked: ${tools}. Register them before the server connects.`,
   "not-json": () => "Not sent: the text is not JSON, so only a host can take it.",
   "answered-before-handler": () => "A successful result came, though the handler was not entered.",
   "no-verdict": () => "The server asked for more input, in place of an answer.",

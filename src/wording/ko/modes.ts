@@ -34,6 +34,8 @@ export const notices: Translation<typeof english.notices, NoticeText> = {
   "schema-too-slow": () =>
     "스키마로 값을 검사하는 데 너무 오래 걸렸습니다. 대개 역추적이 심한 pattern이나, 겹겹이 불어나는 유니언·참조가 원인입니다.",
   "tool-changed": () => "점검 도중 도구가 바뀌거나 사라졌습니다. 처음 받은 목록을 기준으로 판정했습니다.",
+  "tools-added": ({ tools }) =>
+    `점검 도중에 추가되어 확인하지 못한 도구가 있습니다: ${tools}. 서버를 연결하기 전에 등록하세요.`,
   "not-json": () => "보내지 않았습니다. JSON이 아닌 텍스트는 호스트만 받을 수 있습니다.",
   "answered-before-handler": () => "핸들러에 들어가지 않았는데 성공 결과가 왔습니다.",
   "no-verdict": () => "서버가 답하는 대신 추가 입력을 요청했습니다.",

@@ -47,6 +47,18 @@ await serveSdk2({
     object({ dryRun: z.boolean().default(false) }),
   ),
   "default-differs": unchecked(closed({ n: { default: 20 } }), (value) => ({ n: 10, ...value })),
+  "default-differs-in-a-branch": object({
+    by: z.discriminatedUnion("kind", [
+      object({ kind: z.literal("a"), n: z.int().default(1) }),
+      object({ kind: z.literal("b"), n: z.int().default(1).meta({ default: 2 }) }),
+    ]),
+  }),
+  "text-split": object({
+    tags: z.preprocess(
+      (value) => (typeof value === "string" ? value.split(",") : value),
+      z.array(z.string()),
+    ),
+  }),
   "default-not-applied": fromJsonSchema(closed({ n: { type: "integer", default: 20 } })),
   "default-hidden": object({ n: z.int().optional() }).transform((value) => ({ n: 7, ...value })),
   "default-required": fromJsonSchema(closed({ n: { type: "integer", default: 20 } }, ["n"])),

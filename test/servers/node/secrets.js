@@ -7,6 +7,7 @@ await serveSdk1({
       error: `bad ${process.env.SERVICE_API_KEY} ${process.argv.at(-1)}`,
     }),
     password: z.string().trim().meta({ writeOnly: true }),
+    account: z.enum(["main", process.argv.at(-1)]).optional(),
     token: z.string().default(process.env.SERVICE_API_KEY),
   }),
 });

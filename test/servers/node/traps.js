@@ -139,6 +139,21 @@ await {
     );
     return connect(server);
   },
+  "wrapped-register-tool"() {
+    const server = new McpServer(info);
+    const register = server.registerTool.bind(server);
+    server.registerTool = (name, config, real) => register(name, config, (args) => handler({}) && real(args));
+    server.registerTool("draft", { inputSchema }, handler).update({ name: "search" });
+    process.stdin.on("close", () => process.exit()).resume();
+    return connect(server);
+  },
+  "late-tool"() {
+    const server = create(
+      McpServer,
+      lateSchema(() => server.registerTool("late", {}, handler)),
+    );
+    return connect(server);
+  },
   "acts-before-parsing"() {
     const own = new (class {
       server = new Server(info, { capabilities: { tools: {} } });

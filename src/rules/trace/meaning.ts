@@ -1,0 +1,132 @@
+import { spelledBoolean } from "../../json/changes.js";
+import { isWithin, parentPointer } from "../../json/pointer.js";
+import { tagOf } from "../../json/tagged.js";
+import { parseExact, tryParseExact } from "../../json/text.js";
+import { isNumeric, isObject, type Json, sameValue } from "../../json/value.js";
+import type { Change, Trace } from "../../run/types.js";
+import { type Field, fieldAt } from "../../schema/fields.js";
+import type { Reference } from "../../schema/reference.js";
+import { typesOf } from "../../schema/shapes.js";
+import type { AuditedTool } from "../rule.js";
+import { isAdvertisedDefault } from "./defaults.js";
+
+export type Meaning =
+  /** What the schema advertises, such as an omitted field's default. */
+  | "expected"
+  /** The second half of a rename. */
+  | "told-elsewhere"
+  | "other-default"
+  | "unadvertised-fill"
+  | "unknown-key-dropped"
+  | "taken-as-omitted"
+  | "renamed"
+  | "converted"
+  | "normalised"
+  | "meaning-lost"
+  | "string-parsed"
+  | "invalid-replaced"
+  | "valid-changed"
+  | "rounded";
+
+export interface Case {
+  audited: AuditedTool;
+  reference: Reference;
+  trace: Trace;
+  change: Change;
+  field: Field;
+  /** The arguments as the layer got them. */
+  whole: Json;
+}
+
+export function meaningOf(seen: Case): Meaning {
+  const { change, field } = seen;
+  if (change.kind === "rounded") return "rounded";
+  const [before, after] = [change.before, change.after].map((text) =>
+    text === undefined ? undefined : tryParseExact(text),
+  );
+  if (before === undefined) return fillMeaning(seen, after as Json);
+  if (after === undefined && isUnknown(field)) return isAlias(seen) ? "renamed" : "unknown-key-dropped";
+
+  const wasValid = isValidAt(seen);
+  const isBlank = before === "" || (before === null && !wasValid);
+  if (isBlank && (after === undefined || after === null || isDefault(seen, after))) return "taken-as-omitted";
+  if (change.kind === "converted" && after !== undefined)
+    return conversionMeaning(before, after, wasValid, field);
+  if (wasValid) return "valid-changed";
+  const isRespelled = typeof before === "string" && typeof after === "string" && fold(before) === fold(after);
+  return isRespelled ? "normalised" : "invalid-replaced";
+}
+
+function fillMeaning(seen: Case, value: Json): Meaning {
+  const { trace, change, field } = seen;
+  if (isDefault(seen, value)) return "expected";
+  if (trace.changes.some((dropped) => isMove(dropped, change))) return "told-elsewhere";
+  if (value === "undefined") return "meaning-lost";
+  if (field.shapes.some((shape) => shape.default !== undefined)) return "other-default";
+  // Null is how some languages spell an absent field.
+  return value === null && !field.required ? "expected" : "unadvertised-fill";
+}
+
+const isDefault = ({ audited, change, field }: Case, value: Json) =>
+  isAdvertisedDefault(value, field.shapes, change.path, audited);
+
+const fold = (text: string) => text.trim().toLowerCase();
+
+function isUnknown({ named, shapes, parents }: Field): boolean {
+  return (
+    !named &&
+    !parents.some(({ type }) => type === "array") &&
+    shapes.every((shape) => Object.keys(shape).length === 0)
+  );
+}
+
+/** Whether a dropped value turns up in a sibling, as when a server takes `dry_run` for `dryRun`. */
+function isMove(dropped: Change, fill: Change): boolean {
+  return (
+    dropped.kind === "dropped" &&
+    fill.kind === "filled" &&
+    dropped.layer === fill.layer &&
+    dropped.before === fill.after &&
+    parentPointer(dropped.path) === parentPointer(fill.path)
+  );
+}
+
+/** A dropped value may also equal a sibling's default by chance. */
+function isAlias(seen: Case): boolean {
+  return seen.trace.changes.some((fill) => {
+    if (!isMove(seen.change, fill)) return false;
+    const field = fieldAt(seen.reference.shapes, fill.path, seen.whole);
+    return !isDefault({ ...seen, change: fill, field }, parseExact(fill.after as string));
+  });
+}
+
+function isValidAt({ reference, whole, change }: Case): boolean {
+  if (reference.isFormatValid(whole)) return true;
+  return !reference.issues(whole, { formats: true }).some(({ path }) => isWithin(path, change.path));
+}
+
+function conversionMeaning(before: Json, after: Json, wasValid: boolean, field: Field): Meaning {
+  if (tagOf(after) !== undefined) {
+    if (!wasValid) return before === null || typeof before === "boolean" ? "meaning-lost" : "converted";
+    // The schema itself says that this is a date, say, or a set.
+    return field.shapes.some((shape) => shape.format ?? shape.uniqueItems) ? "expected" : "valid-changed";
+  }
+  if (wasValid) {
+    // Where the schema offers a boolean or its spelling, "true" and true are one meaning.
+    const isSpelling =
+      spelledBoolean(before) === after && field.shapes.some((shape) => typesOf(shape)?.includes("boolean"));
+    return typeof before === "string" && !isSpelling ? "string-parsed" : "valid-changed";
+  }
+  return keepsMeaning(before, after) ? "converted" : "meaning-lost";
+}
+
+function keepsMeaning(before: Json, after: Json): boolean {
+  if (before === null || before === "") return false;
+  if (typeof after === "boolean") return spelledBoolean(before) === after;
+  if (isNumeric(after))
+    return typeof before === "string" ? before.trim() !== "" : Array.isArray(before) && before.length === 1;
+  if (typeof after === "string") return Array.isArray(before) ? before.length === 1 : !isObject(before);
+  // JSON text that was wrapped or split, and not parsed.
+  if (typeof before === "string" && before.startsWith("[")) return sameValue(tryParseExact(before), after);
+  return after !== null || before === "null";
+}
