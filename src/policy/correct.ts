@@ -1,9 +1,8 @@
 // The one implementation of a policy. An undecided key corrects nothing, and a value is copied only where it changes.
 import { appendPointer, memberOf, splitPointer, toPointer } from "../json/pointer.js";
-import { tryParseExact } from "../json/text.js";
-import { isObject, isTooDeep, type Json, type JsonObject, mapValues, setOwn } from "../json/value.js";
-import { allowsTypeOf, type Shapes } from "../schema/shapes.js";
-import { type ComputedDefault, type Layout, type Member, type Place, Plan } from "./plan.js";
+import { isObject, type Json, type JsonObject, mapValues, setOwn } from "../json/value.js";
+import type { Shapes } from "../schema/shapes.js";
+import { type ComputedDefault, isOmitted, type Layout, type Member, type Place, Plan } from "./plan.js";
 import { ANY_KEY, Scope } from "./scope.js";
 import type { Correction, Policy, PolicyKey } from "./types.js";
 
@@ -57,7 +56,7 @@ export class Corrector {
     if (place === undefined) return "onUnknownKey";
     if (member && held === null) return place.allowsNull ? undefined : "onNull";
     if (member && held === "") return "onEmptyString";
-    return typeof held === "string" && unquote(place, held) !== undefined ? "onQuoted" : undefined;
+    return typeof held === "string" && place.unquote(held) !== undefined ? "onQuoted" : undefined;
   }
 
   /** Follows `path` for as long as the schema describes what is there. */
@@ -83,7 +82,7 @@ export class Corrector {
   #correct(place: Place, sent: Json, path: string, log: Corrected): Json {
     let value = sent;
     if (typeof sent === "string") {
-      const after = place.convertsQuoted && this.#filling.length === 0 ? unquote(place, sent) : undefined;
+      const after = place.convertsQuoted && this.#filling.length === 0 ? place.unquote(sent) : undefined;
       if (after === undefined) return sent;
       log.changes.push({ path, kind: "converted", cause: "onQuoted", before: sent, after });
       value = after;
@@ -127,8 +126,8 @@ export class Corrector {
       } else {
         nextIndex = member.index + 1;
         if (member.default !== undefined) defaultedSeen++;
-        const isOmitted = before === null ? member.omitsNull : member.omitsEmptyString && before === "";
-        if (isOmitted && this.#filling.length === 0) after = this.#omit(member, before, path, log);
+        if (isOmitted(member, before) && this.#filling.length === 0)
+          after = this.#omit(member, before, path, log);
         else if (!mayChange(member.place, before)) continue;
         else after = this.#correct(member.place, before, path + member.token, log);
         if (after === before) continue;
@@ -189,19 +188,6 @@ export class Corrector {
 function mayChange(place: Place, value: Json): boolean {
   if (typeof value === "string") return place.convertsQuoted;
   return typeof value === "object" && (place.holdsObjects || place.correctsItems);
-}
-
-/** The value that `text` spells, where it is of a declared type and nothing is lost by reading it. */
-function unquote(place: Place, text: string): Json | undefined {
-  if (place.allowsString || text !== text.trim()) return undefined;
-  const value = tryParseExact(text);
-  if (value === undefined || isTooDeep(value) || !fitsDoubles(value)) return undefined;
-  return place.shapes.some((shape) => allowsTypeOf(shape, value)) ? value : undefined;
-}
-
-function fitsDoubles(value: Json): boolean {
-  if (typeof value === "object") return value === null || Object.values(value).every(fitsDoubles);
-  return typeof value === "number" ? Number.isFinite(value) : typeof value !== "bigint";
 }
 
 /** In V8, adding a key to a spread copy is ten times slower than all of this. */

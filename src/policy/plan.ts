@@ -1,9 +1,11 @@
 // A schema and a policy, read together once for each place in a value, so that a call only looks things up.
 import { appendPointer } from "../json/pointer.js";
-import { type Json, type JsonObject, sameValue } from "../json/value.js";
+import { tryParseExact } from "../json/text.js";
+import { isTooDeep, type Json, type JsonObject, sameValue, setOwn } from "../json/value.js";
 import { defaultOf } from "../schema/fields.js";
 import {
   allowsMember,
+  allowsTypeOf,
   itemSchema,
   memberSchema,
   type Shape,
@@ -57,15 +59,15 @@ export class Place {
   readonly shapes: Shape[];
   readonly rules: FieldPolicy;
   readonly allowsNull: boolean;
-  readonly allowsString: boolean;
   readonly convertsQuoted: boolean;
   /** Whether the schema describes objects, or arrays, here. Free-form values are never looked into. */
   readonly holdsObjects: boolean;
   readonly holdsArrays: boolean;
+  readonly #allowsString: boolean;
   readonly #objectShapes: Shape[];
   readonly #arrayShapes: Shape[];
   readonly #layouts = new Map<string, Layout>();
-  #onlyLayout: Layout | undefined;
+  #jointLayout: Layout | undefined;
   readonly #items: Place[] = [];
   #correctsItems: boolean | undefined;
   /** Items from this index on are all alike. */
@@ -80,8 +82,8 @@ export class Place {
     this.shapes = shapes;
     this.rules = scope.rules;
     this.allowsNull = shapes.some((shape) => takes(shape, "null") && allowsMember(shape, null));
-    this.allowsString = shapes.some((shape) => takes(shape, "string"));
-    this.convertsQuoted = this.rules.onQuoted === "convert" && !this.allowsString;
+    this.#allowsString = shapes.some((shape) => takes(shape, "string"));
+    this.convertsQuoted = this.rules.onQuoted === "convert" && !this.#allowsString;
     this.#objectShapes = shapes.filter((shape) => takes(shape, "object"));
     this.#arrayShapes = shapes.filter((shape) => takes(shape, "array"));
     this.holdsObjects = this.#objectShapes.some((shape) => describes(shape, OBJECT_KEYWORDS));
@@ -93,12 +95,11 @@ export class Place {
     );
   }
 
-  /** The layout of the branch that `object` was meant for, or of all that fit it equally well. */
-  layoutOf(object: JsonObject): Layout {
-    if (this.#objectShapes.length < 2) {
-      this.#onlyLayout ??= new Layout(this, this.#objectShapes);
-      return this.#onlyLayout;
-    }
+  /** The layout of the branch that `sent` was meant for, or of all that fit it equally well. */
+  layoutOf(sent: JsonObject): Layout {
+    this.#jointLayout ??= new Layout(this, this.#objectShapes);
+    if (this.#objectShapes.length < 2) return this.#jointLayout;
+    const object = asMeant(sent, this.#jointLayout);
     const closest = this.plan.shapes.fitting(this.schema, object);
     // What an open branch takes as it is, is valid, however near it comes to another branch.
     const fitting = this.#objectShapes.filter(
@@ -111,6 +112,14 @@ export class Place {
       this.#layouts.set(name, layout);
     }
     return layout;
+  }
+
+  /** The value that `text` spells, where it is of a declared type and nothing is lost by reading it. */
+  unquote(text: string): Json | undefined {
+    if (this.#allowsString || text !== text.trim()) return undefined;
+    const value = tryParseExact(text);
+    if (value === undefined || isTooDeep(value) || !fitsDoubles(value)) return undefined;
+    return this.shapes.some((shape) => allowsTypeOf(shape, value)) ? value : undefined;
   }
 
   /** Whether a list here may hold something to correct. Lists of plain strings are the common case that can't. */
@@ -131,6 +140,28 @@ export class Place {
     );
     return this.#items[at];
   }
+}
+
+/** `object` with the corrections that every branch would make, since a corrected tag may settle the branch. */
+function asMeant(object: JsonObject, joint: Layout): JsonObject {
+  const meant: JsonObject = {};
+  for (const [key, sent] of Object.entries(object)) {
+    const member = joint.byKey.get(key);
+    if (member && isOmitted(member, sent)) continue;
+    const converted =
+      typeof sent === "string" && member?.place.convertsQuoted ? member.place.unquote(sent) : undefined;
+    setOwn(meant, key, converted === undefined ? sent : converted);
+  }
+  return meant;
+}
+
+export function isOmitted(member: Member, value: Json): boolean {
+  return value === null ? member.omitsNull : member.omitsEmptyString && value === "";
+}
+
+function fitsDoubles(value: Json): boolean {
+  if (typeof value === "object") return value === null || Object.values(value).every(fitsDoubles);
+  return typeof value === "number" ? Number.isFinite(value) : typeof value !== "bigint";
 }
 
 function describes(shape: Shape, keywords: string[]): boolean {

@@ -21,7 +21,7 @@ export function describeIssues(shapes: Shapes, corrected: Corrected, found: Sche
   const unknown = new Set(unknownKeys.slice(0, MAX_ISSUES).map(({ path }) => path));
   for (const { path, keyword } of found) if (keyword === UNKNOWN_KEY) unknown.add(path);
   const ofWrongType = new Set(found.flatMap(({ path, keyword }) => (keyword === "type" ? path : [])));
-  const others = found.filter(
+  const others = withoutEchoes(shapes, value, found).filter(
     ({ path, keyword }) => !unknown.has(path) && (keyword === "type" || !ofWrongType.has(path)),
   );
   const omitted = new Map(
@@ -44,6 +44,14 @@ export function describeIssues(shapes: Shapes, corrected: Corrected, found: Sche
   for (const path of [...unknown].slice(0, MAX_ISSUES - issues.length))
     issues.push(unknownKey(shapes, path, value));
   return issues;
+}
+
+/** Once a part of an `allOf` or a union fails, all its keys count as unevaluated, though the schema names them. */
+function withoutEchoes(shapes: Shapes, value: Json, found: SchemaIssue[]): SchemaIssue[] {
+  const causes = found.filter(
+    ({ path, keyword }) => keyword !== "unevaluatedProperties" || !fieldAt(shapes, path, value).named,
+  );
+  return causes.length > 0 ? causes : found;
 }
 
 function typeAt(value: Json, path: string): string | undefined {

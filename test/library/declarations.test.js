@@ -4,7 +4,7 @@ import { toStandardJsonSchema } from "@valibot/to-json-schema";
 import { defineInput, defineTool } from "argproof";
 import { type } from "arktype";
 import * as v from "valibot";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { z } from "zod";
 import * as mini from "zod/mini";
 import { z as z3 } from "zod3";
@@ -160,6 +160,21 @@ test.each([
     { field: good },
     false,
   ]);
+});
+
+test("zod is skipped where the JSON Schema says it all", () => {
+  const declared = z.object({
+    to: z.email(),
+    id: z.uuid(),
+    at: z.iso.datetime(),
+    code: z.string().regex(/^\d\.\d$/),
+  });
+  const input = defineInput(declared);
+  const parse = vi.fn(declared.safeParse);
+  Object.defineProperty(declared, "safeParse", { value: parse });
+  const args = { to: "a@example.com", id: crypto.randomUUID(), at: "2027-03-01T09:30:00Z", code: "1.2" };
+  expect([input.check(args).ok, parse.mock.calls.length]).toEqual([true, 0]);
+  expect([input.check({ ...args, to: "a" }).ok, parse.mock.calls.length]).toEqual([false, 1]);
 });
 
 test("an optional field of a shape is not checked where it is left out", async () => {

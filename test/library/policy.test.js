@@ -254,5 +254,30 @@ test("an inner unevaluatedProperties opens an object that an outer one would clo
     unevaluatedProperties: false,
   });
   expect(input.check({ a: "x", b: 1 }).value).toEqual({ a: "x", b: 1 });
-  expect(input.check({ a: "x", b: "y" }).issues).toMatchObject([{ path: "/b" }]);
+  expect(input.check({ a: "x", b: "y" }).ok).toBe(false);
+});
+
+test("a bad field of an allOf is the only one that a rejection names", () => {
+  const text = { type: "string" };
+  const input = defineInput({ allOf: [object({ a: text, b: text }), object({ c: text })] });
+  expect(input.check({ a: 1, b: "x", c: "x" }).issues).toMatchObject([{ path: "/a", keyword: "type" }]);
+});
+
+test("a tag that the policy corrects settles its branch, whose defaults are filled", () => {
+  const branch = (version, key) =>
+    object({ version, [key]: { default: 0 } }, "default" in version ? {} : { required: ["version"] });
+  const input = defineInput(
+    { oneOf: [branch({ const: 1, default: 1 }, "a"), branch({ const: 2 }, "b")] },
+    TOLERANT,
+  );
+  expect(input.check({ version: "2" }).value).toEqual({ version: 2, b: 0 });
+  expect(input.check({ version: null }).value).toEqual({ version: 1, a: 0 });
+});
+
+test("where a tag may be left out, the handler gets the branch that zod takes", () => {
+  const either = z.discriminatedUnion("kind", [
+    z.object({ kind: z.literal("a").default("a") }),
+    z.object({ kind: z.literal("b"), x: z.number(), y: z.number() }),
+  ]);
+  expect(defineInput(either, { onUnknownKey: "drop" }).check({ x: 1, y: 1 }).value).toEqual({ kind: "a" });
 });

@@ -132,12 +132,17 @@ function isExact(node: ZodNode): boolean {
   if (coerce || values.includes(undefined) || !(SCALARS.has(type) || HOLDERS.has(type))) return false;
   if (keyType && keyType._zod.def.type !== "string") return false;
   // Which of several objects zod takes decides what it fills and strips.
-  if (!discriminator && options.filter((option) => !SCALARS.has(option._zod.def.type)).length > 1)
-    return false;
+  const isTagged = options.every((option) => hasRequired(option, discriminator));
+  if (!isTagged && options.filter((option) => !SCALARS.has(option._zod.def.type)).length > 1) return false;
   return (
     Object.keys(node.meta?.() ?? {}).every((key) => ANNOTATION.test(key)) &&
     checksOf(node).every((each) => isExactCheck(each, type))
   );
+}
+
+function hasRequired({ _zod: { def } }: ZodNode, key: string | undefined): boolean {
+  const field = key === undefined ? undefined : (def.shape?.[key] as ZodNode | undefined);
+  return field !== undefined && field._zod.optin === undefined;
 }
 
 function isExactCheck({ check, format, pattern, fn }: ZodDef, type: string | undefined): boolean {
