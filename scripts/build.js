@@ -1,68 +1,56 @@
 // Libraries are bundled because loading them file by file costs more than a whole small audit.
 import { cpSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
-import { build } from "esbuild";
+import { build } from "rolldown";
 import { licenceNotices } from "./licences.js";
 
 /** TypeBox's messages come in 40 languages, which outweigh the validator. Only the English ones are used. */
 const englishOnly = {
   name: "english-only",
-  setup: (build) =>
-    build.onLoad({ filter: /typebox.*[\\/]_locale\.mjs$/ }, () => ({
-      contents: 'export * from "./en_US.mjs";',
-    })),
+  load: { filter: { id: /typebox.*[\\/]_locale\.mjs$/ }, handler: () => 'export * from "./en_US.mjs";' },
 };
 
-const common = {
-  plugins: [englishOnly],
-  bundle: true,
-  target: "node20",
-  metafile: true,
-  legalComments: "none",
-  logLevel: "error",
-};
-const onNode = { ...common, platform: "node", mainFields: ["module", "main"] };
-const requireShim = `import { createRequire as $createRequire } from "node:module"; const require = $createRequire(import.meta.url);`;
-const esm = { ...onNode, format: "esm", banner: { js: requireShim } };
+/** Each file costs a millisecond to load, so the usual way through an audit is three: flags, start, the rest. */
+const STAGES = [
+  { name: "common", tags: ["$initial"], minShareCount: 2, priority: 3 },
+  { name: "start", test: /src[\\/]audit[\\/]audit\.ts$/, priority: 2 },
+  { name: "core", test: /src[\\/](audit[\\/]examine|cli[\\/]output|files[\\/]tool-list)\.ts$/, priority: 1 },
+];
 
-/** A file named `*.entry.ts` is a program that another process runs; `*.preload.ts` is one it requires. */
-function programs(suffix) {
+function bundle(input, { platform = "node", ...output } = {}) {
+  return build({
+    input,
+    platform,
+    plugins: [englishOnly],
+    resolve: { mainFields: ["module", "main"] },
+    transform: { target: "es2022" },
+    preserveEntrySignatures: "allow-extension",
+    output: { dir: "dist", comments: false, minify: false, codeSplitting: false, ...output },
+  });
+}
+
+/** A file named `*.entry.ts` is a program that another process runs; `*.preload.ts` is one that it requires. */
+function programs(suffix, output) {
   const files = readdirSync("src", { recursive: true }).filter((file) => file.endsWith(suffix));
-  return Object.fromEntries(files.map((file) => [basename(file, suffix), `src/${file}`]));
+  return files.map((file) => bundle({ [basename(file, suffix)]: `src/${file}` }, output));
 }
 
 rmSync("dist", { recursive: true, force: true });
 const results = await Promise.all([
-  build({
-    ...esm,
-    entryPoints: { cli: "src/cli/main.ts", api: "src/api.ts" },
-    outdir: "dist",
-    splitting: true,
-    minifyWhitespace: true,
-    external: ["ajv"],
-  }),
-  build({
-    ...common,
-    entryPoints: { index: "src/index.ts" },
-    outdir: "dist",
-    format: "esm",
-    platform: "neutral",
-    mainFields: ["module", "main"],
-  }),
-  build({
-    ...common,
-    entryPoints: {
-      "page-script": "src/report/html/browser/main.ts",
-      "page-style": "src/report/html/page.css",
-    },
-    outdir: "dist",
-    target: "es2022",
-    minify: true,
-  }),
-  build({ ...esm, entryPoints: programs(".entry.ts"), outdir: "dist" }),
-  build({ ...onNode, entryPoints: programs(".preload.ts"), outdir: "dist", outExtension: { ".js": ".cjs" } }),
+  bundle(
+    { cli: "src/cli/main.ts", api: "src/api.ts" },
+    { codeSplitting: { groups: STAGES }, minify: { mangle: false, compress: false } },
+  ),
+  bundle({ index: "src/index.ts" }, { platform: "neutral" }),
+  bundle(
+    { "page-script": "src/report/html/browser/main.ts" },
+    { platform: "browser", format: "iife", minify: true },
+  ),
+  ...programs(".entry.ts"),
+  ...programs(".preload.ts", { format: "cjs", strict: true, entryFileNames: "[name].cjs" }),
 ]);
 
+cpSync("src/report/html/page.css", "dist/page-style.css");
 cpSync("src/tap/python", "dist/python", { recursive: true, filter: (path) => !path.includes("__pycache__") });
-const bundledFiles = results.flatMap((result) => Object.keys(result.metafile.inputs));
+const bundledFiles = results.flatMap(({ output }) => output.flatMap((chunk) => chunk.moduleIds ?? []));
 writeFileSync("dist/THIRD-PARTY-LICENSES.txt", licenceNotices(bundledFiles));

@@ -1,4 +1,4 @@
-import { runAudit } from "./audit/audit.js";
+import type { RunKind } from "./audit/audit.js";
 import type { AuditOptions } from "./audit/options.js";
 import type { Run } from "./run/types.js";
 
@@ -10,15 +10,20 @@ export type { GivenSample } from "./samples/types.js";
 
 /** Sends samples to a server in the safest mode that holds, and judges what its handlers would get. */
 export function audit(options: AuditOptions = {}): Promise<Run> {
-  return runAudit("audit", options);
+  return run("audit", options);
 }
 
 /** Judges the schemas only, and sends no `tools/call`. */
 export function lint(options: AuditOptions = {}): Promise<Run> {
-  return runAudit("lint", options);
+  return run("lint", options);
 }
 
 /** Sends the same samples through each layer of `through`, and on to the server if there is one. */
 export function compare(options: AuditOptions): Promise<Run> {
-  return runAudit("compare", options);
+  return run("compare", options);
+}
+
+/** A test file that only imports this module loads none of the work. */
+async function run(kind: RunKind, options: AuditOptions): Promise<Run> {
+  return (await import("./audit/audit.js")).runAudit(kind, options);
 }

@@ -8,6 +8,7 @@ import { agreedBy } from "./agreed.js";
 import { RULES } from "./all.js";
 import { bySeverity, findingsFrom } from "./findings.js";
 import type { AuditedTool, Subject } from "./rule.js";
+import { SCHEMA_RULES } from "./schema/index.js";
 import { valueBefore } from "./trace/seen.js";
 
 export interface Material {
@@ -23,6 +24,7 @@ export const schemaDeadlineMs = (samples: number) => 4000 + samples / 2;
 export function judge(tools: AuditedTool[], { traces, layers, profiles, contract }: Material): Finding[] {
   const byTool = groupBy(traces, (trace) => trace.tool);
   const tracesOf = ({ tool }: AuditedTool) => byTool.get(tool.name) ?? [];
+  const rules = traces.length === 0 ? SCHEMA_RULES : RULES;
   const findings = new Map<AuditedTool, Finding[]>();
   eachWithDeadline(
     tools,
@@ -39,7 +41,7 @@ export function judge(tools: AuditedTool[], { traces, layers, profiles, contract
       };
       findings.set(
         audited,
-        RULES.flatMap((rule) => findingsFrom(rule, audited.tool.name, rule.check(subject))),
+        rules.flatMap((rule) => findingsFrom(rule, audited.tool.name, rule.check(subject))),
       );
     },
     ({ tool }) => {
