@@ -1,5 +1,6 @@
 import type { Layers } from "../layers/layers.js";
 import { InputError } from "../run/errors.js";
+import { Masker } from "../run/masker.js";
 import type { Run } from "../run/types.js";
 import type { AuditOptions } from "./options.js";
 import { DEFAULT_TIMEOUT_SECONDS, Server } from "./server.js";
@@ -11,8 +12,8 @@ export type RunKind = "audit" | "lint" | "compare";
 export async function runAudit(kind: RunKind, options: AuditOptions): Promise<Run> {
   const resolved = await resolveSource(kind, options);
   const { spec, contract, secrets, disclosures } = resolved;
-  const masker = async () => new (await import("../run/mask.js")).Masker(secrets);
-  for (const line of disclosures ?? []) options.onMessage?.((await masker()).text(line));
+  const masked = (text: string) => new Masker(secrets).text(text);
+  for (const line of disclosures ?? []) options.onMessage?.(masked(line));
 
   const starting = spec && Server.start(spec, contract?.principals ?? {}, options);
   // A failure to start is met below, after the user's own files have had their say.
@@ -23,7 +24,7 @@ export async function runAudit(kind: RunKind, options: AuditOptions): Promise<Ru
     const { examine } = await import("./examine.js");
     return await examine(kind, resolved, starting, layers, options);
   } catch (error) {
-    if (error instanceof InputError) error.message = (await masker()).text(error.message);
+    if (error instanceof InputError) error.message = masked(error.message);
     throw error;
   } finally {
     await layers?.close();

@@ -27,9 +27,7 @@ export async function sendSamples(
     targets: byName,
     routeOf: await decideModes(server, targets, options),
     plan: options.plan,
-    onNotice(added) {
-      run.notices = [...(run.notices ?? []), added];
-    },
+    onNotice: (added) => addNotice(run, added),
     onProgress: options.onProgress,
   };
   const direct = await sendDirect(run.traces, calling, options.sample);

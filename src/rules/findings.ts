@@ -1,3 +1,4 @@
+import { groupBy } from "../run/group.js";
 import { DIRECT, type Finding, SERVER_LAYER, SEVERITIES, type Severity } from "../run/types.js";
 import type { Hit, Rule } from "./rule.js";
 
@@ -9,16 +10,14 @@ export function findingsFrom(
   tool: string | undefined,
   hits: Iterable<Hit>,
 ): Finding[] {
-  const groups = new Map<string, Hit[]>();
-  for (const hit of hits) {
-    const key = `${hit.layer ?? SERVER_LAYER} ${hit.schemaPath} ${hit.path} ${hit.apart}`;
-    const group = groups.get(key);
-    if (group) group.push(hit);
-    else groups.set(key, [hit]);
-  }
+  const groups = groupBy(
+    hits,
+    (hit) => `${hit.layer ?? SERVER_LAYER} ${hit.schemaPath} ${hit.path} ${hit.apart}`,
+  );
+  if (groups.size === 0) return [];
   return [...groups.values()].map((group) => {
     group.sort((a, b) => rank(a.severity ?? rule.severity) - rank(b.severity ?? rule.severity));
-    const { path, schemaPath, trace, severity = rule.severity, layer, variant, facts } = group[0] as Hit;
+    const { path, schemaPath, trace, severity = rule.severity, layer, variant, facts } = group[0];
     return {
       rule: rule.id,
       severity,

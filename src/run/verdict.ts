@@ -24,5 +24,6 @@ export function verdictOf(run: Run, failOn: FailOn = "error"): Verdict {
   const rowFailed = failOn !== "never" && rows.some((row) => row.status === "failed");
   if (rowFailed || run.findings.some((finding) => fails(finding, failOn))) return "failed";
   const rowUnchecked = rows.some((row) => row.status === "not-checked" && row.waived === undefined);
-  return uncheckedTools(run).length > 0 || rowUnchecked ? "incomplete" : "passed";
+  const toolsMissed = run.notices?.some(({ code }) => code === "tools-added");
+  return uncheckedTools(run).length > 0 || toolsMissed || rowUnchecked ? "incomplete" : "passed";
 }

@@ -2,7 +2,7 @@ import { findNodeAtLocation, type Node } from "jsonc-parser";
 import { parseJsonTree } from "../files/json.js";
 import { placeIn, readText } from "../files/read.js";
 import { compactText, exactValue, nodeText } from "../json/text.js";
-import { isTooDeep, type Json } from "../json/value.js";
+import { isTooDeep, type Json, MAX_DEPTH } from "../json/value.js";
 import { InputError } from "../run/errors.js";
 import { type Entry, toSamples, tryParse } from "./given.js";
 import type { GivenSample, Sample } from "./types.js";
@@ -58,7 +58,7 @@ function readDocument(path: string, text: string): Sample[] {
 /** The value, where the native parser loses nothing of the text. It is many times faster than building a tree. */
 function parseIfPlain(text: string): Json | undefined {
   const value = tryParse(text);
-  if (value === undefined || isTooDeep(value)) return undefined;
+  if (value === undefined || (text.length > MAX_DEPTH && isTooDeep(value))) return undefined;
   const written = JSON.stringify(value);
   return written === text || written === compactText(text) ? value : undefined;
 }

@@ -85,15 +85,14 @@ function referenceFaults(root: Schema, dialect: Dialect, places: Map<SchemaObjec
 }
 
 /** The subschemas that apply to the same value as their parent. */
-function partsOf({
-  allOf,
-  anyOf,
-  oneOf,
-  not,
-  dependentSchemas,
-  dependencies,
-  ...rest
-}: SchemaObject): SchemaObject[] {
-  const dependents = Object.values(dependentSchemas ?? dependencies ?? {});
-  return [allOf, anyOf, oneOf, not, rest.if, rest.then, rest.else, dependents].flat().filter(isObject);
+function partsOf(node: SchemaObject): SchemaObject[] {
+  if (!Object.keys(node).some((keyword) => APPLIES_IN_PLACE.has(keyword))) return [];
+  const dependents = Object.values(node.dependentSchemas ?? node.dependencies ?? {});
+  return [node.allOf, node.anyOf, node.oneOf, node.not, node.if, node.then, node.else, dependents]
+    .flat()
+    .filter(isObject);
 }
+
+const APPLIES_IN_PLACE = new Set(
+  "allOf anyOf oneOf not if then else dependentSchemas dependencies".split(" "),
+);

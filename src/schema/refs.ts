@@ -53,6 +53,8 @@ function namesOf(root: SchemaObject): Names {
   walkSchema(root, (node, at) => {
     while (scopes.length > 1 && !at.startsWith(scopes.at(-1)?.at as string)) scopes.pop();
     let base = scopes.at(-1)?.base as string;
+    names.bases.set(node, base);
+    if ((node.$id ?? node.id ?? node.$anchor ?? node.$dynamicAnchor) === undefined) return;
     const { $id, $anchor, $dynamicAnchor } = inEffect(node, dialect);
     const anchors = [$anchor, $dynamicAnchor];
     if (typeof $id === "string") {

@@ -24,10 +24,11 @@ export function walkSchema(schema: unknown, visit: Visit, at = "", dialect?: Dia
   for (const keyword of Object.keys(schema)) {
     const isNamed = HOLDS_NAMED_SCHEMAS.has(keyword);
     if (!(isNamed || HOLDS_SCHEMAS.has(keyword)) || (dialect && !hasKeyword(dialect, keyword))) continue;
-    const [held, here] = [schema[keyword], `${at}/${keyword}`];
+    const held = schema[keyword];
+    const here = `${at}/${keyword}`;
     if (isNamed ? isObject(held) : Array.isArray(held)) {
-      for (const [key, child] of Object.entries(held as object)) {
-        walkSchema(child, visit, appendPointer(here, key), dialect);
+      for (const key of Object.keys(held as object)) {
+        walkSchema((held as Record<string, unknown>)[key], visit, appendPointer(here, key), dialect);
       }
     } else if (!isNamed) walkSchema(held, visit, here, dialect);
   }
