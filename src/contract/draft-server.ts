@@ -1,7 +1,7 @@
 // The server as a contract names it: with a variable wherever a secret stood.
 import { existsSync } from "node:fs";
 import { isAbsolute, relative, resolve } from "node:path";
-import { Masker } from "../run/mask.js";
+import { Masker } from "../run/masker.js";
 import { isSecretName, MASK, maskedCommand, maskedUrl } from "../run/secrets.js";
 import type { ServerSpec } from "../run/server.js";
 import { shellLine } from "../run/shell.js";
