@@ -105,7 +105,7 @@ function names(list: string[], words: Words): string {
 }
 
 /** Text that forms no markup, and by a word joiner no link, mention or issue reference either. */
-export function prose(text: string): string {
+function prose(text: string): string {
   return printable(clip(text.replace(/\s*\n\s*/g, " ").trim(), LONGEST_TEXT))
     .replace(/[\\`*_[\]<>|~&$#]|^[-+=]|(?<=^\d+)[.)]/g, "\\$&")
     .replace(/@|#(?=\d)|:(?=\/\/)|www(?=\.)/gi, "$&&#8288;");
@@ -116,7 +116,7 @@ function fenceFor(text: string, least: number): string {
   return "`".repeat(Math.max(least, ...(text.match(/`+/g) ?? []).map((ticks) => ticks.length + 1)));
 }
 
-export function code(text: string): string {
+function code(text: string): string {
   const shown = printable(clip(text, LONGEST_TEXT));
   const fence = fenceFor(shown, 1);
   return fence.length > 1 || shown === "" ? `${fence} ${shown} ${fence}` : fence + shown + fence;
