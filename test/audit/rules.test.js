@@ -98,6 +98,23 @@ test("text that is split at its commas is not taken to have been parsed", async 
   ]);
 });
 
+test("a transform after a published correction is judged by itself", async () => {
+  const samples = [{ name: null }, { cents: "2" }].map((each) =>
+    JSON.stringify({ tool: "pay", arguments: each }),
+  );
+  const { run, code } = await auditOf(node("transforms.js"), { samples });
+  expect(run.traces.map(({ received }) => JSON.parse(received))).toEqual([
+    { name: "main" },
+    { name: "main", cents: 200 },
+  ]);
+  const onTraces = run.findings.filter((finding) => finding.samples.length > 0);
+  expect(onTraces.map(({ rule, path }) => `${rule} ${path}`)).toEqual([
+    "valid-changed /name",
+    "valid-changed /cents",
+  ]);
+  expect(code).toBe(0);
+});
+
 test("an integer past 2^53 that is rounded is a note", async () => {
   const samples = ['{"id":"a","tool":"dynamic","arguments":{"id":"x","at":9007199254740993}}'];
   const { run, trace } = await auditOf(node("strict.js", "sdk1"), { samples });

@@ -1,9 +1,10 @@
 import { spelledBoolean } from "../../json/changes.js";
-import { isWithin, parentPointer } from "../../json/pointer.js";
+import { isWithin, parentPointer, valueAt } from "../../json/pointer.js";
 import { tagOf } from "../../json/tagged.js";
 import { parseExact, tryParseExact } from "../../json/text.js";
 import { isNumeric, isObject, type Json, sameValue } from "../../json/value.js";
-import type { Change, Trace } from "../../run/types.js";
+import { type Change, SERVER_LAYER, type Trace } from "../../run/types.js";
+import { receivedValue } from "../../run/values.js";
 import { type Field, fieldAt } from "../../schema/fields.js";
 import type { Reference } from "../../schema/reference.js";
 import { typesOf } from "../../schema/shapes.js";
@@ -44,6 +45,8 @@ export function meaningOf(seen: Case): Meaning {
   const [before, after] = [change.before, change.after].map((text) =>
     text === undefined ? undefined : tryParseExact(text),
   );
+  const later = afterCorrection(seen, before, after);
+  if (later) return later;
   if (before === undefined) return fillMeaning(seen, after as Json);
   if (after === undefined && isUnknown(field)) return isAlias(seen) ? "renamed" : "unknown-key-dropped";
 
@@ -55,6 +58,18 @@ export function meaningOf(seen: Case): Meaning {
   if (wasValid) return "valid-changed";
   const isRespelled = typeof before === "string" && typeof after === "string" && fold(before) === fold(after);
   return isRespelled ? "normalised" : "invalid-replaced";
+}
+
+/** The library shows a value between its published correction and the author's transform. Only the latter is judged. */
+function afterCorrection(seen: Case, before?: Json, after?: Json): Meaning | undefined {
+  const { audited, trace, change, field } = seen;
+  const step = trace.steps.find(({ stage, layer }) => stage === "corrected" && layer === change.layer);
+  if (audited.tool.policy === undefined || change.layer !== SERVER_LAYER || !step?.value) return undefined;
+  const corrected = valueAt(receivedValue(step.value), change.path);
+  if (sameValue(corrected, before) || sameValue(corrected, after)) return undefined;
+  if (corrected === undefined) return fillMeaning(seen, after as Json);
+  if (tagOf(after) !== undefined) return conversionMeaning(corrected, after as Json, true, field);
+  return after !== undefined && isDefault(seen, after) ? undefined : "valid-changed";
 }
 
 function fillMeaning(seen: Case, value: Json): Meaning {
