@@ -84,7 +84,7 @@ port.on("message", (batch: Batch) => {
   );
   write([...records.values()]);
   port.postMessage(batch.host.length + batch.server.length);
-  if (batch.isLast) port.close();
+  if (batch.unanswered) port.close();
 });
 
 // An unwritable file is best known at the start.

@@ -72,7 +72,7 @@ test("calls are told apart when an id is used again, and from the server's own r
       { type: "dispatched", id: 1 },
       { type: "entry", id: 1, value: "{}" },
     ],
-    isLast: true,
+    unanswered: { type: "timeout" },
   });
   expect(calls.map(({ text, reply, events }) => [text, reply.type, events.length])).toEqual([
     ['{"n":1}', "error", 1],

@@ -88,6 +88,31 @@ describe("the proxy", () => {
       'argproof: The server could not be started: there is no command "no-such-program".\n',
     ]);
   });
+
+  test("a whole line given as the program's name is not recorded", async () => {
+    const out = newFile();
+    const { code } = await argproof(["record", "--out", out, "--", `node server.js --token ${SECRET}`]);
+    expect([code, existsSync(out)]).toEqual([2, false]);
+  });
+
+  test("an audit of the host's entry holds the handlers, and adds nothing to the recording", async () => {
+    const out = newFile();
+    const recorder = [process.execPath, cliPath, "record", "--out", out, "--", ...SHOP];
+    const { run } = await argproofJson(["audit", "--tool", "search", "--", ...recorder]);
+    expect([run.tools[0].mode, run.traces[0].evidence]).toEqual(["dry-run", "handler"]);
+    expect(existsSync(out)).toBe(false);
+  });
+
+  test.each([
+    [7, "crashed"],
+    [0, "timeout"],
+  ])("a call that is open when the server exits with %i is recorded as %s", async (code, outcome) => {
+    const out = newFile();
+    const child = start(script(`process.stdin.on("data", () => process.exit(${code}))`), out);
+    child.stdin.write('{"id":1,"method":"tools/call","params":{"name":"search"}}\n');
+    await once(child, "exit");
+    expect((await argproofJson(["report", out])).run.traces).toMatchObject([{ outcome }]);
+  });
 });
 
 describe("a fault in recording breaks no call", () => {

@@ -46,13 +46,13 @@ export class Conversation {
   #ended: Call[] = [];
 
   /** The calls that this batch ends. */
-  follow({ host, server, events, isLast }: Batch): Call[] {
+  follow({ host, server, events, unanswered }: Batch): Call[] {
     this.#fromHost(host);
     for (const event of events) this.#event(event);
     this.#fromServer(server);
     for (const id of this.#open.keys()) {
-      if (!isLast && this.#open.size <= MAX_OPEN_REQUESTS) break;
-      while (this.#open.has(id)) this.#end(id, { type: "timeout" });
+      if (!unanswered && this.#open.size <= MAX_OPEN_REQUESTS) break;
+      while (this.#open.has(id)) this.#end(id, unanswered ?? { type: "timeout" });
     }
     return this.#ended.splice(0);
   }

@@ -3,6 +3,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 import { shippedFile } from "../../files/shipped.js";
+import type { Reply } from "../../mcp/types.js";
 import { messageOf } from "../../run/errors.js";
 import type { TapEvent } from "../../tap/events.js";
 import type { Tap } from "../../tap/reader.js";
@@ -13,7 +14,8 @@ export interface Batch {
   host: Uint8Array;
   server: Uint8Array;
   events: TapEvent[];
-  isLast: boolean;
+  /** In the last batch alone: what stands in for each reply that never came. */
+  unanswered?: Reply;
 }
 
 export interface WorkerSetup {
@@ -57,14 +59,14 @@ export class Feed {
     if (this.#bytes > BATCH_BYTES) this.#send({});
   }
 
-  async close(): Promise<void> {
+  async close(unanswered: Reply): Promise<void> {
     clearInterval(this.#timer);
-    this.#send({ isLast: true });
+    this.#send({ unanswered });
     const isLate = await Promise.race([this.#ended.then(() => false), sleep(LAST_BATCH_MS, true)]);
     if (isLate) this.#stop("the last calls took too long to analyse");
   }
 
-  #send({ rotate = false, isLast = false }): void {
+  #send({ rotate, unanswered }: { rotate?: boolean; unanswered?: Reply }): void {
     const { host, server } = this.#chunks;
     const bytes = this.#bytes;
     this.#chunks = { host: [], server: [] };
@@ -72,10 +74,10 @@ export class Feed {
     try {
       // The tap's file is emptied even after recording has stopped.
       const events = (rotate ? this.tap?.drain() : this.tap?.read()) ?? [];
-      if (this.#hasStopped || (bytes === 0 && events.length === 0 && !isLast)) return;
+      if (this.#hasStopped || (bytes === 0 && events.length === 0 && !unanswered)) return;
       this.#backlog += bytes;
       if (this.#backlog > MAX_BACKLOG_BYTES) throw new Error("the traffic is faster than its analysis");
-      const batch: Batch = { host: Buffer.concat(host), server: Buffer.concat(server), events, isLast };
+      const batch: Batch = { host: Buffer.concat(host), server: Buffer.concat(server), events, unanswered };
       this.#worker.postMessage(batch);
     } catch (error) {
       this.#stop(messageOf(error));

@@ -10,16 +10,24 @@ export type Side = "host" | "server";
 export interface Ending {
   code: number | null;
   signal: NodeJS.Signals | null;
+  /** It failed, and not on a signal that the host sent. */
+  hasCrashed: boolean;
+}
+
+export interface Listener {
+  onStart(): void;
+  /** Gets each piece once it is on its way. */
+  onChunk(side: Side, chunk: Buffer): void;
 }
 
 const FORWARDED = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGUSR2"] as const;
 const LINGER_MS = 100;
 
-/** Stands in for the server until it ends. `onChunk` gets each piece once it is on its way. */
+/** Stands in for the server until it ends. */
 export async function proxy(
   [program = "", ...args]: string[],
   env: NodeJS.ProcessEnv,
-  onChunk: (side: Side, chunk: Buffer) => void,
+  { onStart, onChunk }: Listener,
 ): Promise<Ending> {
   const server = spawn(program, args, { env, stdio: ["pipe", "pipe", "inherit"] }) as ChildProcessByStdio<
     Writable,
@@ -33,6 +41,7 @@ export async function proxy(
       const cause = error.code === "ENOENT" ? `there is no command "${program}"` : messageOf(error);
       throw new InputError(`The server could not be started: ${cause}.`);
     });
+    onStart();
     // Where one side stops reading, the other finds its pipe broken, as it would without us.
     process.stdin.pipe(server.stdin).on("error", () => process.stdin.destroy());
     server.stdout.pipe(process.stdout).on("error", () => server.stdout.destroy());
@@ -40,7 +49,7 @@ export async function proxy(
     server.stdout.on("data", (chunk: Buffer) => onChunk("server", chunk));
 
     const [code, signal] = await once(server, "exit");
-    return { code, signal };
+    return { code, signal, hasCrashed: code !== 0 && !server.killed };
   } finally {
     for (const signal of FORWARDED) process.off(signal, forward);
     if (server.pid !== undefined) await passOnLastOutput(server.stdout);
