@@ -114,8 +114,9 @@ function workspaceOf(location: string, cwd: string): string {
 }
 
 function readEnvFile(path: string): object {
+  const text = readText(path, 1).replace(/\r\n?/g, "\n");
   // Node 20 takes a line of spaces, or an indented comment, for part of the next name.
-  return parseEnv(readText(path, 1).replace(/^[ \t]+(?=#|$)/gm, ""));
+  return parseEnv(text.replace(/^[ \t]+(?=#|$)/gm, ""));
 }
 
 /** Reads one server's settings. Other servers in the file may be broken, or need variables that are unset. */

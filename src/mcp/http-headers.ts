@@ -1,11 +1,11 @@
 import { validateHeaderName, validateHeaderValue } from "node:http";
 import { getOwn, isObject, type Json } from "../json/value.js";
 import { InputError } from "../run/errors.js";
+import { HTTP_TOKEN } from "./http-token.js";
 import { type Message, STATELESS_PROTOCOL } from "./types.js";
 
 export type Headers = Record<string, string>;
 
-const TOKEN = /^[\w!#$%&'*+.^`|~-]+$/;
 const PLAIN_VALUE = /^[!-~](?:[\t -~]*[!-~])?$/;
 const LOOKS_ENCODED = /^=\?base64\?.*\?=$/;
 
@@ -16,7 +16,7 @@ export function checkedHeaders(headers: Headers): Headers {
       validateHeaderName(name);
       validateHeaderValue(name, value);
     } catch {
-      const shown = TOKEN.test(name) ? `The header ${name}` : "The name of a header";
+      const shown = HTTP_TOKEN.test(name) ? `The header ${name}` : "The name of a header";
       throw new InputError(`${shown} holds a character that HTTP can't carry.`);
     }
     return [name.toLowerCase(), value];
@@ -48,7 +48,7 @@ function markedArguments(call: Message["call"]): [string, Json][] {
   const within = (schema: Json | undefined, value: Json): [string, Json][] => {
     if (!isObject(schema)) return [];
     const { "x-mcp-header": name, properties } = schema;
-    if (typeof name === "string" && TOKEN.test(name)) return [[name, value]];
+    if (typeof name === "string" && HTTP_TOKEN.test(name)) return [[name, value]];
     if (!isObject(properties) || !isObject(value)) return [];
     return Object.entries(value).flatMap(([key, member]) => within(getOwn(properties, key), member));
   };

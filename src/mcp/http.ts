@@ -137,7 +137,12 @@ class HttpConnection implements Connection {
     };
     const deadline = performance.now() + this.#timeoutMs;
     const position: StreamPosition = {};
-    await readMessages(response, position, onMessage);
+    const read = () =>
+      readMessages(response, position, onMessage).catch((error) => {
+        // A gateway may cut a stream that the server can take up again.
+        if (position.lastEventId === undefined || error.code !== "ECONNRESET") throw error;
+      });
+    await read();
 
     while (!reply && response.statusCode === 200 && position.lastEventId !== undefined) {
       const { lastEventId, retryMs = RESUME_MS } = position;
@@ -148,7 +153,7 @@ class HttpConnection implements Connection {
       response = await this.#pace.send(() =>
         this.#endpoint.send({ method: "GET", headers, timeoutMs: timeLeft }),
       );
-      await readMessages(response, position, onMessage);
+      await read();
     }
     return reply ?? noAnswer(response, this.#endpoint.url);
   }

@@ -52,6 +52,11 @@ describe("hosts' files", () => {
     expect(spec.cwd).toBe(join(folder, "sub"));
   });
 
+  test.for(["\n", "\r\n", "\r"])("an envFile's lines may end in %j", (end) => {
+    const files = { ".env": ["# keys", "A=1", "B=2", ""].join(end) };
+    expect(read(one({ ...node, envFile: ".env" }), { files }).spec.env).toEqual({ A: "1", B: "2" });
+  });
+
   test.for(["app/.vscode/mcp.json", "app/.cursor/mcp.json", "app/.mcp.json"])(
     "%s runs in its project",
     (file) => {

@@ -148,6 +148,16 @@ describe("what comes back", () => {
     ]);
   });
 
+  test("a numbered stream whose connection is cut is resumed too", async () => {
+    const { url, seen } = await scripted(({ method }, response) => {
+      response.writeHead(200, STREAM);
+      if (method === "GET") response.end(`data: ${resultText(1)}\n\n`);
+      else response.write("id: e1\nretry: 10\ndata:\n\n", () => setTimeout(() => response.destroy(), 100));
+    });
+    expect(await open(url).request(call())).toEqual(DONE);
+    expect(seen.map(({ method }) => method)).toEqual(["POST", "GET"]);
+  });
+
   test.for([
     ["a refused initialize", initialize, 400, errorText(null, -32022), { type: "error", code: -32022 }],
     ["a malformed call", call(), 400, errorText(null, -32700), { type: "error", code: -32700 }],

@@ -1,9 +1,8 @@
+import { HTTP_TOKEN } from "../../mcp/http-token.js";
 import type { Rule } from "../rule.js";
 import { hitAt, type Place, placesIn } from "./places.js";
 
 const KEYWORD = "x-mcp-header";
-/** RFC 9110, section 5.6.2. */
-const HTTP_TOKEN = /^[\w!#$%&'*+.^`|~-]+$/;
 
 export const headerInvalid: Rule = {
   id: "header-invalid",
