@@ -46,7 +46,7 @@ const withOptions = (name: string, options = {}) => [
   ...Object.keys(options).map((o) => `${name}:${o}`),
 ];
 
-export const LAYER_NAMES = [
+const LAYER_NAMES = [
   ...withOptions("ajv", AJV_OPTIONS),
   ...Object.entries<KnownHost>(HOSTS).flatMap(([name, host]) => withOptions(name, host.variants)),
 ];

@@ -26,6 +26,14 @@ test.each([
   expect(judged(truth.tools[tool], truth.hosts[host].shown[tool])).toBe(expected);
 });
 
+test("null for absent properties, and a wider type beside a constant, are only spelling", () => {
+  expect(judged({ type: "object" }, { type: "object", properties: null, required: null })).toBeUndefined();
+  const holding = (kind) => ({ type: "object", properties: { kind } });
+  const shown = holding({ const: "a", type: ["string", "number", "null"] });
+  expect(judged(holding({ const: "a" }), shown)).toBeUndefined();
+  expect(judged(holding({ const: "b" }), shown)).toBe("warning changed /kind");
+});
+
 test("a recursive schema is followed to its end", () => {
   const tree = (name) => ({
     type: "object",

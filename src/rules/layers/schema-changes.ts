@@ -1,8 +1,8 @@
 // How two schemas differ in what they tell a model. Spelling is left aside: key order, `$schema`,
-// an inlined `$ref`, a list of types for a union, an empty `required`.
+// an inlined `$ref`, a list of types for a union, a type beside an enum, an empty `required`.
 import { appendPointer } from "../../json/pointer.js";
 import { stringifyExact } from "../../json/text.js";
-import { getOwn, isNumeric, isObject, type Json } from "../../json/value.js";
+import { getOwn, isNumeric, isObject, type Json, jsonType } from "../../json/value.js";
 import { schemaFaults } from "../../schema/faults.js";
 import { isClosed, membersOf, type Shape, Shapes, typesOf } from "../../schema/shapes.js";
 import type { Schema } from "../../schema/types.js";
@@ -37,9 +37,11 @@ const KEYWORDS = ["default", ...BOUNDS, ...SIZES, "pattern", "format", "uniqueIt
 
 /** Undefined where the host showed something that is no JSON Schema. */
 export function shownShapes(shown: Json): Shapes | undefined {
-  const tidy = mapSchema(shown as Schema, (node) =>
-    node.required === null ? { ...node, required: [] } : node,
-  );
+  // Anthropic's API takes null for either of these, and its SDK sends that where the server has none.
+  const tidy = mapSchema(shown as Schema, (copy) => {
+    for (const keyword of ["properties", "required"]) if (copy[keyword] === null) delete copy[keyword];
+    return copy;
+  });
   return schemaFaults(tidy).length === 0 ? new Shapes(tidy) : undefined;
 }
 
@@ -93,7 +95,7 @@ const entriesOf = (shapes: Shape[]): Schema[] =>
 /** What a field's shapes say, keyword by keyword, as text that is equal where the meaning is. */
 function statementsOf(shapes: Shape[]): Map<string, string> {
   const said = new Map<string, Json[]>([
-    ["type", shapes.flatMap((shape) => typesOf(shape) ?? [])],
+    ["type", shapes.flatMap((shape) => membersOf(shape)?.map(jsonType) ?? typesOf(shape) ?? [])],
     ["enum", shapes.flatMap((shape) => membersOf(shape) ?? [])],
     ...KEYWORDS.map((keyword): [string, Json[]] => [
       keyword,
