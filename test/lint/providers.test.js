@@ -102,6 +102,15 @@ test.each([
   ["gemini", object({ a: { type: "integer", enum: [1] } }), ["error enum-member /properties/a/enum"]],
   ["gemini", object({ "dry-run": text }), ["error field-name /properties/dry-run"]],
   ["vscode", object({ a: { type: "array", prefixItems: [text] } }), ["error no-items /properties/a"]],
+  ["vscode", object({ a: { type: "array", items: [text] } }), []],
+  [
+    "vscode",
+    object(
+      { a: { minimum: 0, exclusiveMinimum: true } },
+      { $schema: "http://json-schema.org/draft-04/schema#" },
+    ),
+    ["error meta-schema /properties/a/exclusiveMinimum"],
+  ],
   ["vscode", object({ a: ref("A") }, { $defs: { A: { type: "array" } } }), []],
   ["vscode", object({}, { anyOf: [object({})] }), ["warning root-keyword-removed /anyOf"]],
 ])("%s, case %#", (profile, schema, expected) => {

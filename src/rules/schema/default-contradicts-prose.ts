@@ -30,13 +30,11 @@ export const defaultContradictsProse: Rule = {
 };
 
 function mayMean({ value: stated, text }: StatedDefault, value: Json): boolean {
+  if (sameValue(stated, value)) return true;
   if (typeof value === "string" && spelling(stated) === spelling(value)) return true;
   const words = wordsOf(text);
   const isNamed = (part: Json) => part !== "" && words.includes(String(part).toLowerCase());
-  return (
-    sameValue(stated, value) ||
-    (Array.isArray(value) ? value.length > 0 && value.every(isNamed) : isNamed(value))
-  );
+  return Array.isArray(value) ? value.length > 0 && value.every(isNamed) : isNamed(value);
 }
 
 /** The stated default as it is to be quoted, where it can't be this value. */

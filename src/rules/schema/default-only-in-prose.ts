@@ -11,10 +11,10 @@ export const defaultOnlyInProse: Rule = {
   *check(subject) {
     for (const property of propertiesIn(subject)) {
       if (defaultOf(property.shapes) !== undefined) continue;
-      const values = statedDefaults(property).flatMap(({ value }) => (value == null ? [] : [value]));
-      const [value] = values;
+      const claims = statedDefaults(property).filter(({ value }) => value != null);
+      const value = claims[0]?.value;
       // Several values mean that the default depends on something, which `default` can't say.
-      if (value !== undefined && values.every((other) => sameValue(other, value))) {
+      if (value !== undefined && claims.every((other) => sameValue(other.value, value))) {
         yield { ...hitAt(property), facts: { stated: stringifyExact(value) } };
       }
     }

@@ -8,8 +8,7 @@ export const defaultRequired: Rule = {
     for (const property of propertiesIn(subject)) {
       const { shapes } = property;
       // The default of one branch of a union is not the field's.
-      const hasDefault = shapes.length > 0 && shapes.every((shape) => shape.default !== undefined);
-      if (hasDefault && isRequired(property)) {
+      if (isRequired(property) && shapes.length > 0 && shapes.every((shape) => shape.default !== undefined)) {
         yield { ...hitAt(property), facts: { value: JSON.stringify(shapes[0]?.default) } };
       }
     }

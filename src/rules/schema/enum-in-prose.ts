@@ -9,7 +9,8 @@ const listOf = (choice: string) => {
   return String.raw`${glossed}(?:(?:,? (?:or|and) |, ?| ?\| ?)${glossed})+`;
 };
 const PROMISE = String.raw`(?:one of|(?<=^|[,:(.] ?|be |is )either|(?:valid|allowed|possible|supported|accepted) (?:values|options)(?: are)?|options|choices):?\s+[\[(]?`;
-const CATEGORY = "(?:type|kind|mode|order|direction|status|state|level|format|priority|visibility)";
+const CATEGORY =
+  "(?:type|kind|mode|order|direction|status|state|level|format|priority|visibility|strategy|method|action|operation)";
 const LIST_END = String.raw`(?=\s*(?:$|\.(?:\s|$)|[;)\]\n]))`;
 
 /** After words that promise a full list, any words will do. Otherwise they must be quoted, joined by "or", or follow a word like "mode". */
@@ -20,8 +21,14 @@ const CHOICES = [
     String.raw`(?:: |\()(${BARE}(?:, ${BARE})+,? or ${BARE}|${BARE}(?: ?\| ?${BARE})+)${LIST_END}`,
     "i",
   ),
-  new RegExp(String.raw`\b${CATEGORY}\b[^.:(]{0,40}(?:: |\()(${listOf(BARE)})${LIST_END}`, "i"),
+  new RegExp(String.raw`\b${CATEGORY}\b[^.:(]{0,40}(?:: |\(| [-–—] )(${listOf(BARE)})${LIST_END}`, "i"),
 ];
+/** A line such as "- squash: one commit". */
+const BULLET = String.raw`\n[ \t]*[-*•] (${QUOTED}|${BARE})(?:(?::| [-–—(]).*)?(?=\n|$)`;
+const BULLETS = new RegExp(
+  String.raw`\b(?:one of|values|${CATEGORY})\b[^.:\n]{0,40}:((?:${BULLET}){2,})(?!\n[ \t]*[-*•])`,
+  "i",
+);
 /** The list is a sample or holds only in one case, or the value is made of several of its words. */
 const OPEN_ENDED =
   /\be\.?g\b|\betc\b|\bex\.|example|such as|\blike\b|includ|\bcommon|\bother\b|\bcustom|\bany\b|\bif\b|separated|combin|\.\.\.|…/i;
@@ -34,7 +41,7 @@ export const enumInProse: Rule = {
   *check(subject) {
     for (const property of propertiesIn(subject)) {
       const { description, shapes } = property;
-      if (!/[,|]| or /.test(description) || !shapes.some(isString) || shapes.some(isRestricted)) continue;
+      if (!/[,|\n]| or /.test(description) || !shapes.some(isString) || shapes.some(isRestricted)) continue;
       const choices = choicesIn(description.slice(0, 2000));
       if (choices)
         yield { ...hitAt(property), facts: { choices: choices.map((each) => `"${each}"`).join(", ") } };
@@ -46,11 +53,20 @@ const isString = (shape: Shape) => typesOf(shape)?.includes("string");
 const isRestricted = (shape: Shape) => (membersOf(shape) ?? shape.pattern ?? shape.format) !== undefined;
 
 function choicesIn(description: string): string[] | undefined {
-  if (OPEN_ENDED.test(description)) return undefined;
-  const list = CHOICES.map((pattern) => pattern.exec(description)?.[1]).find(Boolean);
-  if (list === undefined) return undefined;
-  const words = list.replace(/ \([^()]*\)/g, "").split(/,? (?:or|and) |, ?| ?\| ?/);
-  return words.filter((word) => KIND.test(word)).length > 1
-    ? undefined
-    : words.map((word) => word.replace(/["'`]/g, ""));
+  const words = OPEN_ENDED.test(description) ? undefined : (bulletsIn(description) ?? listIn(description));
+  if (words === undefined || words.filter((word) => KIND.test(word)).length > 1) return undefined;
+  return words.map((word) => word.replace(/["'`]/g, ""));
+}
+
+function bulletsIn(description: string): string[] | undefined {
+  const lines = description.includes(":\n") ? BULLETS.exec(description)?.[1] : undefined;
+  return lines?.match(/(?<=\n[ \t]*[-*•] )[^\s:]+/g) ?? undefined;
+}
+
+function listIn(description: string): string[] | undefined {
+  for (const pattern of CHOICES) {
+    const list = pattern.exec(description)?.[1];
+    if (list) return list.replace(/ \([^()]*\)/g, "").split(/,? (?:or|and) |, ?| ?\| ?/);
+  }
+  return undefined;
 }

@@ -11,12 +11,12 @@ export const idAsInteger: Rule = {
   severity: "note",
   *check(subject) {
     for (const property of propertiesIn(subject)) {
+      if (!ID_NAME.test(property.key) && !ID_PROSE.test(property.description)) continue;
       const values = property.shapes.flatMap((shape): Shape[] =>
         hasType(shape, "array") ? (subject.reference?.shapes.of(itemSchema(shape, 0)) ?? []) : [shape],
       );
       // Where a string is allowed too, a long id has a safe way in.
-      if (!values.some(canRound) || values.some((shape) => hasType(shape, "string"))) continue;
-      if (ID_NAME.test(property.key) || ID_PROSE.test(property.description)) yield hitAt(property);
+      if (values.some(canRound) && !values.some((shape) => hasType(shape, "string"))) yield hitAt(property);
     }
   },
 };

@@ -13,9 +13,9 @@ export const nameInvalid: Rule = {
   *check({ tool, tools }) {
     const { name } = tool;
     const plain = name.replace(/[^\w.-]+/g, "_");
-    const facts = /[a-z]/i.test(plain) ? { suggestion: plain.slice(0, LONGEST_NAME) } : undefined;
     if (name === "" || name.length > LONGEST_NAME) yield { variant: "length" };
-    else if (plain !== name) yield { variant: "characters", facts };
-    else if (lastByName(tools).get(name) !== tool) yield { variant: "duplicate" };
+    else if (plain !== name) {
+      yield { variant: "characters", facts: /[a-z]/i.test(plain) ? { suggestion: plain } : undefined };
+    } else if (lastByName(tools).get(name) !== tool) yield { variant: "duplicate" };
   },
 };

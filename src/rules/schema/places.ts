@@ -46,13 +46,14 @@ export function placesIn({ tool, faults }: AuditedTool): Place[] {
 export const propertiesIn = oncePer((audited: AuditedTool): Property[] => {
   const { reference } = audited;
   if (reference === undefined) return [];
-  return placesIn(audited)
-    .filter((place) => place.keyword === "properties" && place.path !== undefined)
-    .map(({ node, at, parent, key = "", path = "" }) => {
-      const shapes = reference.shapes.of(node);
-      const description = shapes.find((shape) => shape.description)?.description?.trim() ?? "";
-      return { at, parent, key, path, shapes, description };
-    });
+  const properties: Property[] = [];
+  for (const { node, at, parent, keyword, key = "", path } of placesIn(audited)) {
+    if (keyword !== "properties" || path === undefined) continue;
+    const shapes = reference.shapes.of(node);
+    const description = node.description || shapes.find((shape) => shape.description)?.description || "";
+    properties.push({ at, parent, key, path, shapes, description: description.trim() });
+  }
+  return properties;
 });
 
 /** The start of a hit on a place, or on one of its keywords. */
@@ -84,7 +85,7 @@ function findPlaces(root: Schema): Place[] {
   walkSchema(root, (node, at) => {
     let parent = places.at(-1);
     while (parent && !(at[parent.at.length] === "/" && at.startsWith(parent.at))) parent = parent.parent;
-    const [keyword, key] = splitPointer(at.slice(parent?.at.length));
+    const { 0: keyword, 1: key } = splitPointer(at.slice(parent?.at.length));
     const place = { node, at, parent, keyword, key, children: [], target: undefined, path: undefined };
     parent?.children.push(place);
     places.push(place);

@@ -92,7 +92,7 @@ const gemini: Restriction[] = [
 ];
 
 const vscode: Restriction[] = [
-  { kind: "meta-schema", ...VSCODE },
+  { kind: "meta-schema", dialect: 7, ...VSCODE },
   {
     kind: "no-items",
     visits: words(

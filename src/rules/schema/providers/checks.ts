@@ -1,6 +1,10 @@
 // Where a tool breaks each kind of restriction. These run on invalid schemas too, so they trust no keyword's type.
 import { appendPointer } from "../../../json/pointer.js";
-import { isObject, jsonType } from "../../../json/value.js";
+import { isObject, isTooDeep, type Json, jsonType } from "../../../json/value.js";
+import { dialectOf } from "../../../schema/dialect.js";
+import { keywordFault } from "../../../schema/keywords.js";
+import type { Schema, SchemaObject } from "../../../schema/types.js";
+import { walkSchema } from "../../../schema/walk.js";
 import type { Hit, Subject } from "../../rule.js";
 import { hasType, hitAt, hitWithin, isRequired, type Place, placesIn } from "../places.js";
 import type { Kind, PatternFeature, Restriction } from "./restriction.js";
@@ -62,6 +66,21 @@ function circularRefs(root: Place | undefined): Place[] {
   return [...circular];
 }
 
+/** Unlike a validator, a meta-schema takes any string as a pattern, and follows no `$ref`. */
+function metaSchemaFaults(schema: Json, dialect = dialectOf(schema as Schema)): string[] {
+  if (!isObject(schema)) return [""];
+  const faults: string[] = [];
+  if (dialect === undefined || isTooDeep(schema)) return faults;
+  const visit = (node: SchemaObject, at: string) => {
+    for (const [keyword, value] of Object.entries(node)) {
+      const isPattern = keyword === "pattern" && typeof value === "string";
+      if (!isPattern && keywordFault(keyword, value, dialect)) faults.push(appendPointer(at, keyword));
+    }
+  };
+  walkSchema(schema, visit, "", dialect);
+  return faults;
+}
+
 const CHECKS: { [K in Kind]: Check<K> } = {
   "tool-name": ({ pattern }, { tool }) => (pattern.test(tool.name) ? [] : [found({}, pattern.source)]),
   "field-name": ({ pattern }, subject) =>
@@ -70,12 +89,8 @@ const CHECKS: { [K in Kind]: Check<K> } = {
       .flatMap(fieldNames)
       .filter((name) => !pattern.test(name))
       .map((name) => found(hitWithin(subject, appendPointer("/properties", name)), pattern.source)),
-  "meta-schema": (_, subject) =>
-    subject.faults
-      // A meta-schema takes any string as a pattern or a dialect, and has none of argproof's "must not" limits.
-      .filter(({ kind, detail }) => kind === "invalid" && !detail.startsWith("must not"))
-      .filter(({ at }) => !/\/(?:pattern|\$schema)$/.test(at))
-      .map(({ at }) => hitWithin(subject, at)),
+  "meta-schema": ({ dialect }, subject) =>
+    metaSchemaFaults(subject.tool.inputSchema, dialect).map((at) => hitWithin(subject, at)),
   "root-keyword": rootKeywords,
   "root-keyword-removed": (restriction, subject) =>
     rootKeywords(restriction, subject).map((hit) => ({ ...hit, severity: "warning" })),

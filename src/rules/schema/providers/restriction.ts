@@ -1,3 +1,5 @@
+import type { Dialect } from "../../../schema/dialect.js";
+
 export type Counted = "tools" | "optional-fields" | "union-fields";
 export type Measured = "fields" | "levels" | "enum-values" | "characters" | "long-enum-characters";
 export type PatternFeature = "look-around" | "back-reference" | "word-boundary";
@@ -6,7 +8,8 @@ export type PatternFeature = "look-around" | "back-reference" | "word-boundary";
 export interface Settings {
   "tool-name": { pattern: RegExp };
   "field-name": { pattern: RegExp };
-  "meta-schema": object;
+  /** Without a dialect, the schema's own. */
+  "meta-schema": { dialect?: Dialect };
   "root-keyword": { keywords: string[] };
   "root-keyword-removed": { keywords: string[] };
   keyword: { keywords: string[] };
