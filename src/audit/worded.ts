@@ -2,6 +2,8 @@ import { shellLine } from "../run/shell.js";
 import { type Finding, type Run, SERVER_LAYER } from "../run/types.js";
 import { ruleText } from "../wording/wording.js";
 
+const CONTRACT_RULE_IDS = new Set(["contract-broken", "baseline-changed", "review-due"]);
+
 /** Adds each finding's English words and its replay line, for those who read the run as JSON. */
 export function withWording(run: Run): Run {
   const stacks = new Map(run.tools.map(({ name, stack }) => [name, stack]));
@@ -25,6 +27,8 @@ function replayLine(
     const through = [facts?.other, via].filter((name) => name && name !== SERVER_LAYER).join();
     return shellLine(["argproof", "replay", id, ...(through ? ["--through", through] : []), ...source.args]);
   }
+  // Only the whole audit, held to the contract, shows these again.
+  if (CONTRACT_RULE_IDS.has(rule)) return undefined;
   const profile = rule === "provider-unsupported" && layer ? ["--profile", layer] : undefined;
   const command = layer && !profile ? ["compare", "--through", layer] : ["lint", ...(profile ?? [])];
   return shellLine(["argproof", ...command, "--tool", tool, ...source.args]);

@@ -51,10 +51,13 @@ export function sameValue(a: Json | undefined, b: Json | undefined): boolean {
 
 export function isTooDeep(value: unknown, levelsLeft = MAX_DEPTH): boolean {
   if (typeof value !== "object" || value === null) return false;
-  return levelsLeft === 0 || Object.values(value).some((member) => isTooDeep(member, levelsLeft - 1));
+  if (levelsLeft === 0) return true;
+  for (const key in value) if (isTooDeep((value as JsonObject)[key], levelsLeft - 1)) return true;
+  return false;
 }
 
-export function holdsBigint(value: Json): boolean {
+export function holdsBigint(value: Json | undefined): boolean {
   if (typeof value !== "object") return typeof value === "bigint";
-  return value !== null && Object.values(value).some(holdsBigint);
+  for (const key in value) if (holdsBigint((value as JsonObject)[key])) return true;
+  return false;
 }

@@ -1,18 +1,17 @@
 import { splitPointer, toPointer } from "../json/pointer.js";
-import { isKey, nodeText, replaceNodes, tryParseExact } from "../json/text.js";
+import { isKey, nodeText, parseExact, replaceNodes, stringifyExact, tryParseExact } from "../json/text.js";
 import { type Json, mapValues } from "../json/value.js";
 import { fieldAt } from "../schema/fields.js";
 import type { Reference } from "../schema/reference.js";
-import type { Schema } from "../schema/types.js";
-import { mapSchema, walkSchema } from "../schema/walk.js";
+import { walkSchema } from "../schema/walk.js";
 import { Masker } from "./masker.js";
 import { MASK } from "./secrets.js";
 import type { Finding, Notice, Run, Trace } from "./types.js";
 
-export { Masker };
-
 const LONGEST_DETAIL = 1000;
 const MASKED_JSON = JSON.stringify(MASK);
+/** One step of a pointer into a schema: to a named field, to any member, or to a branch of the same field. */
+const SCHEMA_STEP = /\/properties(\/[^/]*)|\/(items|additionalProperties)|\/(?:any|one|all)Of\/\d+/g;
 
 /** Says whether the place `path` in `value` is sensitive. */
 export type Sensitivity = (path: string, value: Json | undefined) => boolean;
@@ -92,7 +91,8 @@ export function maskRun(
   for (const tool of run.tools) {
     tool.description &&= secrets.text(tool.description);
     tool.inputSchema = secrets.deep(tool.inputSchema);
-    if (sensitivities.get(tool.name)) tool.inputSchema = withoutMarkedValues(tool.inputSchema);
+    const isSensitive = sensitivities.get(tool.name);
+    if (isSensitive) tool.inputSchema = withoutSensitiveValues(tool.inputSchema, isSensitive);
     tool.notices &&= maskNotices(tool.notices);
   }
   for (const layer of run.layers) layer.shownSchemas &&= secrets.deep(layer.shownSchemas);
@@ -101,10 +101,16 @@ export function maskRun(
 }
 
 /** A password's default is often read from the server's own settings. */
-function withoutMarkedValues(schema: Json): Json {
-  return mapSchema(schema as Schema, (node) =>
-    isMarked(node) && node.default ? { ...node, default: MASK } : node,
-  ) as Json;
+function withoutSensitiveValues(schema: Json, isSensitive: Sensitivity): Json {
+  const copy = structuredClone(schema);
+  walkSchema(copy, (node, at) => {
+    const path = at.replace(SCHEMA_STEP, (_, key, items) => key ?? (items ? "/0" : ""));
+    const hide = (value: Json) =>
+      parseExact(hideIn(stringifyExact(value), path, isMarked(node) ? () => true : isSensitive, []));
+    if (node.default !== undefined) node.default = hide(node.default);
+    if (Array.isArray(node.examples)) node.examples = node.examples.map(hide);
+  });
+  return copy;
 }
 
 /** The facts that hold a field's value. */

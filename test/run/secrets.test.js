@@ -1,7 +1,8 @@
 import { execFileSync } from "node:child_process";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { Masker } from "../../src/run/mask.js";
+import { maskRun, sensitivityOf } from "../../src/run/mask.js";
+import { Masker } from "../../src/run/masker.js";
 import { isSecretName, maskedCommand, secretsOf } from "../../src/run/secrets.js";
 import { shellLine } from "../../src/run/shell.js";
 
@@ -95,6 +96,26 @@ test("a password that is a plain word is masked as a value, and not in names", (
     required: ["test"],
     default: "***",
   });
+});
+
+test("a sensitive field's advertised values are masked, in its parent's default too", () => {
+  const schemaWith = (pin) => ({
+    properties: {
+      cards: {
+        items: { properties: { pin: { anyOf: [{ default: pin, examples: [pin] }] }, n: { default: 1 } } },
+        default: [{ pin, n: 2 }],
+      },
+    },
+  });
+  const run = {
+    source: {},
+    layers: [],
+    traces: [],
+    findings: [],
+    tools: [{ name: "pay", inputSchema: schemaWith("4711") }],
+  };
+  maskRun(run, new Masker([]), new Map([["pay", sensitivityOf(undefined, ["/cards/*/pin"])]]));
+  expect(run.tools[0].inputSchema).toEqual(schemaWith("***"));
 });
 
 test("masked JSON is still JSON, and holds the secret nowhere", () => {

@@ -13,23 +13,29 @@ import { reachedServer } from "./seen.js";
 
 /** Other generated samples leave out the same fields again. */
 const TELLING = new Set([undefined, BASE_SCENARIO, "missing", "valid", "empty"]);
+const ROOT_FIELD = /^\/properties\/[^/]*$/;
 
 export const defaultNotApplied: Rule = {
   id: "default-not-applied",
   severity: "note",
   *check({ tool, traces, reference }) {
-    if (reference === undefined || traces.length === 0 || !hasDefaults(reference.schema)) return;
+    if (reference === undefined || traces.length === 0) return;
+    const places = defaultPlaces(reference.schema);
+    if (places.length === 0) return;
+    // Where only the root's own fields have defaults, values with the same keys lack the same ones.
+    const keysSeen = places.every((at) => ROOT_FIELD.test(at)) ? new Set<string>() : undefined;
     const found = new Set<string>();
     for (const trace of traces) {
       if (trace.received === undefined || !TELLING.has(trace.scenario) || !reachedServer(trace)) continue;
       // After a validator's output, the handler may still apply the default itself.
       if (trace.evidence !== "handler") continue;
-      for (const [path, value] of unfilled(
-        reference.shapes,
-        reference.schema,
-        receivedValue(trace.received),
-        "",
-      )) {
+      const received = receivedValue(trace.received);
+      if (keysSeen && isObject(received)) {
+        const keys = Object.keys(received).join("\0");
+        if (keysSeen.has(keys)) continue;
+        keysSeen.add(keys);
+      }
+      for (const [path, value] of unfilled(reference.shapes, reference.schema, received, "")) {
         if (found.has(path) || (tool.policy && policyAt(tool.policy, path).onMissing === "keep")) continue;
         found.add(path);
         yield { trace, path, facts: { default: stringifyExact(value) } };
@@ -38,12 +44,12 @@ export const defaultNotApplied: Rule = {
   },
 };
 
-function hasDefaults(schema: Schema): boolean {
-  let found = false;
-  walkSchema(schema, (node) => {
-    found ||= node.default !== undefined;
+function defaultPlaces(schema: Schema): string[] {
+  const places: string[] = [];
+  walkSchema(schema, (node, at) => {
+    if (node.default !== undefined) places.push(at);
   });
-  return found;
+  return places;
 }
 
 /** The defaults that `value` lacks. A null default means no more than absence does. */
