@@ -43,7 +43,7 @@ export function withSource(command: Command): Command {
     .option("--header <name: value>", "an HTTP header (repeatable)", repeated)
     .option("--config <file>", "a host's MCP config")
     .option("--server <name>", "the server's name in that config")
-    .option("--contract <file>", "a contract (default: ./argproof.yaml)")
+    .option("--contract <file>", "a contract; ./argproof.yaml if no server is named")
     .option("--env <name>", "a variable that the contract may expand (repeatable)", repeated)
     .option("--tool <glob>", "only these tools (repeatable)", repeated)
     .option("--protocol <version>", "speak this protocol version, in place of finding one")

@@ -5,6 +5,12 @@ import { progressLine, tell } from "./stderr.js";
 
 /** The API's options for what was typed. */
 export function auditOptions(command: string[], { header, env, ...flags }: SourceFlags): AuditOptions {
+  checkLateFlags(command, flags);
+  if (env?.some((name) => name.includes("="))) {
+    throw new InputError(
+      "--env takes the name of a variable that a contract may expand. To set one, run: NAME=value argproof …",
+    );
+  }
   return {
     ...flags,
     command: command.length > 0 ? command : undefined,
@@ -13,6 +19,22 @@ export function auditOptions(command: string[], { header, env, ...flags }: Sourc
     onMessage: tell,
     onProgress: progressLine(),
   };
+}
+
+const OWN_FLAG =
+  /^--(plan|out|format|lang|fail-on|samples|tool|through|contract|update-baseline|live(-generated)?)(=|$)/;
+
+/** All that follows `--` is the server's, and a flag that was meant to hold calls back would then hold none. */
+function checkLateFlags(command: string[], { live, liveGenerated }: SourceFlags): void {
+  const late = command.flatMap((word) => OWN_FLAG.exec(word)?.[1] ?? []);
+  const isLive = Boolean(live ?? liveGenerated);
+  const restraint = isLive && late.find((flag) => ["plan", "tool", "samples"].includes(flag));
+  if (restraint) {
+    throw new InputError(
+      `--${restraint} comes after --, so it would go to the server while real handlers run. Put it before --. If it is the server's own, start the server from a script.`,
+    );
+  }
+  for (const flag of new Set(late)) tell(`argproof: --${flag} comes after --, so it goes to the server.`);
 }
 
 function parseHeader(header: string): [string, string] {

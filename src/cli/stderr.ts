@@ -8,11 +8,13 @@ export function tell(message: string): void {
 
 /** Says nothing on a short run. A terminal gets one line that updates; a log, a line now and then. */
 export function progressLine(): (done: number, total: number) => void {
-  let due = performance.now() + 1500;
+  let due: number | undefined;
   let shown = false;
   return (done, total) => {
+    due ??= performance.now() + 1500;
+    if (done === total) due = undefined;
     if (done === total && shown) process.stderr.write(CLEAR_LINE);
-    if (done === total || performance.now() < due) return;
+    if (due === undefined || performance.now() < due) return;
     const line = `${done} of ${total} samples`;
     shown = process.stderr.isTTY;
     process.stderr.write(shown ? CLEAR_LINE + line : `${line}\n`);

@@ -39,6 +39,8 @@ function parse(path: string, text: string): Json {
   try {
     return JSON.parse(text);
   } catch {
+    if (/^\s*[^\s{/]/.test(text))
+      throw new InputError(`${path} is not a run. Save one with --out FILE.json.`);
     // This throws with the line and column, unless the fault is one that it bears.
     parseJsonTree(path, text);
     throw new InputError(`${path} is not valid JSON: a run may not have comments or trailing commas.`);

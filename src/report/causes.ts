@@ -81,10 +81,11 @@ export function placesOf({ tools, findings }: Cause): string[] {
 
 /**
  * How plainly an example shows harm. A misspelled key whose default took its place makes a call do
- * something else than was asked, and a boolean makes it do the opposite.
+ * something else than was asked, and a boolean makes it do the opposite. So does "false" read as true.
  */
 function weightOf(trace: Trace | undefined): number {
   if (trace === undefined) return 0;
+  if (trace.changes.some(({ before, after }) => before === '"false"' && after === "true")) return 8;
   if (trace.scenario !== "misspelled") return trace.effects?.length ? 3 : 1;
   const filled = defaultInItsPlace(trace);
   if (filled === undefined) return 2;

@@ -1,5 +1,5 @@
 import { groupBy } from "../run/group.js";
-import type { Run, Trace } from "../run/types.js";
+import type { Change, Run, Trace } from "../run/types.js";
 import { joined, unique } from "./lists.js";
 import type { Words } from "./options.js";
 import { fieldName } from "./stages.js";
@@ -8,7 +8,7 @@ import type { Table } from "./tables.js";
 /** Which mistakes a recording's calls make, the most frequent first, and what became of those calls. */
 export function trafficTable({ kind, traces }: Run, words: Words): Table | undefined {
   if (kind !== "recording") return undefined;
-  const flawed = traces.filter((trace) => trace.issues?.length || trace.changes.length > 0);
+  const flawed = traces.filter(({ issues, changes }) => issues?.length || changes.some(isUnasked));
   const mistakes = flawed.flatMap((trace) => mistakesOf(trace, words).map((each) => ({ ...each, trace })));
   const callsByTool = groupBy(traces, (trace) => trace.tool);
   const groups = groupBy(mistakes, ({ trace, path, what }) => JSON.stringify([trace.tool, path, what]));
@@ -28,14 +28,24 @@ export function trafficTable({ kind, traces }: Run, words: Words): Table | undef
   return { title: words.traffic.title(flawed.length, traces.length), head: words.traffic.head, rows };
 }
 
+/** A caller who leaves a field out asks for its default. */
+const isUnasked = ({ kind }: Change) => kind !== "filled";
+
+/** One line for each field: what was wrong with it, and what was done about that. */
 function mistakesOf({ issues = [], changes }: Trace, words: Words): { path: string; what: string }[] {
-  return [
+  const told = [
     ...issues.map((issue) => ({ path: issue.path, what: issueText(issue, words) })),
-    ...changes.map(({ path, kind, types, layer }) => ({
-      path,
-      what: `${joined([words.change[kind], joined([types?.before, types?.after], " → ")], ": ")} (${layer})`,
-    })),
+    ...changes
+      .filter((change) => isUnasked(change) || issues.some(({ path }) => path === change.path))
+      .map(({ path, kind, types, layer }) => ({
+        path,
+        what: `${joined([words.change[kind], joined([types?.before, types?.after], " → ")], ": ")} (${layer})`,
+      })),
   ];
+  return [...groupBy(told, ({ path }) => path)].map(([path, group]) => ({
+    path,
+    what: unique(group.map(({ what }) => what)).join("; "),
+  }));
 }
 
 function issueText(

@@ -46,7 +46,7 @@ export const report = {
     response: "the reply alone",
   },
   mode: {
-    live: "the real handler ran",
+    live: "the real handler was allowed to run",
     "dry-run": "the handler did not run",
     sandbox: "the handler ran in a sandbox",
     skipped: "no call was sent",

@@ -44,7 +44,7 @@ export const report: typeof english = {
     response: "응답만 확인",
   },
   mode: {
-    live: "실제 핸들러를 실행함",
+    live: "실제 핸들러 실행을 허용함",
     "dry-run": "핸들러를 실행하지 않음",
     sandbox: "샌드박스에서 핸들러를 실행함",
     skipped: "호출하지 않음",

@@ -2,6 +2,7 @@
 
 import json
 import os
+from contextlib import suppress
 from typing import Literal
 
 TAP_FILE = os.environ["ARGPROOF_TAP_FILE"]
@@ -29,5 +30,6 @@ def present(**members: object) -> dict[str, object]:
 def emit(kind: str, request_id: RequestId, **members: object) -> None:
     """One write to a file in append mode, so that lines from threads and workers never mix."""
     line = json.dumps(present(type=kind, id=request_id, **members)) + "\n"
-    with open(TAP_FILE, "ab", buffering=0) as file:
+    # With no proof argproof sends no call, and a recorded server must not fail for our sake.
+    with suppress(OSError), open(TAP_FILE, "ab", buffering=0) as file:
         file.write(line.encode())
