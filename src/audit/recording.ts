@@ -1,4 +1,5 @@
 import { closeSync, openSync, readFileSync, statSync } from "node:fs";
+import { having, listOf, newerFormat, TEXT } from "../files/formats.js";
 import { tryParseExact } from "../json/text.js";
 import { isObject } from "../json/value.js";
 import { UNLISTED } from "../layers/recorder/deidentify.js";
@@ -17,43 +18,35 @@ import { notice } from "../wording/wording.js";
 
 const MAX_MEGABYTES = 256;
 
-const text = { type: "string" };
-const listOf = (items: Schema) => ({ type: "array", items });
-const objectOf = (required: Record<string, Schema>, optional: Record<string, Schema> = {}) => ({
-  type: "object",
-  required: Object.keys(required),
-  properties: { ...required, ...optional },
-});
-
 /** As much of a line as the reports rest on. */
 const ENTRY: Schema = {
   anyOf: [
-    objectOf(
+    having(
       {
         type: { const: "call" },
-        tool: text,
+        tool: TEXT,
         outcome: { enum: ["handled", "rejected", "refused", "error", "crashed", "timeout", "skipped"] },
-        steps: listOf(objectOf({ layer: text, stage: text })),
-        changes: listOf(objectOf({ path: text, kind: text, layer: text })),
+        steps: listOf(having({ layer: TEXT, stage: TEXT })),
+        changes: listOf(having({ path: TEXT, kind: TEXT, layer: TEXT })),
       },
-      { issues: listOf(objectOf({ path: text, keyword: text }, { type: text })) },
+      { issues: listOf(having({ path: TEXT, keyword: TEXT }, { type: TEXT })) },
     ),
-    objectOf(
+    having(
       {
         type: { const: "session" },
-        date: text,
-        argproof: text,
-        program: text,
-        tools: listOf(text),
-        layer: objectOf({
-          id: text,
-          kind: text,
-          protocol: text,
+        date: TEXT,
+        argproof: TEXT,
+        program: TEXT,
+        tools: listOf(TEXT),
+        layer: having({
+          id: TEXT,
+          kind: TEXT,
+          protocol: TEXT,
           versions: { type: "object" },
           options: { type: ["object", "string"] },
         }),
       },
-      { name: text, version: text },
+      { name: TEXT, version: TEXT },
     ),
   ],
 };
@@ -114,12 +107,8 @@ function readEntries(path: string): { entries: Entry[]; damaged: number } {
     .filter((line) => line.trim() !== "");
   const entries = lines.flatMap((line) => {
     const entry = tryParseExact(line) ?? null;
-    const version = isObject(entry) ? entry[MARK] : undefined;
-    if (Number(version) > RECORDING_VERSION) {
-      throw new InputError(
-        `${path} is a recording of format version ${version}, and this argproof reads version ${RECORDING_VERSION}. Update argproof.`,
-      );
-    }
+    const refusal = isObject(entry) && newerFormat(entry[MARK], RECORDING_VERSION);
+    if (refusal) throw new InputError(`${path}: ${refusal}`);
     return validator.accepts(entry) ? (entry as unknown as Entry) : [];
   });
   return { entries, damaged: lines.length - entries.length };
