@@ -28,6 +28,8 @@ test.each([
   ["string", "Region. 'eu' is used when this is left out.", '"eu"'],
   ["boolean", "Whether archived boards are listed. Off by default.", "false"],
   ["string", "Travel mode: driving (default), walking, or transit", '"driving"'],
+  ["integer", "Rows to show. Defaults\u00a0to\u00a025.", "25"],
+  ["integer", "개수 (기본값: 10)".normalize("NFD"), "10"],
   ["array", "Columns. Default: ['id', 'name']", '["id","name"]'],
 ])("a %s described as %j states the default %s", (type, description, stated) => {
   expect(facts("default-only-in-prose", { type, description })).toEqual({ stated });

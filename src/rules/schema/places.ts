@@ -35,6 +35,9 @@ export interface Property extends Pick<Place, "at" | "parent"> {
 
 const SAME_VALUE = new Set(["allOf", "anyOf", "oneOf"]);
 
+/** Text pasted from a page has no-break spaces, and Korean from macOS may be decomposed. */
+const plain = (text: string) => text.trim().normalize().replaceAll("\u00a0", " ");
+
 const placesOf = oncePer(({ inputSchema }: Tool) => findPlaces(inputSchema as Schema));
 
 /** Parents first. The schema may be invalid, so a keyword may hold anything. */
@@ -51,7 +54,7 @@ export const propertiesIn = oncePer((audited: AuditedTool): Property[] => {
     if (keyword !== "properties" || path === undefined) continue;
     const shapes = reference.shapes.of(node);
     const description = node.description || shapes.find((shape) => shape.description)?.description || "";
-    properties.push({ at, parent, key, path, shapes, description: description.trim() });
+    properties.push({ at, parent, key, path, shapes, description: plain(description) });
   }
   return properties;
 });

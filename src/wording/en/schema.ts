@@ -72,7 +72,7 @@ export const rules = {
     message: (finding) => `${field(finding)} is required, yet defaults to ${finding.facts?.value}.`,
     fix: (finding) =>
       withCode(
-        'Take the field out of "required", or drop its default. A generator may list it there when it describes output.',
+        'Take the field out of "required", or drop its default. A generator may list it there when it describes output, and zod does for .catch(): use .default() instead.',
         CODE["default-required"](finding),
       ),
   },

@@ -68,7 +68,7 @@ export const rules: Translation<typeof english.rules, RuleText> = {
     message: (finding) => `${field(finding)}는 필수인데 기본값(${finding.facts?.value})도 있습니다.`,
     fix: (finding) =>
       withCode(
-        '"required"에서 빼거나 기본값을 없애세요. 스키마 생성기는 출력 기준으로 변환할 때 이런 필드를 필수로 표시합니다.',
+        '"required"에서 빼거나 기본값을 없애세요. 스키마 생성기는 출력 기준으로 변환할 때 이런 필드를 필수로 표시합니다. zod의 .catch()가 원인이라면 .default()로 바꾸세요.',
         CODE["default-required"](finding),
       ),
   },
