@@ -59,6 +59,7 @@ export async function callServer(traces: Trace[], options: CallOptions): Promise
   for (const [route, byPrincipal] of batches) {
     for (const [principal, calls] of byPrincipal) await sendBy(route, principal, calls, options, onAnswer);
   }
+  for (const noise of options.server.first.noise) options.onNotice(notice(`stdout-noise:${noise}`));
   options.onProgress?.(total, total);
 }
 

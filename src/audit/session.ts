@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { Client, type Listing, StartError } from "../mcp/client.js";
 import { Program } from "../mcp/process.js";
-import { connectStdio } from "../mcp/stdio.js";
+import { connectStdio, type Noise } from "../mcp/stdio.js";
 import type { Connection, Launch, Reply, RequestId } from "../mcp/types.js";
 import type { ListedTool, ServerSpec } from "../run/server.js";
 import { CANARY_PREFIX, type CallEvent, type NotHeld, type ProofEvent } from "../tap/events.js";
@@ -27,6 +27,7 @@ export class Session {
   listing!: Listing;
   /** The tap's answers to this session's first listing, one a page. Empty where no tap answered. */
   proofs: ProofEvent[] = [];
+  readonly noise = new Set<Noise>();
   readonly #options: SessionOptions;
   readonly #events = new Map<RequestId, (CallEvent | ProofEvent)[]>();
   #program: Program | undefined;
@@ -97,7 +98,11 @@ export class Session {
     let patience = startTimeoutMs;
     this.#connection = spec.url
       ? await this.#connectHttp(spec.url)
-      : connectStdio(this.#spawn(), () => patience);
+      : connectStdio(
+          this.#spawn(),
+          () => patience,
+          (noise) => this.noise.add(noise),
+        );
     this.client = new Client(this.#connection);
     await this.client.open(protocol);
     this.listing = await this.client.listTools();

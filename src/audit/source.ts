@@ -9,6 +9,7 @@ import type { Run, Source } from "../run/types.js";
 import type { AuditOptions } from "./options.js";
 
 export const DEFAULT_CONTRACT = "argproof.yaml";
+const USE_CONTRACT = `To use ${DEFAULT_CONTRACT}, leave the server out, or add --contract ${DEFAULT_CONTRACT}.`;
 
 /** What the options name: a server or a list of tools, and perhaps a contract. */
 export interface Resolved {
@@ -34,10 +35,12 @@ export async function resolveSource(kind: Run["kind"], options: AuditOptions): P
   }
 
   const contractFile = options.contract ?? (named === 0 ? defaultContract(options) : undefined);
+  const passesOverContract = contractFile === undefined && existsSync(inFolder(options, DEFAULT_CONTRACT));
   if (options.updateBaseline && contractFile === undefined) {
-    throw new InputError(
-      "--update-baseline needs a contract. Draft one with argproof init, and name it with --contract.",
-    );
+    const how = passesOverContract
+      ? USE_CONTRACT
+      : "Draft one with argproof init, and name it with --contract.";
+    throw new InputError(`--update-baseline needs a contract. ${how}`);
   }
   const contracts = contractFile === undefined ? undefined : await import("../contract/read.js");
   const contract = contracts?.readContract(inFolder(options, contractFile as string), options.allowEnv ?? []);
@@ -83,6 +86,8 @@ export async function resolveSource(kind: Run["kind"], options: AuditOptions): P
     const from =
       named === 0 ? [`${contract.summary.file} ${spec.command ? "starts" : "connects to"} ${label}`] : [];
     resolved.disclosures = [...from, ...contracts.disclosures(contract)];
+  } else if (passesOverContract && kind === "audit") {
+    resolved.disclosures = [`No contract is used, since a server was named. ${USE_CONTRACT}`];
   }
   return resolved;
 }

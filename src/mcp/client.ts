@@ -3,7 +3,8 @@ import { InputError } from "../run/errors.js";
 import type { ListedTool } from "../run/server.js";
 import { VERSION } from "../run/version.js";
 import { SAMPLE_META } from "../tool/audit-hook.js";
-import { failureText } from "./messages.js";
+import { failureText, METHOD_NOT_FOUND } from "./messages.js";
+import { NOT_STARTED } from "./process.js";
 import {
   type Connection,
   HANDSHAKE_PROTOCOL,
@@ -151,10 +152,20 @@ function asListedTool(entry: unknown): ListedTool {
 
 function expectResult(reply: Reply, method: string): JsonObject {
   if (reply.type === "result") return reply.result;
-  if (reply.type === "timeout")
-    throw new StartError(`The server did not answer ${method} in time. Is it an MCP server?`);
-  if (reply.type === "error") throw new StartError(`The server refused ${method}: ${failureText(reply)}`);
-  throw new StartError(
-    reply.type === "closed" ? `No answer to ${method}: the server ${reply.detail}` : reply.detail,
-  );
+  throw new StartError(failureOf(reply, method));
+}
+
+function failureOf(reply: Exclude<Reply, { type: "result" }>, method: string): string {
+  switch (reply.type) {
+    case "timeout":
+      return `The server did not answer ${method} in time. Is it an MCP server? If it serves HTTP, give its --url.`;
+    case "error":
+      return method === "tools/list" && reply.code === METHOD_NOT_FOUND
+        ? "The server has no tools: it doesn't know tools/list."
+        : `The server refused ${method}: ${failureText(reply)}`;
+    case "closed":
+      return `${reply.detail.startsWith(NOT_STARTED) ? "The" : `No answer to ${method}: the`} server ${reply.detail}`;
+    default:
+      return reply.detail;
+  }
 }

@@ -1,8 +1,10 @@
 import type { ChildProcessWithoutNullStreams } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { resolve as resolvePath } from "node:path";
 import type { Readable, Writable } from "node:stream";
 import spawn from "cross-spawn";
 import { atExit } from "../files/cleanup.js";
+import { shellLine } from "../run/shell.js";
 import type { Launch } from "./types.js";
 
 const STDERR_KEPT = 8192;
@@ -46,7 +48,7 @@ export class Program {
       this.#stderr = all.length > STDERR_KEPT ? all.slice(-STDERR_KEPT).replace(/^\S*/, "") : all;
     });
     this.ended = new Promise<string>((resolve) => {
-      child.on("error", (error: NodeJS.ErrnoException) => resolve(startFailure(program, error)));
+      child.on("error", (error: NodeJS.ErrnoException) => resolve(startFailure(program, cwd, error)));
       child.on("exit", (code, signal) => {
         this.hasEnded = true;
         const how = signal ? `was ended by ${signal}` : `exited with code ${code}`;
@@ -97,9 +99,20 @@ export class Program {
   }
 }
 
-function startFailure(program: string, error: NodeJS.ErrnoException): string {
-  if (error.code === "ENOENT") return `could not be started: there is no command "${program}"`;
-  return `could not be started: ${error.code === "EACCES" ? `"${program}" is not executable` : error.message}`;
+export const NOT_STARTED = "could not be started";
+
+function startFailure(program: string, cwd: string, { code, message }: NodeJS.ErrnoException): string {
+  if (code !== "ENOENT" && code !== "EACCES") return `${NOT_STARTED}: ${message}`;
+  const cause = code === "ENOENT" ? `there is no command "${program}"` : `"${program}" is not executable`;
+  return `${NOT_STARTED}: ${cause}.${commandHint(program, cwd)}`;
+}
+
+function commandHint(program: string, cwd: string): string {
+  if (!existsSync(resolvePath(cwd, program))) {
+    return /^[^\s/]+\s/.test(program) ? " Leave out the quotes around the command." : "";
+  }
+  const runner = /\.[cm]?js$/.test(program) ? "node" : program.endsWith(".py") ? "python" : undefined;
+  return runner ? ` Did you mean: -- ${shellLine([runner, program])}` : "";
 }
 
 function trySignal(pid: number, signal: NodeJS.Signals): void {

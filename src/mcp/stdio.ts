@@ -4,11 +4,18 @@ import { answerTo, replyFrom } from "./messages.js";
 import type { Program } from "./process.js";
 import type { Connection, Reply, RequestId } from "./types.js";
 
+/** Text on stdout that is no message: a line of its own, or in front of a message on one line. */
+export type Noise = "line" | "glued";
+
 /**
  * Talks to a program over its stdin and stdout. Requests are pipelined, so the timeout is for silence:
  * it ends all that wait once no answer has come for that long.
  */
-export function connectStdio(program: Program, timeoutMs: () => number): Connection {
+export function connectStdio(
+  program: Program,
+  timeoutMs: () => number,
+  onNoise: (noise: Noise) => void = () => {},
+): Connection {
   const waiting = new Map<RequestId, (reply: Reply) => void>();
   let closed: Reply | undefined;
   let outbox = "";
@@ -41,7 +48,7 @@ export function connectStdio(program: Program, timeoutMs: () => number): Connect
   }
 
   function receive(line: string): void {
-    const message = messageIn(line);
+    const message = messageIn(line, onNoise);
     if (message === undefined) return;
     if (message.method !== undefined) {
       const answer = answerTo(message);
@@ -77,11 +84,16 @@ export function connectStdio(program: Program, timeoutMs: () => number): Connect
 }
 
 /** Servers log to stdout, and not always with a line end before their next message. */
-function messageIn(line: string): JsonObject | undefined {
-  if (!line.includes('"id"')) return undefined;
-  const message =
-    parse(line) ?? parse(line.slice(Math.max(0, line.search(/\{\s*"(jsonrpc|result|error|id)"/))));
-  return isObject(message) ? message : undefined;
+function messageIn(line: string, onNoise: (noise: Noise) => void): JsonObject | undefined {
+  const start = line.search(/\{\s*"(jsonrpc|result|error|id|method)"/);
+  const whole = start >= 0 || line.includes('"jsonrpc"') ? parse(line) : undefined;
+  const message = whole === undefined && start > 0 ? parse(line.slice(start)) : whole;
+  if (isObject(message) && (message.id !== undefined || message.jsonrpc !== undefined)) {
+    if (whole === undefined) onNoise("glued");
+    return message;
+  }
+  if (line.trim() !== "") onNoise("line");
+  return undefined;
 }
 
 function parse(text: string): unknown {

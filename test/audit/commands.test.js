@@ -106,6 +106,8 @@ test.each([
 test.each([
   [["audit"], /No server was named/],
   [["audit", "--", "no-such-command-here"], /there is no command "no-such-command-here"/],
+  [["audit", "--", "node server.js"], /^argproof: The server could not be started: .* Leave out the quotes/],
+  [["audit", "--", plain[1]], /Did you mean: -- node /],
   [["audit", "--tool", "serch", "--", ...plain], /--tool serch matches no tool\. Did you mean "search"\?/],
   [["audit", "--live", "nothing", "--", ...plain], /--live nothing matches no tool/],
   [["audit", "--samples", "broken.jsonl", "--", ...plain], /broken\.jsonl:2/],
@@ -179,4 +181,11 @@ test("audit() returns a run", async () => {
   ]);
   expect([verdictOf(run), verdictOf(run, "warning")]).toEqual(["passed", "failed"]);
   await expect(audit({ command: [] })).rejects.toThrow(InputError);
+});
+
+test("a contract that a named server passes over is mentioned", async () => {
+  const cwd = scratch({ "argproof.yaml": "version: 1" });
+  expect((await auditOf(plain, { cwd })).stderr).toContain("No contract is used");
+  const { stderr } = await argproof(["audit", "--update-baseline", "--", ...plain], { cwd });
+  expect(stderr).toContain("add --contract argproof.yaml");
 });

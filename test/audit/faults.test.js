@@ -93,6 +93,11 @@ describe("a misbehaving server", () => {
     expect(noticeCodes(run.tools[0])).toContain("unsent:too-many-failures");
   });
 
+  test("that logs to stdout is told so", async () => {
+    const { run } = await auditOf(node("raw.js", "noisy"), { samples, flags: ["--live", "*"] });
+    expect(noticeCodes(run)).toEqual(["stdout-noise:line", "stdout-noise:glued"]);
+  });
+
   test("is followed through its pages", async () => {
     const { run } = await auditOf(node("raw.js", "paged"), { env: NO_SANDBOX });
     expect(run.tools.map(({ name }) => name)).toEqual(["tool0", "tool1", "tool2"]);

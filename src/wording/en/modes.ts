@@ -36,6 +36,10 @@ export const notices = {
   "tool-changed": () => "The tool changed or vanished during the audit. It was judged by its first listing.",
   "tools-added": ({ tools }) =>
     `These tools were added during the audit, and were not checked: ${tools}. Register them before the server connects.`,
+  "stdout-noise:glued": () =>
+    "The server wrote text on stdout with no line end before a message. argproof read past it, but the SDK's client loses that message. Log to stderr.",
+  "stdout-noise:line": () =>
+    "The server, or what starts it, wrote lines on stdout that are no MCP messages. Some hosts report them as errors. Log to stderr.",
   "not-json": () => "Not sent: the text is not JSON, so only a host can take it.",
   "answered-before-handler": () => "A successful result came, though the handler was not entered.",
   "no-verdict": () => "The server asked for more input, in place of an answer.",

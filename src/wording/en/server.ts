@@ -94,7 +94,7 @@ export const rules = {
             layer: inLayer(finding),
             zod: `Remove z.coerce. To take quoted values safely, use ${LIBRARY} with onQuoted: "convert".`,
             pydantic:
-              "Use strict types (StrictInt, StrictBool), or in fastmcp set strict_input_validation=True.",
+              "Use StrictBool, and for a number a BeforeValidator that refuses bool and str (StrictInt also refuses 10.0). In fastmcp, set strict_input_validation=True.",
             other: `Check the type before use. To take quoted values safely, use ${LIBRARY} with onQuoted: "convert".`,
           }),
   },
@@ -117,7 +117,7 @@ export const rules = {
     fix: (finding, stack) =>
       fixFor(finding, stack, {
         layer: inLayer(finding),
-        zod: `If it is meant, agree it in argproof.yaml, or publish it with ${LIBRARY}. If not, remove the z.coerce or z.preprocess.`,
+        zod: `If it is meant, agree it in argproof.yaml, or publish it with ${LIBRARY}. If not, remove the z.coerce, z.preprocess or .catch().`,
         pydantic:
           "If it is meant, agree it in argproof.yaml. If not, use strict types, or in fastmcp strict_input_validation=True.",
         other: `If it is meant, agree it in argproof.yaml, or publish it with ${LIBRARY}. If not, reject the value.`,
@@ -176,14 +176,17 @@ export const rules = {
     fix: (finding, stack) =>
       fixFor(finding, stack, {
         layer: inLayer(finding),
+        fastmcp:
+          "Make parameters strict, at every depth: z.strictObject({…}) in zod 4, .strict() in zod 3, v.strictObject({…}) in valibot.",
         argproof: 'Set onUnknownKey: "reject".',
-        zod4: "Pass z.strictObject({…}) itself, not its .shape. Nested objects need it too.",
-        zod3: "Pass z.object({…}).strict() itself to registerTool, not its .shape (SDK 1.22 or later). Nested objects need it too.",
+        zod4: "Give registerTool z.strictObject({…}) itself, at every depth. A shape is never strict.",
+        zod3: "Give registerTool z.object({…}).strict() itself, at every depth (SDK 1.22 or later). A shape, as server.tool() takes, is never strict.",
         valibot: "Use v.strictObject({…}), at every depth.",
         arktype: 'Add "+": "reject" to the type, at every depth.',
         "python-fastmcp":
-          'Give each model model_config = ConfigDict(extra="forbid"). For top-level keys in the mcp package, set ArgModelBase.model_config["extra"] = "forbid" before the tools are defined.',
-        other: "Reject unknown keys: z.strictObject({…}) in zod 4, .strict() in zod 3.",
+          'Give each model model_config = ConfigDict(extra="forbid"). For top-level keys in the mcp package, set ArgModelBase.model_config["extra"] = "forbid" before the tools are defined; import it from mcp.server.fastmcp.utilities.func_metadata.',
+        other:
+          'Advertise "additionalProperties": false, and reject unknown keys: z.strictObject({…}) in zod 4, .strict() in zod 3.',
       }),
   },
   "default-differs": {

@@ -96,7 +96,7 @@ export const rules: Translation<typeof english.rules, RuleText> = {
             layer: inLayer(finding),
             zod: `z.coerce를 없애세요. 따옴표 붙은 값을 안전하게 받으려면 ${LIBRARY}에 onQuoted: "convert"를 지정하세요.`,
             pydantic:
-              "엄격한 타입(StrictInt, StrictBool)을 쓰거나, fastmcp라면 strict_input_validation=True로 설정하세요.",
+              "StrictBool을 쓰고, 숫자에는 bool과 str을 거부하는 BeforeValidator를 쓰세요(StrictInt는 10.0도 거부합니다). fastmcp에서는 strict_input_validation=True로 설정하세요.",
             other: `쓰기 전에 타입을 검사하세요. 따옴표 붙은 값을 안전하게 받으려면 ${LIBRARY}에 onQuoted: "convert"를 지정하세요.`,
           }),
   },
@@ -117,7 +117,7 @@ export const rules: Translation<typeof english.rules, RuleText> = {
     fix: (finding, stack) =>
       fixFor(finding, stack, {
         layer: inLayer(finding),
-        zod: `의도한 것이면 argproof.yaml에서 합의하거나 ${LIBRARY}로 공개하세요. 아니면 z.coerce나 z.preprocess를 없애세요.`,
+        zod: `의도한 것이면 argproof.yaml에서 합의하거나 ${LIBRARY}로 공개하세요. 아니면 z.coerce, z.preprocess, .catch()를 없애세요.`,
         pydantic:
           "의도한 것이면 argproof.yaml에서 합의하세요. 아니면 엄격한 타입이나 fastmcp의 strict_input_validation=True를 쓰세요.",
         other: `의도한 것이면 argproof.yaml에서 합의하거나 ${LIBRARY}로 공개하세요. 아니면 값을 거부하세요.`,
@@ -180,14 +180,17 @@ export const rules: Translation<typeof english.rules, RuleText> = {
     fix: (finding, stack) =>
       fixFor(finding, stack, {
         layer: inLayer(finding),
+        fastmcp:
+          "parameters를 모든 깊이에서 엄격하게 만드세요. zod 4는 z.strictObject({…}), zod 3은 .strict(), valibot은 v.strictObject({…})입니다.",
         argproof: 'onUnknownKey: "reject"로 설정하세요.',
-        zod4: ".shape가 아니라 z.strictObject({…}) 자체를 넘기세요. 중첩된 객체도 마찬가지입니다.",
+        zod4: "registerTool에 z.strictObject({…}) 자체를 넘기세요. shape로는 엄격해지지 않으며, 중첩된 객체도 마찬가지입니다.",
         zod3: "registerTool에 .shape가 아니라 z.object({…}).strict() 자체를 넘기세요(SDK 1.22 이상). 중첩된 객체도 마찬가지입니다.",
         valibot: "모든 깊이에서 v.strictObject({…})를 쓰세요.",
         arktype: '모든 깊이의 타입에 "+": "reject"를 추가하세요.',
         "python-fastmcp":
-          '모델마다 model_config = ConfigDict(extra="forbid")를 지정하세요. mcp 패키지의 최상위 키는 도구를 정의하기 전에 ArgModelBase.model_config["extra"] = "forbid"로 설정하세요.',
-        other: "모르는 키를 거부하세요. zod 4는 z.strictObject({…}), zod 3은 .strict()입니다.",
+          '모델마다 model_config = ConfigDict(extra="forbid")를 지정하세요. mcp 패키지의 최상위 키는 도구를 정의하기 전에 ArgModelBase.model_config["extra"] = "forbid"로 설정하세요. ArgModelBase는 mcp.server.fastmcp.utilities.func_metadata에 있습니다.',
+        other:
+          '"additionalProperties": false를 공개하고 모르는 키를 거부하세요. zod 4는 z.strictObject({…}), zod 3은 .strict()입니다.',
       }),
   },
   "default-differs": {
