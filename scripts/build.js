@@ -1,5 +1,5 @@
 // Libraries are bundled because loading them file by file costs more than a whole small audit.
-import { cpSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, cpSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
 import { build } from "rolldown";
 import { licenceNotices } from "./licences.js";
@@ -50,6 +50,7 @@ const results = await Promise.all([
   ...programs(".preload.ts", { format: "cjs", strict: true, entryFileNames: "[name].cjs" }),
 ]);
 
+chmodSync("dist/cli.js", 0o755);
 cpSync("src/report/html/page.css", "dist/page-style.css");
 cpSync("src/tap/python", "dist/python", { recursive: true, filter: (path) => !path.includes("__pycache__") });
 const bundledFiles = results.flatMap(({ output }) => output.flatMap((chunk) => chunk.moduleIds ?? []));
