@@ -20,7 +20,7 @@ export interface AuditHook {
   /** So does the `tools/call` handler just set on this low-level server, for the tools of these names. */
   trustDispatcher(server: object, tools: ReadonlyMap<string, DeclaredWith>): void;
   /** The reporter of the call in progress. Take it before the first `await`. */
-  currentCall(): AuditedCall | undefined;
+  currentCall(sdkContext: unknown): AuditedCall | undefined;
 }
 
 export interface AuditedCall {

@@ -31,7 +31,7 @@ export function callbackOf(tool: Prepared, { onEvidence, onError }: CallOptions)
   }
 
   return async (args, sdkContext) => {
-    const audit = auditHook()?.currentCall();
+    const audit = auditHook()?.currentCall(sdkContext);
     const context = new Context(sdkContext);
     let corrected: Outcome["corrected"];
     let checked: CheckResult<unknown>;

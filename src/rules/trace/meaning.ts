@@ -76,10 +76,10 @@ function fillMeaning(seen: Case, value: Json): Meaning {
   const { trace, change, field } = seen;
   if (isDefault(seen, value)) return "expected";
   if (trace.changes.some((dropped) => isMove(dropped, change))) return "told-elsewhere";
-  if (value === "undefined") return "meaning-lost";
+  if (value === "undefined" || (value === null && field.required)) return "meaning-lost";
   if (field.shapes.some((shape) => shape.default !== undefined)) return "other-default";
   // Null is how some languages spell an absent field.
-  return value === null && !field.required ? "expected" : "unadvertised-fill";
+  return value === null ? "expected" : "unadvertised-fill";
 }
 
 const isDefault = ({ audited, change, field }: Case, value: Json) =>

@@ -12,7 +12,18 @@ const [open, write, close, now] = [openSync, writeSync, closeSync, performance.n
 /** Handlers run only where that was asked for by name. */
 export const holding = mode !== "observe" && mode !== "confined";
 
+/** Follows a call through its promises. On Node 20 that slows the whole server by a quarter, once it is first used. */
 export const calls = new AsyncLocalStorage<RequestId>();
+
+/** The request's id, from the context that the SDK gives a handler. */
+export function idIn(context: unknown): RequestId | undefined {
+  const { requestId, mcpReq } = (context ?? {}) as { requestId?: RequestId; mcpReq?: { id?: RequestId } };
+  return mcpReq?.id ?? requestId;
+}
+
+export function idOfCall(context: unknown): RequestId | undefined {
+  return calls.getStore() ?? idIn(context);
+}
 
 /** A recorder swaps the file now and then, and reads the old one for much longer than this. */
 const REOPEN_MS = 50;
@@ -38,8 +49,13 @@ function emit(event: TapEvent): void {
 
 export const channel: TapChannel = { emit, currentId: () => calls.getStore() };
 
+let enteredId: RequestId | undefined;
+
+export const lastEntered = () => enteredId;
+
 /** Reports a handler's entry, and says whether it may run. */
 export function enter(id: RequestId | undefined, value: unknown): boolean {
+  enteredId = id;
   if (id !== undefined) emit({ type: "entry", id, value: textOf(value) });
   return !holding;
 }

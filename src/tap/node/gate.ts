@@ -1,6 +1,6 @@
 // Every SDK keeps its request handlers in a Map keyed by method, so that is where the tap steps in.
 import { CANARY_PREFIX } from "../events.js";
-import { calls, channel, errorResult, holding } from "./channel.js";
+import { calls, channel, errorResult, holding, idIn, lastEntered, mode } from "./channel.js";
 import { type Dispatcher, dispatchers, whyNotHeld } from "./dispatchers.js";
 import { callSites } from "./frames.js";
 import type { Holder } from "./holder.js";
@@ -37,7 +37,9 @@ function gateCalls(handlers: HandlerMap, dispatch: RequestHandler): RequestHandl
   return (request, context) => {
     const { id } = request;
     const tool = String(request.params?.name);
-    const run = () => calls.run(id, dispatch, request, context);
+    const needsNoTracking = mode !== "confined" && dispatcher.holder?.passesContext && idIn(context) === id;
+    const run = () =>
+      needsNoTracking ? dispatch(request, context) : calls.run(id, dispatch, request, context);
     if (holding && dispatcher.holder && tool.startsWith(CANARY_PREFIX))
       return tryCanary(dispatcher.holder, tool, id, run);
     const notHeld = whyNotHeld(dispatcher, tool);
@@ -65,7 +67,7 @@ async function tryCanary(
   });
   try {
     const result = remove ? await run() : errorResult("dry run");
-    held ||= JSON.stringify(result).includes("argproof: dry run");
+    held ||= lastEntered() === id;
     return result;
   } finally {
     remove?.();

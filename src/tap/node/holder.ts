@@ -5,6 +5,8 @@ import type { AnyFunction, Protocol } from "./sdk.js";
 /** A dispatcher whose way to each handler is known, so that the handlers can be held. */
 export interface Holder {
   protocol: Protocol;
+  /** Its handlers get the SDK's own context, and so can tell their call without `calls`. */
+  passesContext?: boolean;
   /** Holds the tool's handler, or says why it can't be. Asked again for every call. */
   hold(tool: string): NotHeld | undefined;
   describe(tool: string): { stack: Stack; schema?: unknown };

@@ -1,6 +1,6 @@
 import type { RequestId } from "../../mcp/types.js";
 import type { AuditedCall, AuditHook, DeclaredWith } from "../../tool/audit-hook.js";
-import { calls, channel, enter, textOf } from "./channel.js";
+import { channel, enter, idOfCall, textOf } from "./channel.js";
 import { adoptDispatcher } from "./dispatchers.js";
 import type { Holder } from "./holder.js";
 import type { Protocol } from "./sdk.js";
@@ -19,6 +19,7 @@ export const libraryHook: AuditHook = {
   trustDispatcher(server, tools) {
     adoptDispatcher({
       protocol: server as Protocol,
+      passesContext: true,
       hold: (name) => (tools.has(name) ? undefined : "own-dispatcher"),
       describe(name) {
         const declaredWith = tools.get(name);
@@ -26,8 +27,8 @@ export const libraryHook: AuditHook = {
       },
     });
   },
-  // A call that the gate didn't see has no id to report under, but its handler is held all the same.
-  currentCall: () => reporter(calls.getStore()),
+  // A call with no id can't be reported, but its handler is held all the same.
+  currentCall: (sdkContext) => reporter(idOfCall(sdkContext)),
 };
 
 function reporter(id: RequestId | undefined): AuditedCall {

@@ -1,5 +1,5 @@
 import { getOwn } from "../../json/value.js";
-import { calls, enter, errorResult } from "./channel.js";
+import { enter, errorResult, idOfCall } from "./channel.js";
 import { type Holder, stubProperty, validatorOf } from "./holder.js";
 import { describeLibraryTool, trustedCallbacks } from "./library.js";
 import { basePrototype, isPristine } from "./pristine.js";
@@ -25,6 +25,7 @@ export function mcpServerHolder(server: McpServer): Holder {
 
   return {
     protocol: server.server,
+    passesContext: true,
     hold(name) {
       if (server._registeredTools !== registry || !isPristine(server, CALL_PATH, [sdkClass]))
         return "method-overridden";
@@ -60,7 +61,7 @@ function stubRecord(record: ToolRecord | undefined): ToolRecord | undefined {
 
   const guard = (real: AnyFunction, stop: () => unknown, isLibrary = false): AnyFunction =>
     function (...args) {
-      const mayRun = isLibrary || enter(calls.getStore(), record.inputSchema ? args[0] : undefined);
+      const mayRun = isLibrary || enter(idOfCall(args.at(-1)), record.inputSchema ? args[0] : undefined);
       return mayRun ? real.apply(this, args) : stop();
     };
   stubProperty(record, key, (real) => {

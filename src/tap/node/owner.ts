@@ -22,9 +22,19 @@ export function watchAssignments(key: string, onCreate: (instance: object) => vo
   });
 }
 
-/** Where a constructor shows its instance, no pause is needed. Class fields don't, so the pause remains. */
+/**
+ * Where a constructor shows its instance, no pause is needed. SDK 1.x assigns its fields, and recent
+ * 2.x defines a symbol on it. For other builds the pause remains.
+ */
 export function watchConstructors(): void {
   watchAssignments("_registeredTools", watchClassOf);
+  const define = Object.defineProperty;
+  Object.defineProperty = function defineProperty(target, key, descriptor) {
+    const result = define(target, key, descriptor);
+    if (typeof key === "symbol" && Object.hasOwn(target as object, "_registeredTools"))
+      watchClassOf(target as object);
+    return result;
+  };
 }
 
 /** From now on, each instance of this McpServer class announces itself as it registers. */
