@@ -25,6 +25,7 @@ describe("a server with one mistake a tool", () => {
     ["format-accepted", "invalid-accepted", "note", "/to"],
     ["invalid-replaced", "invalid-replaced", "error", "/n", "n:zero", '{"n":20}'],
     ["meaning-changed", "meaning-changed", "error", "/force", "force:quoted-false", '{"force":true}'],
+    ["required-as-null", "meaning-changed", "error", "/label", "label:missing", '{"label":null}'],
     ["string-parsed", "meaning-changed", "error", "/code"],
     ["value-converted", "value-converted", "warning", "/n", "n:quoted-number", '{"n":10}'],
     ["valid-changed", "valid-changed", "warning", "/text"],

@@ -46,6 +46,10 @@ await serveSdk2({
     ({ dry_run, ...rest }) => (dry_run === undefined ? rest : { ...rest, dryRun: dry_run }),
     object({ dryRun: z.boolean().default(false) }),
   ),
+  "required-as-null": unchecked(closed({ label: { type: "string" } }, ["label"]), (value) => ({
+    label: null,
+    ...value,
+  })),
   "default-differs": unchecked(closed({ n: { default: 20 } }), (value) => ({ n: 10, ...value })),
   "default-differs-in-a-branch": object({
     by: z.discriminatedUnion("kind", [
