@@ -136,7 +136,9 @@ test.each(["plain", "it's $(touch pwned) `touch pwned`; \u001b[31m\n한글", "--
     const { replay, samples } = run.findings.find(({ rule }) => rule === "invalid-succeeded");
     const script = replay.replace("argproof replay ", "argproof replay --format json --plan ");
     const env = { TOOL_NAME, PATH: `${cwd}:${dirname(process.execPath)}` };
-    const replayed = JSON.parse(execFileSync("/bin/bash", ["-c", script], { cwd, env, encoding: "utf8" }));
+    const replayed = JSON.parse(
+      execFileSync("/bin/bash", ["--norc", "-c", script], { cwd, env, encoding: "utf8" }),
+    );
     expect(replayed.traces.map(({ sample }) => sample)).toEqual([samples[0]]);
     expect(existsSync(join(cwd, "pwned"))).toBe(false);
   },

@@ -135,6 +135,8 @@ test("masked JSON is still JSON, and holds the secret nowhere", () => {
 test("a shell reads a line back as the same words", () => {
   const word = fc.string({ unit: fc.constantFrom(..."a =~*!#$`'\"\\;&|<>(){}\n\t\u001b\u202e한-") });
   const words = fc.sample(word, { seed: 3, numRuns: 300 });
-  const echoed = execFileSync("bash", ["-c", `printf '%s\\0' ${shellLine(words)}`], { encoding: "utf8" });
+  const echoed = execFileSync("bash", ["--norc", "-c", `printf '%s\\0' ${shellLine(words)}`], {
+    encoding: "utf8",
+  });
   expect(echoed.split("\0").slice(0, -1)).toEqual(words);
 });
