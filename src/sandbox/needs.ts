@@ -1,9 +1,8 @@
 // What a command must read in order to start: its runtime, its project and the paths that it names.
-import { readFileSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import type { Launch } from "../mcp/types.js";
-import { ancestorsOf, findProgram, isInside, realPathOf, statOf } from "./paths.js";
+import { ancestorsOf, findProgram, isInside, realPathOf, scriptAt, statOf } from "./paths.js";
 
 const PROJECT_MARKS = ["package.json", "pyproject.toml", "pyvenv.cfg", "deno.json", "go.mod", "Gemfile"];
 /** Node looks for these in every folder above a module. */
@@ -11,7 +10,7 @@ const LOOKED_UP = ["node_modules", "package.json"];
 /** The parts of an installation prefix that hold programs. Its other folders may hold a user's data. */
 const RUNTIME_PARTS = ["bin", "lib", "lib64", "libexec", "conf", "ssl"];
 const SOURCE_FILE = /\.([cm]?[jt]sx?|py|rb|php|sh|jar|dll)$/;
-const LARGEST_SCRIPT = 65_536;
+const SHELL_SHEBANG = /^#!.*\b(ba|da|k|z)?sh\b/;
 
 /** Inherited variables that tell a runtime where its code is. */
 const CODE_VARIABLES =
@@ -68,7 +67,8 @@ export class Needs {
     const settings = Object.entries(env).flatMap(([name, value = ""]) =>
       CODE_VARIABLES.test(name) || (value !== process.env[name] && name !== "PATH") ? value : [],
     );
-    const words = command.flatMap(wordsOf);
+    const given = command.flatMap(wordsOf);
+    const words = [...new Set([...given, ...given.flatMap((word) => this.#wordsInWrapper(word))])];
     const named = [...words, ...settings.flatMap(wordsOf)].map((word) => resolve(cwd, word));
     const launchers = LAUNCHERS.filter(({ names }) => words.some((word) => names.includes(basename(word))));
     return this.#narrow([
@@ -94,6 +94,19 @@ export class Needs {
       ...above.filter((each) => PROJECT_MARKS.some((mark) => statOf(join(each, mark)))),
       ...above.flatMap((each) => LOOKED_UP.map((name) => join(each, name))),
     ]);
+  }
+
+  /** A shell script that starts the server names programs and paths, as a command line does. */
+  #wordsInWrapper(name: string): string[] {
+    const { cwd, env } = this.launch;
+    const script = scriptAt(findProgram(name, env.PATH, cwd) ?? resolve(cwd, name));
+    if (!name.endsWith(".sh") && !SHELL_SHEBANG.test(script)) return [];
+    return script
+      .replace(/(^|\s)#.*/g, "$1")
+      .replace(/(?<=^|[\s=])~(?=\/)/g, this.#home)
+      .replace(/\$\{?(\w+)\}?/g, (all, variable) => (variable === "PATH" ? all : (env[variable] ?? all)))
+      .split("\n")
+      .flatMap(wordsOf);
   }
 
   #ofProgram(name: string, isInterpreter = false): string[] {
@@ -126,6 +139,5 @@ function wordsOf(text: string): string[] {
 }
 
 function shebangOf(program: string): string[] {
-  if ((statOf(program)?.size ?? 0) > LARGEST_SCRIPT) return [];
-  return /^#!\s*(.+)/.exec(readFileSync(program, "utf8"))?.[1]?.split(/\s+/) ?? [];
+  return /^#!\s*(.+)/.exec(scriptAt(program))?.[1]?.split(/\s+/) ?? [];
 }

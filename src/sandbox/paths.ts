@@ -1,5 +1,15 @@
-import { accessSync, constants, readlinkSync, realpathSync, type Stats, statSync } from "node:fs";
+import {
+  accessSync,
+  constants,
+  readFileSync,
+  readlinkSync,
+  realpathSync,
+  type Stats,
+  statSync,
+} from "node:fs";
 import { delimiter, dirname, join, resolve } from "node:path";
+
+const LARGEST_SCRIPT = 65_536;
 
 /** Undefined for whatever can't be reached: most words of a command are no path at all. */
 function attempt<T>(look: () => T): T | undefined {
@@ -12,6 +22,13 @@ function attempt<T>(look: () => T): T | undefined {
 
 export const statOf = (path: string): Stats | undefined => attempt(() => statSync(path));
 export const realPathOf = (path: string): string | undefined => attempt(() => realpathSync.native(path));
+
+/** The text of a file that is small enough to be a script, or else nothing. */
+export function scriptAt(path: string): string {
+  const stats = statOf(path);
+  const isScript = stats?.isFile() && stats.size <= LARGEST_SCRIPT;
+  return (isScript && attempt(() => readFileSync(path, "utf8"))) || "";
+}
 
 /** The folders above `path`, the nearest first. */
 export function ancestorsOf(path: string): string[] {
