@@ -10,6 +10,11 @@ const PLACES = [
   "curl -H 'Authorization: Bearer SECRET' example.invalid",
   "curl -H 'X-Api-Key: SECRET' example.invalid",
   "curl -u admin:SECRET example.invalid",
+  "psql postgres://SECRET@example.invalid/db",
+  "mysql -u root -pSECRET shop",
+  "sshpass -p SECRET ssh example.invalid",
+  "redis-cli -h example.invalid -a SECRET get a",
+  "<login><password>SECRET</password></login>",
   "API_TOKEN=SECRET deploy",
   '{"query":"a","apiKey":"SECRET"}',
   '{"config":"{\\"password\\":\\"SECRET\\"}"}',
@@ -29,9 +34,20 @@ test.for(PLACES)("masks %j", (place) => {
 });
 
 test.for([
+  ["psql postgres://admin:p@ss@example.invalid/db", "psql postgres://***@example.invalid/db"],
+  ["curl -H 'Cookie: a=first; b=second' x", "curl -H 'Cookie: ***' x"],
+  ["POST https://example.invalid/bot1234:made-up/send", "POST https://example.invalid/bot***/send"],
+  [`POST /services/T01/B01/${"x".repeat(24)}`, "POST /services/T01/B01/***"],
+  [`POST /api/webhooks/1234/${"x".repeat(24)}`, "POST /api/webhooks/1234/***"],
+])("masks the whole of the credential in %j", ([action, masked]) => {
+  expect(maskCredentials(action, "{}")).toBe(masked);
+});
+
+test.for([
   ["GET https://example.invalid/?page_token=page-token-1", '{"pageToken":"page-token-1"}'],
   ['{"key":10}', '{"key":10}'],
   ["tool --token=undefined", "{}"],
+  ["mkdir -p reports", "{}"],
   ["kubectl delete secret name-1 --force", "{}"],
 ])("keeps %j", ([action, sent]) => {
   expect(maskCredentials(action, sent)).toBe(action);

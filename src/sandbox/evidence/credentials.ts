@@ -2,15 +2,20 @@ import { isSecretName, MASK } from "../../run/secrets.js";
 
 /** Each pattern captures what comes before a value, then the value. */
 const BY_PLACE = [
-  /(\b[a-z][\w+.-]{0,20}:\/\/)([^\s/@]+)(?=@)/gi,
+  /(\b[a-z][\w+.-]{0,20}:\/\/)([^\s/?#"]+)(?=@)/gi,
   /(\b(?:Bearer|Basic|token) +)([\w.~+/=-]{8,})/g,
   /(\s(?:-u|--user)[ =]'?[^\s:]+:)([^\s']+)/g,
+  /(\b(?:(?:mysql|mariadb)[\w-]* (?:\S+ ){0,20}?'?-p|sshpass '?-p ?'?|redis-cli (?:\S+ ){0,20}?-a '?))([^\s']+)/g,
+  /(\bCookie: *)([^\r\n'"]+)/gi,
+  // The address of a webhook or bot is its credential.
+  /(\/bot|\/services\/T\w+\/B\w+\/|\/webhooks\/\d+\/)((?<=bot)\d+:[\w-]+|(?<=\/)[\w-]{20,})/g,
   /(-----BEGIN [A-Z ]*PRIVATE KEY-----)([^-]+)/g,
   /()(\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*|\b(?:gh[pousr]_|github_pat_|glpat-|xox[a-z]-|sk[-_]|AKIA)[\w-]{16,})/g,
 ];
-/** A name, then what joins it to its value: in a query or form, JSON, YAML, a header, a flag or a multipart form. */
-const NAMED = /(?<![\w.-])([\w.-]{1,64})(\\*"\r\n\r\n|\\*"?[ \t]*[:=][ \t]*|(?<=(?:^|\s)--?[\w-]+) +(?!-))/g;
-const VALUE = /"(?:[^"\\]|\\.)*"|\\+"[^"]*"|'[^']*'|[^\s&"',;{}[\]]+/y;
+/** A name, then what joins it to its value: in a query or form, JSON, YAML, XML, a header, a flag or a multipart form. */
+const NAMED =
+  /(?<![\w.-])([\w.-]{1,64})(\\*"\r\n\r\n|(?<=<[\w.:-]{1,64})>|\\*"?[ \t]*[:=][ \t]*|(?<=(?:^|\s)--?[\w-]+) +(?!-))/g;
+const VALUE = /"(?:[^"\\]|\\.)*"|\\+"[^"]*"|'[^']*'|[^\s&"',;<{}[\]]+/y;
 /** These are what a finding is about, and never a secret. */
 const TELLING = /^(undefined|null|true|false|NaN|)$/;
 
