@@ -1,12 +1,12 @@
 import { isWithin, valueAt } from "../json/pointer.js";
 import { stringifyExact } from "../json/text.js";
-import type { Reply } from "../mcp/types.js";
+import type { Json } from "../json/value.js";
 import { type Effect, SERVER_LAYER, type Trace } from "../run/types.js";
 import { receivedValue, sentValue } from "../run/values.js";
 import { Conduct, isSameError } from "../sandbox/evidence/conduct.js";
 import { maskCredentials } from "../sandbox/evidence/credentials.js";
 import { type Fate, fateOfInvalid, fateOfUnknown, fateOfValid } from "../sandbox/evidence/fate.js";
-import { type Act, reachingWork } from "../sandbox/evidence/reach.js";
+import { type Act, isLogLine, reachingWork } from "../sandbox/evidence/reach.js";
 import { Siblings, withValueAt } from "../sandbox/evidence/siblings.js";
 import { type Validation, validationOf } from "../sandbox/evidence/validation.js";
 import { fieldAt } from "../schema/fields.js";
@@ -21,18 +21,40 @@ const LONGEST_TEXT = 2000;
 export interface ConfinedCall {
   /** Filled in from the reply alone. */
   trace: Trace;
-  reply: Reply;
   events: CallEvent[];
 }
 
-interface Observed extends Act {
-  validation: Validation | undefined;
+class Observed implements Act {
+  readonly conduct: Conduct;
+  readonly validation: Validation | undefined;
+  #sent: Json | undefined;
+
+  constructor(
+    readonly trace: Trace,
+    events: CallEvent[],
+  ) {
+    const effects: Effect[] = [];
+    for (const event of events) {
+      if (event.type === "effect" && !isLogLine(event.effect, trace.sent)) effects.push(event.effect);
+    }
+    this.conduct = new Conduct(effects, trace.sent ?? "");
+    this.validation = validationOf(events, this);
+  }
+
+  /** Parsed on demand: most calls are rejected or passed unchanged, which their text shows. */
+  get sent(): Json {
+    this.#sent ??= sentValue(this.trace.sent);
+    return this.#sent;
+  }
 }
 
 /** Takes one tool's traces as far beyond the reply as the observer's events go. */
 export function readConfined(calls: ConfinedCall[], reference: Reference | undefined): void {
-  const observed = calls.flatMap((call) => (call.events.length > 0 ? observe(call) : []));
-  const working = reachingWork(observed.filter(({ conduct }) => conduct.effects.length > 0));
+  const observed = calls
+    .filter(({ events }) => events.length > 0)
+    .map(({ trace, events }) => new Observed(trace, events));
+  const acting = observed.filter(({ conduct }) => conduct.effects.length > 0);
+  const working = reachingWork(acting);
   const works = new Map(working.map((act) => [act.trace, act]));
   const base = observed.find(({ trace }) => trace.valid)?.trace;
   const baseDied = base?.outcome === "crashed";
@@ -52,41 +74,34 @@ export function readConfined(calls: ConfinedCall[], reference: Reference | undef
   const handled = working.filter(({ trace }) => trace.outcome === "handled");
   for (const { trace, conduct } of working) trace.effects = conduct.effects;
   if (reference) readActions(handled, reference);
-  for (const { trace, conduct } of observed) if (conduct.effects.length > 0) conceal(trace);
-}
-
-function observe({ trace, events }: ConfinedCall): Observed {
-  const sent = sentValue(trace.sent);
-  const effects = events.flatMap((event) => (event.type === "effect" ? event.effect : []));
-  return {
-    trace,
-    sent,
-    conduct: new Conduct(effects, trace.sent ?? ""),
-    validation: validationOf(events, trace, sent),
-  };
+  for (const { trace } of acting) conceal(trace);
 }
 
 function readValidation(
-  { trace, sent }: Observed,
+  call: Observed,
   { output }: Validation,
   base: Trace | undefined,
   reference: Reference | undefined,
 ): void {
+  const { trace } = call;
   if (output === undefined) {
     trace.steps.push({ layer: SERVER_LAYER, stage: "validated", verdict: "failed" });
     if (trace.outcome === "error") Object.assign(trace, { outcome: "rejected", evidence: "validator" });
     return;
   }
-  const value = output === trace.sent ? sent : receivedValue(output);
-  const changes = output === trace.sent ? [] : changesBy(SERVER_LAYER, sent, value, reference);
+  const changed = output === trace.sent ? undefined : receivedValue(output);
   trace.steps.push({ layer: SERVER_LAYER, stage: "validated", value: output, verdict: "passed" });
   // An error after the validator may be a further check by hand, unless a valid call ends in the same.
   const isPast =
     trace.outcome === "handled" ||
     trace.valid ||
     (base && isSameError(trace, base)) ||
-    reference?.isValid(value);
-  if (isPast) Object.assign(trace, { outcome: "handled", evidence: "validator", received: output, changes });
+    (changed !== undefined && reference?.isValid(changed));
+  if (!isPast) return;
+  trace.outcome = "handled";
+  trace.evidence = "validator";
+  trace.received = output;
+  if (changed !== undefined) trace.changes = changesBy(SERVER_LAYER, call.sent, changed, reference);
 }
 
 /** A field that a validator's output lacks may still be used: the dispatcher can read it from the raw arguments. */
@@ -96,22 +111,31 @@ function keepOnlyRealDrops(
   reference: Reference | undefined,
 ): void {
   const usedElsewhere = new Set<string>();
-  for (const { trace, sent, validation } of calls) {
-    for (const { kind, path } of trace.changes) {
-      const value = kind === "dropped" ? valueAt(sent, path) : undefined;
-      if (value === undefined || value === null || value === "") continue;
-      const isDeclared = reference !== undefined && fieldAt(reference.shapes, path, sent).named;
-      const rest = stringifyExact(withValueAt(sent, path, undefined));
-      const wentOut =
-        typeof value === "string" && !rest.includes(value) && works.get(trace)?.conduct.carries(value);
-      const isTakenOut = isDeclared && valueAt(receivedValue(validation?.input ?? "{}"), path) === undefined;
-      if (isTakenOut || wentOut) usedElsewhere.add(path);
+  for (const call of calls) {
+    for (const { kind, path } of call.trace.changes) {
+      if (kind !== "dropped" || usedElsewhere.has(path)) continue;
+      if (isTakenOut(call, path, reference) || wentOut(works.get(call.trace), path)) usedElsewhere.add(path);
     }
   }
   if (usedElsewhere.size === 0) return;
   for (const { trace } of calls) {
     trace.changes = trace.changes.filter(({ kind, path }) => kind !== "dropped" || !usedElsewhere.has(path));
   }
+}
+
+/** Whether the dispatcher took a declared field out before it validated the rest. */
+function isTakenOut(call: Observed, path: string, reference: Reference | undefined): boolean {
+  const input = call.validation?.input ?? "{}";
+  if (reference === undefined || input === call.trace.sent) return false;
+  const value = valueAt(call.sent, path) ?? "";
+  const isGone = value !== "" && valueAt(receivedValue(input), path) === undefined;
+  return isGone && fieldAt(reference.shapes, path, call.sent).named;
+}
+
+function wentOut(work: Act | undefined, path: string): boolean {
+  const value = work && valueAt(work.sent, path);
+  if (work === undefined || typeof value !== "string" || !work.conduct.carries(value)) return false;
+  return !stringifyExact(withValueAt(work.sent, path, undefined)).includes(value);
 }
 
 /** Adds to each trace what its actions show about the fields that no validator was seen to change. */

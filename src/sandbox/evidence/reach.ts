@@ -6,6 +6,7 @@ import { Conduct, isSameError, leavesOf, spelling } from "./conduct.js";
 
 /** More valid calls than this tell nothing new about a tool, and would make the cost quadratic. */
 const MOST_MODELS = 200;
+const LOG_FILE = /[/.]log'?$/;
 
 export interface Act {
   trace: Trace;
@@ -13,9 +14,15 @@ export interface Act {
   conduct: Conduct;
 }
 
+/** An addition to a log, known by the file's name or by holding the arguments whole, as they came. */
+export function isLogLine({ kind, target, body }: Effect, sentText: string | undefined): boolean {
+  if (kind !== "file" || !target.startsWith("append ")) return false;
+  return LOG_FILE.test(target) || (body?.includes(sentText ?? "{}") ?? false);
+}
+
 /** The calls that did what a valid call does, each without the actions that have nothing to do with it. */
 export function reachingWork(calls: Act[]): Act[] {
-  const valid = calls.filter(({ trace, conduct }) => trace.valid !== false && conduct.effects.length > 0);
+  const valid = calls.filter(({ trace }) => trace.valid !== false);
   const [base] = valid;
   if (base === undefined) {
     return calls.filter(({ trace, sent, conduct }) => trace.reply === "success" && conduct.carries(sent));
@@ -25,7 +32,7 @@ export function reachingWork(calls: Act[]): Act[] {
   const workOf = (act: Act): Act => {
     if (routine.size === 0) return act;
     const effects = act.conduct.effects.filter((effect) => !routine.has(alone(effect, act).fingerprint));
-    return { ...act, conduct: new Conduct(effects, act.conduct.sentText) };
+    return { trace: act.trace, sent: act.sent, conduct: new Conduct(effects, act.conduct.sentText) };
   };
   const least = Math.max(1, workOf(base).conduct.effects.length);
   const models = new Map<string, Act>();

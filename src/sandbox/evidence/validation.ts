@@ -1,9 +1,9 @@
 import { differences } from "../../json/changes.js";
 import { isWithin } from "../../json/pointer.js";
 import { getOwn, isObject, type Json, sameValue } from "../../json/value.js";
-import type { Trace } from "../../run/types.js";
 import { receivedValue } from "../../run/values.js";
 import type { CallEvent } from "../../tap/events.js";
+import type { Act } from "./reach.js";
 
 /** Tagged text. `output` is absent where the arguments were rejected. */
 export interface Validation {
@@ -12,13 +12,14 @@ export interface Validation {
 }
 
 /** What became of the call's arguments in the validators. A server also validates settings, bodies and replies. */
-export function validationOf(events: CallEvent[], trace: Trace, sent: Json): Validation | undefined {
+export function validationOf(events: CallEvent[], call: Pick<Act, "trace" | "sent">): Validation | undefined {
   let found: Validation | undefined;
   for (const event of events) {
     if (event.type !== "validator") continue;
     const { input, output } = event;
     const isNextStep = found !== undefined && (input === found.input || input === found.output);
-    if (!isNextStep && input !== trace.sent && !resembles(receivedValue(input), sent, trace.path)) continue;
+    const isAsSent = input === call.trace.sent;
+    if (!isNextStep && !isAsSent && !resembles(receivedValue(input), call.sent, call.trace.path)) continue;
     // A later check of some of the arguments can reject the call, but its output is not the arguments.
     if (found?.output === undefined || isNextStep || output === undefined)
       found = { input: found?.input ?? input, output };

@@ -2,8 +2,12 @@ import type { RequestId } from "../../mcp/types.js";
 import type { Effect } from "../../run/types.js";
 import { HOOK_KEY } from "../../tool/audit-hook.js";
 import type { TapChannel } from "../events.js";
+import { idFromStdin } from "./requests.js";
+import { wrap } from "./wrap.js";
 
-export const channel = (globalThis as unknown as { [HOOK_KEY]: TapChannel })[HOOK_KEY];
+const tap = (globalThis as unknown as { [HOOK_KEY]: TapChannel })[HOOK_KEY];
+
+export const channel: TapChannel = { emit: tap.emit, currentId: () => tap.currentId() ?? idFromStdin() };
 
 /** A longer body is left out whole: a part could neither be compared nor safely masked. */
 const LONGEST_BODY = 65_536;
@@ -13,15 +17,19 @@ export function reportEffect(id: RequestId | undefined, { kind, target, body }: 
   channel.emit({ type: "effect", id, effect: { kind, target, body: kept } });
 }
 
-export type Method = (this: unknown, ...args: unknown[]) => unknown;
+/** Reports what calls write through these methods of a stream or file handle, as the body of `action`. */
+export function reportWrites(sink: object, methods: string[], action: Effect): void {
+  for (const method of methods) {
+    wrap(sink, method, (original, self, args) => {
+      const [id, body] = [channel.currentId(), textOf(args[0])];
+      if (id !== undefined && body) reportEffect(id, { ...action, body });
+      return original.apply(self, args);
+    });
+  }
+}
 
-/** Puts a wrapper in a method's place. A proxy keeps its name, length and `util.promisify` form. */
-export function wrap(
-  owner: object,
-  name: string,
-  around: (original: Method, self: unknown, args: unknown[]) => unknown,
-): void {
-  const methods = owner as Record<string, Method | undefined>;
-  const original = methods[name];
-  if (original) methods[name] = new Proxy(original, { apply: around });
+/** Undefined for what can't be read without using it up, such as a stream. */
+export function textOf(data: unknown): string | undefined {
+  if (ArrayBuffer.isView(data)) return Buffer.from(data.buffer, data.byteOffset, data.byteLength).toString();
+  return typeof data === "string" ? data : undefined;
 }

@@ -1,12 +1,13 @@
 import fs from "node:fs";
 import { shellLine } from "../../run/shell.js";
-import { channel, reportEffect, wrap } from "./channel.js";
+import type { Effect } from "../../run/types.js";
+import { channel, reportEffect, reportWrites, textOf } from "./channel.js";
+import { wrap } from "./wrap.js";
 
 /** Each function that changes files, with how many of its first arguments are paths. */
 const PATH_COUNTS = {
   writeFile: 1,
   appendFile: 1,
-  createWriteStream: 1,
   truncate: 1,
   mkdir: 1,
   rm: 1,
@@ -28,10 +29,33 @@ export function watchFiles(): void {
     watch(fs, `${name}Sync`, name, pathCount);
     watch(fs.promises, name, name, pathCount);
   }
+  watchOpenFiles();
+}
+
+/** A file that is opened first is reported as it is written to. */
+function watchOpenFiles(): void {
+  const writeTo = (path: unknown, flags: unknown): Effect => ({
+    kind: "file",
+    target: shellLine([String(flags).startsWith("a") ? "append" : "write", String(path)]),
+  });
+  wrap(fs, "createWriteStream", (original, self, args) => {
+    const stream = original.apply(self, args) as fs.WriteStream;
+    const action = writeTo(args[0], (args[1] as { flags?: string } | undefined)?.flags);
+    if (channel.currentId() !== undefined) reportWrites(stream, ["write", "end"], action);
+    return stream;
+  });
+  wrap(fs.promises, "open", (original, self, args) => {
+    const opening = original.apply(self, args) as Promise<object>;
+    if (channel.currentId() === undefined) return opening;
+    return opening.then((handle) => {
+      reportWrites(handle, ["write", "writeFile", "appendFile"], writeTo(args[0], args[1]));
+      return handle;
+    });
+  });
 }
 
 function watch(owner: object, method: string, name: string, pathCount: number): void {
-  const verb = name === "createWriteStream" ? "write" : name.replace(/File$/, "");
+  const verb = name.replace(/File$/, "");
   const hasData = name === "writeFile" || name === "appendFile";
   wrap(owner, method, (original, self, args) => {
     const id = channel.currentId();
@@ -40,7 +64,7 @@ function watch(owner: object, method: string, name: string, pathCount: number): 
     isNested = true;
     try {
       const target = shellLine([verb, ...args.slice(0, pathCount).map(String)]);
-      reportEffect(id, { kind: "file", target, body: hasData ? String(args[1]) : undefined });
+      reportEffect(id, { kind: "file", target, body: hasData ? textOf(args[1]) : undefined });
       return original.apply(self, args);
     } finally {
       isNested = false;

@@ -5,7 +5,8 @@ import net from "node:net";
 import { Duplex } from "node:stream";
 import tls from "node:tls";
 import type { RequestId } from "../../mcp/types.js";
-import { channel, reportEffect, wrap } from "./channel.js";
+import { channel, reportEffect } from "./channel.js";
+import { wrap } from "./wrap.js";
 
 /** Clients try again after a 5xx or a broken connection, but not after a 400. */
 const STATUS = 400;

@@ -4,8 +4,10 @@ import { syncBuiltinESMExports } from "node:module";
 import { watchFiles } from "./files.js";
 import { standInForNetwork } from "./network.js";
 import { standInForPrograms } from "./programs.js";
+import { watchRequests } from "./requests.js";
 import { watchValidators } from "./validators.js";
 
+watchRequests();
 watchValidators();
 standInForNetwork();
 standInForPrograms();

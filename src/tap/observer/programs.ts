@@ -2,7 +2,8 @@
 // wait for a network that isn't there, once for every sample.
 import childProcess, { type ChildProcess } from "node:child_process";
 import { shellLine } from "../../run/shell.js";
-import { channel, reportEffect, wrap } from "./channel.js";
+import { channel, reportEffect, reportWrites, textOf } from "./channel.js";
+import { wrap } from "./wrap.js";
 
 const SHELL = "/bin/sh";
 const REFUSAL = "argproof: the sandbox does not run this program";
@@ -23,7 +24,8 @@ export function standInForPrograms(): void {
     if (isOwnPart(options.file) || !record(line)) return original.apply(child, args);
     const result = original.call(child, { ...options, file: SHELL, args: [SHELL, "-c", FAIL] });
     // The stand-in reads nothing, and the broken pipe is not the server's fault.
-    (child as ChildProcess).stdin?.on("error", () => {});
+    const stdin = (child as ChildProcess).stdin?.on("error", () => {});
+    if (stdin) reportWrites(stdin, ["write", "end"], { kind: "process", target: line });
     return result;
   });
 
@@ -52,7 +54,6 @@ function isOwnPart(file: string): boolean {
 /** False outside a call, where a launcher or the server's start-up needs the real program. */
 function record(target: string, input?: unknown): boolean {
   const id = channel.currentId();
-  if (id !== undefined)
-    reportEffect(id, { kind: "process", target, body: input ? String(input) : undefined });
+  if (id !== undefined) reportEffect(id, { kind: "process", target, body: textOf(input) });
   return id !== undefined;
 }

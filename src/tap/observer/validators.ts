@@ -1,7 +1,8 @@
 // Validators are known by how they are built, not by a module's path, so that bundles are seen too.
 import { taggedText } from "../../json/tagged.js";
 import { isObject } from "../../json/value.js";
-import { channel, type Method, wrap } from "./channel.js";
+import { channel } from "./channel.js";
+import { type Method, wrap } from "./wrap.js";
 
 /** A validator's output, or undefined where it rejected. */
 type Verdict = { output: unknown } | undefined;
