@@ -101,7 +101,10 @@ function noteUnproven(traces: Trace[], targets: Map<string, Target>): void {
 function noteVaryingDefaults(traces: Trace[], targets: Map<string, Target>): void {
   for (const [name, ofTool] of groupBy(traces, (trace) => trace.tool)) {
     const target = targets.get(name) as Target;
-    const dynamic = new Set([...(target.tool.dynamicDefaults ?? []), ...varyingDefaults(target, ofTool)]);
+    const dynamic = new Set([
+      ...(target.tool.dynamicDefaults ?? []),
+      ...varyingDefaults(target, ofTool, Date.now()),
+    ]);
     if (dynamic.size > 0) target.tool.dynamicDefaults = [...dynamic];
   }
 }

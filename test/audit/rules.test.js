@@ -6,8 +6,8 @@ test.each(["sdk1", "sdk2", "fastmcp"])(
   async (sdk) => {
     const { run, code } = await auditOf(node("strict.js", sdk));
     expect(run.findings.filter(({ severity }) => severity !== "note")).toEqual([]);
-    expect(run.tools.find(({ name }) => name === "dynamic").dynamicDefaults).toContain(
-      "/properties/id/default",
+    expect(run.tools.find(({ name }) => name === "dynamic").dynamicDefaults.toSorted()).toEqual(
+      ["at", "day", "id", "second"].map((key) => `/properties/${key}/default`),
     );
     expect(code).toBe(0);
   },

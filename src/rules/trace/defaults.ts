@@ -32,8 +32,20 @@ export function isAdvertisedDefault(value: Json, shapes: Shape[], at: string, au
   });
 }
 
-/** A server that keeps its listing shows a dynamic default only by filling in another value each time. */
-export function varyingDefaults(audited: AuditedTool, traces: Trace[]): string[] {
+const DAY_MS = 86_400_000;
+
+/** Today's date in any time zone, or a time near `now`, in ISO 8601 or since the epoch. */
+function isPresent(value: Json | undefined, now: number): boolean {
+  const isNear = (time: number) => Math.abs(time - now) < 2 * DAY_MS;
+  if (typeof value === "number") return isNear(value) || isNear(value * 1000);
+  return typeof value === "string" && /^\d{4}-\d\d-\d\d/.test(value) && isNear(Date.parse(value));
+}
+
+/**
+ * The dynamic defaults that two listings don't show. A server that keeps its listing fills in another
+ * value each time, and a clock may not tick during a run at all.
+ */
+export function varyingDefaults(audited: AuditedTool, traces: Trace[], now: number): string[] {
   const { tool, reference } = audited;
   if (reference === undefined) return [];
   const fills = traces.flatMap((trace) =>
@@ -56,7 +68,8 @@ export function varyingDefaults(audited: AuditedTool, traces: Trace[]): string[]
   }
   const pointers: string[] = [];
   walkSchema(tool.inputSchema, (node, at) => {
-    if (varying.some((value) => sameValue(value, node.default))) pointers.push(`${at}/default`);
+    if (isPresent(node.default, now) || varying.some((value) => sameValue(value, node.default)))
+      pointers.push(`${at}/default`);
   });
   return pointers;
 }

@@ -53,7 +53,13 @@ const tools = {
     }).prefault({}),
     root: tree.optional(),
   }),
-  dynamic: object({ id: z.string().default(() => randomUUID()), at: z.number().default(() => Date.now()) }),
+  dynamic: object({
+    id: z.string().default(() => randomUUID()),
+    at: z.number().default(() => Date.now()),
+    second: z.int().default(() => Math.floor(Date.now() / 1000)),
+    day: z.iso.date().default(() => new Date().toISOString().slice(0, 10)),
+    epoch: z.iso.date().default("2020-01-01"),
+  }),
   nothing: object({}),
 };
 const maps = object({
