@@ -117,7 +117,9 @@ test("a transform after a published correction is judged by itself", async () =>
 });
 
 test("an integer past 2^53 that is rounded is a note", async () => {
-  const samples = ['{"id":"a","tool":"dynamic","arguments":{"id":"x","at":9007199254740993}}'];
+  const samples = [
+    '{"id":"a","tool":"dynamic","arguments":{"id":"x","at":9007199254740993,"second":1,"day":"2020-01-02","epoch":"2020-01-02"}}',
+  ];
   const { run, trace } = await auditOf(node("strict.js", "sdk1"), { samples });
   expect(trace("a").changes).toEqual([
     { path: "/at", kind: "rounded", layer: "server", before: "9007199254740993", after: "9007199254740992" },
