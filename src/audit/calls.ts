@@ -15,6 +15,7 @@ const ROUTE_ORDER: Route[] = ["dry-run", "sandbox", "live"];
 interface TracedCall extends Call {
   trace: Trace;
   target: Target;
+  route: Route;
   /** Kept in the sandbox only, where a call is read beside its siblings. */
   observation?: Observation;
 }
@@ -31,10 +32,7 @@ export interface CallOptions {
 
 /** Sends each trace's sample to the server by its route, and fills in the trace. */
 export async function callServer(traces: Trace[], options: CallOptions): Promise<void> {
-  const batches = new Map<Route, Map<string | undefined, TracedCall[]>>(
-    ROUTE_ORDER.map((route) => [route, new Map()]),
-  );
-  let total = 0;
+  const calls: TracedCall[] = [];
   for (const trace of traces) {
     const target = options.targets.get(trace.tool) as Target;
     const route = options.routeOf(trace.tool, trace.origin);
@@ -47,17 +45,19 @@ export async function callServer(traces: Trace[], options: CallOptions): Promise
     ) {
       trace.detail = notice("not-json").reason;
     } else if (route && !options.plan) {
-      const call = { tool: target.listed, text: trace.made, sample: trace.sample, trace, target };
-      const byPrincipal = batches.get(route);
-      byPrincipal?.get(trace.principal)?.push(call) ?? byPrincipal?.set(trace.principal, [call]);
-      total++;
+      calls.push({ tool: target.listed, text: trace.made, sample: trace.sample, trace, target, route });
     }
   }
 
+  const total = calls.length;
   let done = 0;
   const onAnswer = () => options.onProgress?.(Math.min(++done, total - 1), total);
-  for (const [route, byPrincipal] of batches) {
-    for (const [principal, calls] of byPrincipal) await sendBy(route, principal, calls, options, onAnswer);
+  for (const route of ROUTE_ORDER) {
+    const byPrincipal = groupBy(
+      calls.filter((call) => call.route === route),
+      (call) => call.trace.principal,
+    );
+    for (const [principal, own] of byPrincipal) await sendBy(route, principal, own, options, onAnswer);
   }
   for (const noise of options.server.first.noise) options.onNotice(notice(`stdout-noise:${noise}`));
   options.onProgress?.(total, total);

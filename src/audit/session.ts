@@ -93,7 +93,7 @@ export class Session {
 
   async #start(): Promise<void> {
     const { spec, tap, protocol, timeoutMs, startTimeoutMs } = this.#options;
-    // Request ids start again with each session.
+    // What an earlier process left unread belongs to no request of this one.
     tap?.read();
     let patience = startTimeoutMs;
     this.#connection = spec.url

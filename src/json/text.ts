@@ -18,6 +18,15 @@ export function tryParseExact(text: string): Json | undefined {
   }
 }
 
+/** Unlike `tryParseExact`, it takes any depth, and rounds as `JSON.parse` does. */
+export function tryParse(text: string): Json | undefined {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
 /** The value of a node that jsonc-parser read from `text`. */
 export function exactValue(node: Node, text: string): Json {
   if (node.type === "array") return (node.children ?? []).map((item) => exactValue(item, text));

@@ -1,5 +1,6 @@
 import type { IncomingMessage } from "node:http";
 import { createParser } from "eventsource-parser";
+import { tryParse } from "../json/text.js";
 import { isObject, type JsonObject } from "../json/value.js";
 import { redirectTarget, shownUrl } from "./http-endpoint.js";
 import { MAX_LINE_LENGTH } from "./lines.js";
@@ -20,12 +21,8 @@ export async function readMessages(
   onMessage: (message: JsonObject) => void,
 ): Promise<void> {
   const deliver = (text: string) => {
-    let message: unknown;
-    try {
-      message = JSON.parse(text);
-    } catch {
-      // An error page, or the empty event that opens a stream.
-    }
+    // An error page is no JSON, nor is the empty event that opens a stream.
+    const message = tryParse(text);
     if (isObject(message)) onMessage(message);
   };
   if (!/^text\/event-stream/i.test(response.headers["content-type"] ?? "")) {

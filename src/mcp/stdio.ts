@@ -1,3 +1,4 @@
+import { tryParse } from "../json/text.js";
 import { isObject, type JsonObject } from "../json/value.js";
 import { lineSplitter, MAX_LINE_LENGTH } from "./lines.js";
 import { answerTo, replyFrom } from "./messages.js";
@@ -86,20 +87,12 @@ export function connectStdio(
 /** Servers log to stdout, and not always with a line end before their next message. */
 function messageIn(line: string, onNoise: (noise: Noise) => void): JsonObject | undefined {
   const start = line.search(/\{\s*"(jsonrpc|result|error|id|method)"/);
-  const whole = start >= 0 || line.includes('"jsonrpc"') ? parse(line) : undefined;
-  const message = whole === undefined && start > 0 ? parse(line.slice(start)) : whole;
+  const whole = start >= 0 || line.includes('"jsonrpc"') ? tryParse(line) : undefined;
+  const message = whole === undefined && start > 0 ? tryParse(line.slice(start)) : whole;
   if (isObject(message) && (message.id !== undefined || message.jsonrpc !== undefined)) {
     if (whole === undefined) onNoise("glued");
     return message;
   }
   if (line.trim() !== "") onNoise("line");
   return undefined;
-}
-
-function parse(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

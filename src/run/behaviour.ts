@@ -5,7 +5,7 @@ import { defaultOf, fieldAt } from "../schema/fields.js";
 import { Shapes } from "../schema/shapes.js";
 import type { Schema } from "../schema/types.js";
 import { groupBy } from "./group.js";
-import { MASK } from "./secrets.js";
+import { MASK, MASKED_JSON } from "./secrets.js";
 import type { Change, Outcome, Run, Tool, Trace } from "./types.js";
 import { receivedValue } from "./values.js";
 
@@ -22,8 +22,6 @@ export type Aspect = "verdict" | "arguments" | "corrector";
 
 /** Stands for a default that is another on each call, such as a UUID or the time. */
 export const DYNAMIC = "(dynamic)";
-
-const MASKED_JSON = JSON.stringify(MASK);
 
 /** Rounding past 2^53 is what parsing JSON does, in whichever layer comes first. */
 export function isCorrection(change: Change): boolean {

@@ -5,11 +5,10 @@ import { fieldAt } from "../schema/fields.js";
 import type { Reference } from "../schema/reference.js";
 import { walkSchema } from "../schema/walk.js";
 import { Masker } from "./masker.js";
-import { MASK } from "./secrets.js";
+import { MASK, MASKED_JSON } from "./secrets.js";
 import type { Finding, Notice, Run, Trace } from "./types.js";
 
 const LONGEST_DETAIL = 1000;
-const MASKED_JSON = JSON.stringify(MASK);
 /** One step of a pointer into a schema: to a named field, to any member, or to a branch of the same field. */
 const SCHEMA_STEP = /\/properties(\/[^/]*)|\/(items|additionalProperties)|\/(?:any|one|all)Of\/\d+/g;
 

@@ -1,6 +1,7 @@
 import { unescape as percentDecoded } from "node:querystring";
 
 export const MASK = "***";
+export const MASKED_JSON = JSON.stringify(MASK);
 
 const SECRET_NAME =
   /token|secret|passw|pwd(?<!^pwd|oldpwd)|passphrase|credential|cookie|private|signature|bearer|authorization|(api|access|license|licence)key|(^|[_.-])(key|pat|pass|auth|sig|dsn)s?([_.-]|$)/i;

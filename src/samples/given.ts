@@ -1,6 +1,6 @@
 import { didYouMean } from "../json/nearest.js";
-import { compactText, stringifyExact } from "../json/text.js";
-import { isObject, isTooDeep, type Json, MAX_DEPTH } from "../json/value.js";
+import { compactText, stringifyExact, tryParse } from "../json/text.js";
+import { isObject, isTooDeep, MAX_DEPTH } from "../json/value.js";
 import { InputError } from "../run/errors.js";
 import type { Sample } from "./types.js";
 
@@ -52,13 +52,4 @@ function toSample({ value, exactArguments }: Entry, index: number, refuse: (caus
   if (argumentsText !== undefined && parsed !== undefined && /[\r\n]/.test(argumentsText))
     text = compactText(argumentsText);
   return { id: String(id), tool, text, origin: "given" };
-}
-
-/** Unlike `tryParseExact`, it takes any depth. */
-export function tryParse(text: string): Json | undefined {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

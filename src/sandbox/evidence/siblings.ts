@@ -1,6 +1,7 @@
 import { isWithin, lastKey, parentPointer, valueAt } from "../../json/pointer.js";
 import { stringifyExact } from "../../json/text.js";
 import { isObject, type Json, setOwn } from "../../json/value.js";
+import { groupBy } from "../../run/group.js";
 import type { Act } from "./reach.js";
 
 /** Of given samples, which name no field, only so many are compared with. */
@@ -20,12 +21,8 @@ export class Siblings {
   of(act: Act, path: string): Act[] {
     let groups = this.#byPath.get(path);
     if (groups === undefined) {
-      groups = new Map();
       const near = this.#placed.filter(({ trace }) => isWithin(path, trace.path as string));
-      for (const each of [...this.#unplaced, ...near]) {
-        const rest = restOf(each.sent, path);
-        groups.get(rest)?.push(each) ?? groups.set(rest, [each]);
-      }
+      groups = groupBy([...this.#unplaced, ...near], (each) => restOf(each.sent, path));
       this.#byPath.set(path, groups);
     }
     return (groups.get(restOf(act.sent, path)) ?? []).filter((each) => each !== act);
