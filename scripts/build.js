@@ -14,7 +14,7 @@ const englishOnly = {
 const STAGES = [
   { name: "common", tags: ["$initial"], minShareCount: 2, priority: 3 },
   { name: "start", test: /src[\\/]audit[\\/]audit\.ts$/, priority: 2 },
-  { name: "core", test: /src[\\/](audit[\\/]examine|cli[\\/]output|files[\\/]tool-list)\.ts$/, priority: 1 },
+  { name: "core", test: /src[\\/](audit[\\/]examine|cli[\\/]output|inputs[\\/]tool-list)\.ts$/, priority: 1 },
 ];
 
 function bundle(input, { platform = "node", ...output } = {}) {

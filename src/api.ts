@@ -1,9 +1,9 @@
 import type { RunKind } from "./audit/audit.js";
-import type { AuditOptions } from "./audit/options.js";
+import type { AuditOptions } from "./inputs/options.js";
 import type { Run } from "./run/types.js";
 
-export type { AuditOptions } from "./audit/options.js";
-export { InputError } from "./run/errors.js";
+export { InputError } from "./common/errors.js";
+export type { AuditOptions } from "./inputs/options.js";
 export type * from "./run/types.js";
 export { type FailOn, type Verdict, verdictOf } from "./run/verdict.js";
 export type { GivenSample } from "./samples/types.js";

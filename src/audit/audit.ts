@@ -1,10 +1,10 @@
+import { InputError } from "../common/errors.js";
+import type { AuditOptions } from "../inputs/options.js";
+import { type Resolved, resolveSource } from "../inputs/source.js";
 import type { Layers } from "../layers/layers.js";
-import { InputError } from "../run/errors.js";
-import { Masker } from "../run/masker.js";
+import { Masker } from "../privacy/masker.js";
 import type { Run } from "../run/types.js";
-import type { AuditOptions } from "./options.js";
-import { DEFAULT_TIMEOUT_SECONDS, Server } from "./server.js";
-import { type Resolved, resolveSource } from "./source.js";
+import { DEFAULT_TIMEOUT_SECONDS, Server } from "../server/server.js";
 
 export type RunKind = "audit" | "lint" | "compare";
 

@@ -1,12 +1,12 @@
+import { groupBy } from "../common/group.js";
 import { tryParseExact } from "../json/text.js";
-import { groupBy } from "../run/group.js";
 import type { Notice, Trace } from "../run/types.js";
+import { type Call, Sender } from "../server/call-sender.js";
+import type { Router } from "../server/modes.js";
+import type { Route, Server } from "../server/server.js";
+import { readConfined } from "../trace/effects/read-effects.js";
+import { type Observation, observe } from "../trace/server-trace.js";
 import { notice } from "../wording/wording.js";
-import { readConfined } from "./confined.js";
-import type { Router } from "./modes.js";
-import { type Observation, observe } from "./observe.js";
-import { type Call, Sender } from "./sender.js";
-import type { Route, Server } from "./server.js";
 import { addNotice, relist, type Target } from "./tools.js";
 
 /** The safe routes go first, so that nothing real has happened if the audit is stopped early. */

@@ -1,21 +1,21 @@
+import { InputError } from "../common/errors.js";
+import { VERSION } from "../common/version.js";
+import type { AuditOptions } from "../inputs/options.js";
+import type { Resolved } from "../inputs/source.js";
 import { getOwn } from "../json/value.js";
 import type { Layers } from "../layers/layers.js";
+import { maskRun, sensitivityOf } from "../privacy/mask.js";
+import { Masker } from "../privacy/masker.js";
 import { judge } from "../rules/judge.js";
 import { checkProfileNames } from "../rules/schema/profiles.js";
-import { InputError } from "../run/errors.js";
-import { maskRun, sensitivityOf } from "../run/mask.js";
-import { Masker } from "../run/masker.js";
 import { FORMAT_VERSION, type Run } from "../run/types.js";
-import { VERSION } from "../run/version.js";
 import type { Sample } from "../samples/types.js";
+import type { Server } from "../server/server.js";
+import { withWording } from "../wording/english-run.js";
 import type { RunKind } from "./audit.js";
-import type { AuditOptions } from "./options.js";
 import { checkSampleTools, readGivenSamples, startTraces, toolOfSample } from "./samples.js";
 import { sendSamples } from "./send.js";
-import type { Server } from "./server.js";
-import type { Resolved } from "./source.js";
 import { matcher, relist, targetOf } from "./tools.js";
-import { withWording } from "./worded.js";
 
 /** Samples go one way: through layers and the server into traces, then through rules into a run. */
 export async function examine(
@@ -88,7 +88,7 @@ export async function examine(
   await closing;
 
   if (!contract || !sends || options.plan) return withWording(run);
-  const { holdToContract } = await import("./agreement.js");
+  const { holdToContract } = await import("../acceptance/agreement.js");
   const leavesLayerOut = contract.summary.through.some((name) => !run.layers.some(({ id }) => id === name));
   const partial =
     Boolean(options.samples ?? options.sample) || targets.length < listed.length || leavesLayerOut;

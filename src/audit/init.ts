@@ -1,13 +1,13 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
+import { InputError } from "../common/errors.js";
 import { draftContract } from "../contract/draft.js";
 import { serverLines } from "../contract/draft-server.js";
 import { writeWhole } from "../files/write.js";
-import { InputError } from "../run/errors.js";
-import type { ServerSpec } from "../run/server.js";
+import type { AuditOptions } from "../inputs/options.js";
+import { DEFAULT_CONTRACT, resolveSource } from "../inputs/source.js";
+import type { ServerSpec } from "../mcp/server-spec.js";
 import { runAudit } from "./audit.js";
-import type { AuditOptions } from "./options.js";
-import { DEFAULT_CONTRACT, resolveSource } from "./source.js";
 
 /** Audits the server, drafts its contract in the file `contract`, and says what is left to do. */
 export async function initContract({

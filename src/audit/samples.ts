@@ -1,19 +1,19 @@
+import { eachWithDeadline } from "../common/deadline.js";
+import { InputError } from "../common/errors.js";
+import { groupBy } from "../common/group.js";
 import type { Contract } from "../contract/read.js";
+import type { AuditOptions } from "../inputs/options.js";
+import { inFolder } from "../inputs/source.js";
 import { didYouMean } from "../json/nearest.js";
 import { getOwn } from "../json/value.js";
 import { schemaDeadlineMs } from "../rules/judge.js";
-import { eachWithDeadline } from "../run/deadline.js";
-import { InputError } from "../run/errors.js";
-import { groupBy } from "../run/group.js";
 import { DIRECT, type Trace } from "../run/types.js";
 import { generateSamples } from "../samples/generate.js";
 import { givenSamples, readSamples } from "../samples/read.js";
 import type { Sample } from "../samples/types.js";
+import { startTrace } from "../trace/start.js";
 import { notice } from "../wording/wording.js";
-import type { AuditOptions } from "./options.js";
-import { inFolder } from "./source.js";
 import { addNotice, type Target } from "./tools.js";
-import { startTrace } from "./traces.js";
 
 export function readGivenSamples(options: AuditOptions): Sample[] | undefined {
   const { samples } = options;

@@ -1,16 +1,16 @@
+import { groupBy } from "../common/group.js";
+import type { AuditOptions } from "../inputs/options.js";
 import type { Layers } from "../layers/layers.js";
 import { varyingDefaults } from "../rules/trace/defaults.js";
-import { groupBy } from "../run/group.js";
 import { DIRECT, type Run, type Trace } from "../run/types.js";
 import { BASE_SCENARIO, type Sample } from "../samples/types.js";
+import { decideModes } from "../server/modes.js";
+import type { Server } from "../server/server.js";
+import { startTrace } from "../trace/start.js";
 import { notice } from "../wording/wording.js";
 import { type CallOptions, callServer } from "./calls.js";
-import { decideModes } from "./modes.js";
-import type { AuditOptions } from "./options.js";
 import { onlySample, sampleOf } from "./samples.js";
-import type { Server } from "./server.js";
 import { addNotice, type Target } from "./tools.js";
-import { startTrace } from "./traces.js";
 import { withWorkingBases } from "./working-base.js";
 
 /** Sends the run's samples to the server, then through each layer. */

@@ -1,18 +1,19 @@
 // Sends samples through validators and hosts, and from there on to the server.
+
+import { groupBy } from "../common/group.js";
 import { parseExact, tryParseExact } from "../json/text.js";
 import type { Layers } from "../layers/layers.js";
 import type { Passage } from "../layers/passage.js";
+import type { ListedTool } from "../mcp/server-spec.js";
 import type { AuditedTool } from "../rules/rule.js";
-import { isCorrection } from "../run/behaviour.js";
-import { groupBy } from "../run/group.js";
-import type { ListedTool } from "../run/server.js";
 import type { Change, Layer, Notice, Trace } from "../run/types.js";
 import { sentValue } from "../run/values.js";
 import type { Sample } from "../samples/types.js";
 import type { Reference } from "../schema/reference.js";
+import { isCorrection } from "../trace/behaviour.js";
+import { changesBy, startTrace } from "../trace/start.js";
 import { notice } from "../wording/wording.js";
 import { type Forward, forwardOnce } from "./forward.js";
-import { changesBy, startTrace } from "./traces.js";
 
 export interface ThroughOptions {
   /** Absent where there is no server. */

@@ -1,19 +1,19 @@
+import { InputError } from "../common/errors.js";
 import { didYouMean } from "../json/nearest.js";
 import { valueAt } from "../json/pointer.js";
 import { isObject, isTooDeep, type Json, MAX_DEPTH, sameValue } from "../json/value.js";
 import { StartError } from "../mcp/client.js";
+import type { ListedTool } from "../mcp/server-spec.js";
 import { policyFaults } from "../policy/faults.js";
 import type { AuditedTool } from "../rules/rule.js";
-import { InputError } from "../run/errors.js";
-import type { ListedTool } from "../run/server.js";
 import type { Notice, Tool } from "../run/types.js";
 import { schemaFaults } from "../schema/faults.js";
 import { Reference } from "../schema/reference.js";
 import type { Schema } from "../schema/types.js";
 import { mapSchema, walkSchema } from "../schema/walk.js";
+import type { Session } from "../server/session.js";
 import { POLICY_META } from "../tool/audit-hook.js";
 import { notice } from "../wording/wording.js";
-import type { Session } from "./session.js";
 
 export interface Target extends AuditedTool {
   listed: ListedTool;

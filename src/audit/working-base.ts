@@ -1,16 +1,17 @@
 // A schema often marks as optional what the handler can't do without: "either name or manifest is needed".
 // The least valid sample then stops short, and so does every sample one step from it.
+
+import { groupBy } from "../common/group.js";
 import { splitPointer } from "../json/pointer.js";
 import { stringifyExact } from "../json/text.js";
 import { getOwn, isObject, type JsonObject, setOwn } from "../json/value.js";
-import { groupBy } from "../run/group.js";
 import { DIRECT, type Trace } from "../run/types.js";
 import { sentValue } from "../run/values.js";
 import { generateSamples } from "../samples/generate.js";
 import { BASE_SCENARIO, type Sample } from "../samples/types.js";
+import { startTrace } from "../trace/start.js";
 import { type CallOptions, callServer } from "./calls.js";
 import { sampleOf } from "./samples.js";
-import { startTrace } from "./traces.js";
 
 const MOST_FIELDS = 30;
 

@@ -1,9 +1,9 @@
 #!/usr/bin/env node
 // A command's file holds its flags, and imports its work only when it runs, so that start-up stays short.
 import { Command, CommanderError } from "commander";
-import { InputError, messageOf } from "../run/errors.js";
+import { InputError, messageOf } from "../common/errors.js";
+import { VERSION } from "../common/version.js";
 import { EXIT_CODES } from "../run/verdict.js";
-import { VERSION } from "../run/version.js";
 import { addAudit } from "./commands/audit.js";
 import { addCompare } from "./commands/compare.js";
 import { addDemo } from "./commands/demo.js";

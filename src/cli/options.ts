@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import type { AuditOptions } from "../audit/options.js";
+import type { AuditOptions } from "../inputs/options.js";
 import type { FailOn } from "../run/verdict.js";
 import type { Language } from "../wording/types.js";
 

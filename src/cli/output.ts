@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
+import { InputError, messageOf } from "../common/errors.js";
 import { writeWhole } from "../files/write.js";
 import { type Format, type Renderer, type ReportOptions, render } from "../report/render.js";
-import { InputError, messageOf } from "../run/errors.js";
 import type { Run } from "../run/types.js";
 import { EXIT_CODES, verdictOf } from "../run/verdict.js";
 import type { ReportFlags } from "./options.js";

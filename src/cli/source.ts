@@ -1,5 +1,5 @@
-import type { AuditOptions } from "../audit/options.js";
-import { InputError } from "../run/errors.js";
+import { InputError } from "../common/errors.js";
+import type { AuditOptions } from "../inputs/options.js";
 import type { SourceFlags } from "./options.js";
 import { progressLine, tell } from "./stderr.js";
 

@@ -1,4 +1,4 @@
-import { printableLines } from "../run/printable.js";
+import { printableLines } from "../common/printable.js";
 
 const CLEAR_LINE = "\r\x1b[K";
 

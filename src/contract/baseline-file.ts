@@ -1,5 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { InputError } from "../common/errors.js";
+import { groupBy } from "../common/group.js";
 import { having, listOf, mapOf, newerFormat, TEXT } from "../files/formats.js";
 import { parseJsonTree } from "../files/json.js";
 import { readText } from "../files/read.js";
@@ -7,8 +9,6 @@ import { writeWhole } from "../files/write.js";
 import { appendPointer } from "../json/pointer.js";
 import { exactValue, stringifyExact } from "../json/text.js";
 import { isObject, isTooDeep, type Json, type JsonObject, MAX_DEPTH } from "../json/value.js";
-import { InputError } from "../run/errors.js";
-import { groupBy } from "../run/group.js";
 import { compileValidator, type Validator } from "../schema/validator.js";
 import { BASELINE_VERSION, type Baseline, type RecordedTrace, traceKey } from "./baseline.js";
 

@@ -1,11 +1,11 @@
 // What a run's samples did, cut down to what is the same on every machine and every day.
 import { homedir } from "node:os";
+import { groupBy } from "../common/group.js";
 import { tryParseExact } from "../json/text.js";
 import { getOwn, isObject, type Json, mapValues } from "../json/value.js";
 import type { Policy } from "../policy/types.js";
-import { type Behaviour, behavioursIn, steadySchema, steadyValue } from "../run/behaviour.js";
-import { groupBy } from "../run/group.js";
 import { DIRECT, type Layer, type Run, type Tool, type Trace } from "../run/types.js";
+import { type Behaviour, behavioursIn, steadySchema, steadyValue } from "../trace/behaviour.js";
 import { policyFor } from "./policy.js";
 
 export const BASELINE_VERSION = 1;

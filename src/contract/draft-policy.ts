@@ -1,6 +1,6 @@
 // Reads a policy off a run: a choice is today's if the samples keep to it, and to no other.
 import { POLICY_CHOICES, POLICY_KEYS, type Policy, type PolicyKey } from "../policy/types.js";
-import { MASK } from "../run/secrets.js";
+import { MASK } from "../privacy/secrets.js";
 import type { Tool, Trace } from "../run/types.js";
 import type { Reference } from "../schema/reference.js";
 import { AgreedPolicy } from "./policy.js";

@@ -1,10 +1,10 @@
 // The server as a contract names it: with a variable wherever a secret stood.
 import { existsSync } from "node:fs";
 import { isAbsolute, relative, resolve } from "node:path";
-import { Masker } from "../run/masker.js";
-import { isSecretName, MASK, maskedCommand, maskedUrl } from "../run/secrets.js";
-import type { ServerSpec } from "../run/server.js";
-import { shellLine } from "../run/shell.js";
+import { shellLine } from "../common/shell.js";
+import type { ServerSpec } from "../mcp/server-spec.js";
+import { Masker } from "../privacy/masker.js";
+import { isSecretName, MASK, maskedCommand, maskedUrl } from "../privacy/secrets.js";
 import { literal, OWN_PREFIX } from "./variables.js";
 import { scalar } from "./yaml.js";
 

@@ -1,14 +1,15 @@
 // Drafts a contract from a run. What is sound today is written in; the rest is a comment marked DECIDE.
+
+import { groupBy } from "../common/group.js";
+import { printable } from "../common/printable.js";
 import { hasTags } from "../json/tagged.js";
-import { unsteadyPaths } from "../run/behaviour.js";
-import { groupBy } from "../run/group.js";
-import { printable } from "../run/printable.js";
-import { MASK } from "../run/secrets.js";
+import { MASK } from "../privacy/secrets.js";
 import { DIRECT, type Finding, type Run, type Tool, type Trace } from "../run/types.js";
 import { BASE_SCENARIO } from "../samples/types.js";
 import { schemaFaults } from "../schema/faults.js";
 import { Reference } from "../schema/reference.js";
 import type { Schema } from "../schema/types.js";
+import { unsteadyPaths } from "../trace/behaviour.js";
 import { isUnchecked } from "./baseline.js";
 import { policyLines } from "./draft-policy.js";
 import { CONTRACT_VERSION } from "./format.js";

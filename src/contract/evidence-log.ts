@@ -1,8 +1,8 @@
+import { InputError } from "../common/errors.js";
 import { having, listOf, mapOf, newerFormat, TEXT } from "../files/formats.js";
 import { readText } from "../files/read.js";
 import { tryParseExact } from "../json/text.js";
 import { isObject } from "../json/value.js";
-import { InputError } from "../run/errors.js";
 import { compileValidator } from "../schema/validator.js";
 import { EVIDENCE_VERSION, type EvidenceRecord } from "../tool/evidence-record.js";
 

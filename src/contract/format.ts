@@ -1,12 +1,12 @@
 // schemas/contract.schema.json says what a contract may hold, to editors and to this reader alike.
 import schema from "../../schemas/contract.schema.json";
+import { InputError } from "../common/errors.js";
 import { newerFormat } from "../files/formats.js";
 import { didYouMean } from "../json/nearest.js";
 import { lastKey, parentPointer, splitPointer, valueAt } from "../json/pointer.js";
 import { stringifyExact } from "../json/text.js";
 import { isObject, type Json, type JsonObject } from "../json/value.js";
 import type { Policy } from "../policy/types.js";
-import { InputError } from "../run/errors.js";
 import type { ContractCase, ContractSummary } from "../run/types.js";
 import { fieldAt } from "../schema/fields.js";
 import type { SchemaIssue } from "../schema/issues.js";

@@ -1,7 +1,7 @@
 // What a trace shows about a business or permission check.
 import { differences } from "../json/changes.js";
 import { splitPointer } from "../json/pointer.js";
-import { MASK } from "../run/secrets.js";
+import { MASK } from "../privacy/secrets.js";
 import type { Tool, Trace } from "../run/types.js";
 import { sentValue } from "../run/values.js";
 

@@ -7,12 +7,12 @@ import { getOwn, type Json, mapValues, sameValue } from "../json/value.js";
 import { type Corrected, Corrector } from "../policy/correct.js";
 import { ANY_KEY, policyAt } from "../policy/scope.js";
 import { POLICY_KEYS, type Policy, type PolicyKey } from "../policy/types.js";
-import { steadyValue } from "../run/behaviour.js";
-import { MASK } from "../run/secrets.js";
+import { MASK } from "../privacy/secrets.js";
 import { type ContractSummary, DIRECT, type Tool, type Trace } from "../run/types.js";
 import { receivedValue, sentValue } from "../run/values.js";
 import { fieldAt } from "../schema/fields.js";
 import type { Reference } from "../schema/reference.js";
+import { steadyValue } from "../trace/behaviour.js";
 
 export interface Breach {
   /** `not-corrected` was rejected though the policy mends it. `attested` is known by path alone. */

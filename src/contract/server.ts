@@ -2,7 +2,7 @@
 import { parse } from "shell-quote";
 import { appendPointer } from "../json/pointer.js";
 import { type JsonObject, mapValues } from "../json/value.js";
-import type { ServerSpec } from "../run/server.js";
+import type { ServerSpec } from "../mcp/server-spec.js";
 import type { WrittenCaller, WrittenContract } from "./format.js";
 import type { Variables } from "./variables.js";
 import { NO_BREAK_SPACE, NOT_A_SPACE } from "./yaml.js";

@@ -1,9 +1,9 @@
 import { type Document, isAlias, isMap, isNode, isScalar, isSeq, parseDocument, visit } from "yaml";
+import { InputError, messageOf } from "../common/errors.js";
 import { placeIn, readText } from "../files/read.js";
 import { splitPointer, valueAt } from "../json/pointer.js";
 import { parseExact, tryParseExact } from "../json/text.js";
 import { isObject, type Json, MAX_DEPTH } from "../json/value.js";
-import { InputError, messageOf } from "../run/errors.js";
 
 const MAX_MEGABYTES = 8;
 /** Aliases can make a small file stand for a huge value. */

@@ -1,5 +1,5 @@
 import { type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
-import { InputError } from "../run/errors.js";
+import { InputError } from "../common/errors.js";
 import { placeIn } from "./read.js";
 
 /** The tree of a JSON file as people keep it, with comments and trailing commas. */

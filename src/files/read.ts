@@ -1,5 +1,5 @@
 import { readFileSync, statSync } from "node:fs";
-import { InputError, messageOf } from "../run/errors.js";
+import { InputError, messageOf } from "../common/errors.js";
 
 const MEGABYTE = 1024 * 1024;
 

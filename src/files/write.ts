@@ -12,7 +12,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname } from "node:path";
-import { InputError, messageOf } from "../run/errors.js";
+import { InputError, messageOf } from "../common/errors.js";
 
 /** Text, or its pieces where one string would be too large. */
 export type Content = string | Iterable<string>;

@@ -1,10 +1,10 @@
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import type { Ajv, ValidateFunction } from "ajv";
+import { eachWithDeadline } from "../common/deadline.js";
+import { messageOf } from "../common/errors.js";
 import { stringifyExact } from "../json/text.js";
 import { isObject, type Json, sameValue } from "../json/value.js";
-import { eachWithDeadline } from "../run/deadline.js";
-import { messageOf } from "../run/errors.js";
 import type { Change } from "../run/types.js";
 import { sentValue } from "../run/values.js";
 import type { AjvOptions, ValidatorSpec } from "./names.js";

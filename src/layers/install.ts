@@ -2,9 +2,9 @@ import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync }
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { text } from "node:stream/consumers";
+import { InputError, messageOf } from "../common/errors.js";
 import { atExit } from "../files/cleanup.js";
 import { Program } from "../mcp/process.js";
-import { InputError, messageOf } from "../run/errors.js";
 
 const NPM_TIMEOUT_MS = 10 * 60_000;
 

@@ -1,6 +1,6 @@
 import { availableParallelism } from "node:os";
 import { dirname, resolve } from "node:path";
-import { InputError } from "../run/errors.js";
+import { InputError } from "../common/errors.js";
 import { ajvLayer } from "./ajv.js";
 import { HostLayer } from "./hosts/host.js";
 import { checkPresent, type LocateOptions, locate, wantedBy } from "./locate.js";

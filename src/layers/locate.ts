@@ -1,6 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { InputError } from "../run/errors.js";
+import { InputError } from "../common/errors.js";
 import { HOSTS, TESTED_PEERS } from "./hosts/catalog.js";
 import { cacheFolder, exactVersion, install } from "./install.js";
 import type { HostSpec, LayerSpec } from "./names.js";

@@ -1,6 +1,6 @@
+import { InputError } from "../common/errors.js";
 import { didYouMean } from "../json/nearest.js";
 import { getOwn, type JsonObject } from "../json/value.js";
-import { InputError } from "../run/errors.js";
 import { HOSTS, type HostName, type KnownHost } from "./hosts/catalog.js";
 
 /** A layer as the user named it: `NAME[:OPTION+…][@VERSION]`, or an adapter's path. */

@@ -1,4 +1,4 @@
-import type { ListedTool } from "../run/server.js";
+import type { ListedTool } from "../mcp/server-spec.js";
 import type { Change, Layer, Outcome } from "../run/types.js";
 
 /** One tool, with the arguments to pass through a layer: each as exact text, or absent. */

@@ -1,10 +1,10 @@
+import { InputError } from "../common/errors.js";
+import { VERSION } from "../common/version.js";
 import { isObject, type JsonObject } from "../json/value.js";
-import { InputError } from "../run/errors.js";
-import type { ListedTool } from "../run/server.js";
-import { VERSION } from "../run/version.js";
 import { SAMPLE_META } from "../tool/audit-hook.js";
 import { failureText, METHOD_NOT_FOUND } from "./messages.js";
 import { NOT_STARTED } from "./process.js";
+import type { ListedTool } from "./server-spec.js";
 import {
   type Connection,
   HANDSHAKE_PROTOCOL,

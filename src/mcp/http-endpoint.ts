@@ -1,6 +1,6 @@
 import http, { type IncomingMessage } from "node:http";
 import { createRequire } from "node:module";
-import { InputError } from "../run/errors.js";
+import { InputError } from "../common/errors.js";
 import type { Headers } from "./http-headers.js";
 
 const MAX_REDIRECTS = 5;

@@ -1,6 +1,6 @@
 import { validateHeaderName, validateHeaderValue } from "node:http";
+import { InputError } from "../common/errors.js";
 import { getOwn, isObject, type Json } from "../json/value.js";
-import { InputError } from "../run/errors.js";
 import { HTTP_TOKEN } from "./http-token.js";
 import { type Message, STATELESS_PROTOCOL } from "./types.js";
 

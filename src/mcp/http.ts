@@ -2,9 +2,9 @@
 import type { IncomingMessage } from "node:http";
 import { connect } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
+import { messageOf } from "../common/errors.js";
+import { VERSION } from "../common/version.js";
 import type { JsonObject } from "../json/value.js";
-import { messageOf } from "../run/errors.js";
-import { VERSION } from "../run/version.js";
 import { Endpoint, parseHttpUrl, shownUrl, TimeoutError } from "./http-endpoint.js";
 import { checkedHeaders, defiesMirroring, type Headers, mirroredHeaders } from "./http-headers.js";
 import { Pace, RateLimitError } from "./http-pace.js";

@@ -3,8 +3,8 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { resolve as resolvePath } from "node:path";
 import type { Readable, Writable } from "node:stream";
 import spawn from "cross-spawn";
+import { shellLine } from "../common/shell.js";
 import { atExit } from "../files/cleanup.js";
-import { shellLine } from "../run/shell.js";
 import type { Launch } from "./types.js";
 
 const STDERR_KEPT = 8192;

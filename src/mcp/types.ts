@@ -1,5 +1,5 @@
 import type { JsonObject } from "../json/value.js";
-import type { ListedTool } from "../run/server.js";
+import type { ListedTool } from "./server-spec.js";
 
 export const HANDSHAKE_PROTOCOL = "2025-11-25";
 export const STATELESS_PROTOCOL = "2026-07-28";

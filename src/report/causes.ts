@@ -1,6 +1,6 @@
+import { groupBy } from "../common/group.js";
 import { nearestName } from "../json/nearest.js";
 import { lastKey, parentPointer } from "../json/pointer.js";
-import { groupBy } from "../run/group.js";
 import {
   type Change,
   DIRECT,

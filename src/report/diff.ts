@@ -1,8 +1,8 @@
-import type { Fate, RunDiff, SampleMove, ToolMove } from "../audit/diff.js";
+import type { Fate, RunDiff, SampleMove, ToolMove } from "../acceptance/diff.js";
+import { groupBy } from "../common/group.js";
 import { differences } from "../json/changes.js";
 import { parseExact } from "../json/text.js";
-import { groupBy } from "../run/group.js";
-import { moveText } from "../run/moves.js";
+import { moveText } from "../layers/moves.js";
 import { diff as en } from "../wording/en/diff.js";
 import { diff as ko } from "../wording/ko/diff.js";
 import { clipMarked, excerpt, type Marked } from "./excerpt.js";

@@ -1,6 +1,6 @@
+import { InputError } from "../common/errors.js";
 import { didYouMean } from "../json/nearest.js";
 import { RULES } from "../rules/all.js";
-import { InputError } from "../run/errors.js";
 import type { Language, RuleText } from "../wording/types.js";
 import { ruleText } from "../wording/wording.js";
 

@@ -1,6 +1,6 @@
+import { printable } from "../common/printable.js";
 import { stringifyExact } from "../json/text.js";
 import { isObject, isTooDeep, type Json, MAX_DEPTH } from "../json/value.js";
-import { printable } from "../run/printable.js";
 import type { Run } from "../run/types.js";
 
 /** Room for the deepest schema that is judged, inside the run's own members. */

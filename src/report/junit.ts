@@ -1,4 +1,4 @@
-import { groupBy } from "../run/group.js";
+import { groupBy } from "../common/group.js";
 import type { Run } from "../run/types.js";
 import { fails, uncheckedTools } from "../run/verdict.js";
 import { noticeText } from "../wording/wording.js";

@@ -1,5 +1,5 @@
 // HTML and XML in which text is escaped unless it was made here. The page's script uses it too.
-import { printable } from "../run/printable.js";
+import { printable } from "../common/printable.js";
 
 export class Markup {
   constructor(readonly source: string) {}

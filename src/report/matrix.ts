@@ -1,11 +1,11 @@
+import { groupBy } from "../common/group.js";
 import { differences } from "../json/changes.js";
 import { valueAt } from "../json/pointer.js";
 import { stringifyExact, tryParseExact } from "../json/text.js";
 import type { Json } from "../json/value.js";
-import { type Behaviour, behaviourDifference, behavioursIn } from "../run/behaviour.js";
-import { groupBy } from "../run/group.js";
 import { DIRECT, type Run, type Trace } from "../run/types.js";
 import { receivedValue } from "../run/values.js";
+import { type Behaviour, behaviourDifference, behavioursIn } from "../trace/behaviour.js";
 import { clip } from "./excerpt.js";
 import { someOf, unique } from "./lists.js";
 import type { Words } from "./options.js";

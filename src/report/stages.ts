@@ -1,4 +1,4 @@
-import { printable } from "../run/printable.js";
+import { printable } from "../common/printable.js";
 import { type Change, DIRECT, type Step, type Trace } from "../run/types.js";
 import { defaultInItsPlace, type Told } from "./causes.js";
 import { clip, clipMarked, excerpt, type Marked } from "./excerpt.js";

@@ -1,6 +1,7 @@
 // What every report says of the run as a whole.
+
+import { groupBy } from "../common/group.js";
 import { stringifyExact } from "../json/text.js";
-import { groupBy } from "../run/group.js";
 import { type Layer, type Mode, type Notice, type Run, SEVERITIES } from "../run/types.js";
 import { callsServer, uncheckedTools, verdictOf } from "../run/verdict.js";
 import { noticeText } from "../wording/wording.js";

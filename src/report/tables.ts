@@ -1,6 +1,6 @@
 // The tables of a report, as data that each format draws in its own way.
 
-import { groupBy } from "../run/group.js";
+import { groupBy } from "../common/group.js";
 import type { AcceptanceRow, Outcome, Run, Severity } from "../run/types.js";
 import type { Language } from "../wording/types.js";
 import { noticeText } from "../wording/wording.js";

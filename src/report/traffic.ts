@@ -1,4 +1,4 @@
-import { groupBy } from "../run/group.js";
+import { groupBy } from "../common/group.js";
 import type { Change, Run, Trace } from "../run/types.js";
 import { joined, unique } from "./lists.js";
 import type { Words } from "./options.js";

@@ -1,4 +1,4 @@
-import { groupBy } from "../run/group.js";
+import { groupBy } from "../common/group.js";
 import { DIRECT, type Finding, SERVER_LAYER, SEVERITIES, type Severity } from "../run/types.js";
 import type { Hit, Rule } from "./rule.js";
 

@@ -1,7 +1,7 @@
+import { eachWithDeadline } from "../common/deadline.js";
+import { groupBy } from "../common/group.js";
 import { policyFor } from "../contract/policy.js";
 import { Corrector } from "../policy/correct.js";
-import { eachWithDeadline } from "../run/deadline.js";
-import { groupBy } from "../run/group.js";
 import { type ContractSummary, type Finding, type Layer, SERVER_LAYER, type Trace } from "../run/types.js";
 import { notice } from "../wording/wording.js";
 import { agreedBy } from "./agreed.js";

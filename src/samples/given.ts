@@ -1,7 +1,7 @@
+import { InputError } from "../common/errors.js";
 import { didYouMean } from "../json/nearest.js";
 import { compactText, stringifyExact, tryParse } from "../json/text.js";
 import { isObject, isTooDeep, MAX_DEPTH } from "../json/value.js";
-import { InputError } from "../run/errors.js";
 import type { Sample } from "./types.js";
 
 const KEYS = ["id", "tool", "arguments", "argumentsText"];

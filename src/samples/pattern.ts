@@ -1,4 +1,4 @@
-import { DeadlineError, withDeadline } from "../run/deadline.js";
+import { DeadlineError, withDeadline } from "../common/deadline.js";
 import { compilePattern } from "../schema/pattern.js";
 import { MAX_SLOW_STRINGS, PATTERN_MILLISECONDS } from "./limits.js";
 import { Speller } from "./speller.js";

@@ -1,9 +1,9 @@
 import { findNodeAtLocation, type Node } from "jsonc-parser";
+import { InputError } from "../common/errors.js";
 import { parseJsonTree } from "../files/json.js";
 import { placeIn, readText } from "../files/read.js";
 import { compactText, exactValue, nodeText, tryParse } from "../json/text.js";
 import { isTooDeep, type Json, MAX_DEPTH } from "../json/value.js";
-import { InputError } from "../run/errors.js";
 import { type Entry, toSamples } from "./given.js";
 import type { GivenSample, Sample } from "./types.js";
 

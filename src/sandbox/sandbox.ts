@@ -1,9 +1,9 @@
 import { closeSync, openSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { InputError, messageOf } from "../common/errors.js";
 import { scratchFolder } from "../files/cleanup.js";
 import { shippedFile } from "../files/shipped.js";
 import type { Launch } from "../mcp/types.js";
-import { InputError, messageOf } from "../run/errors.js";
 import type { Notice } from "../run/types.js";
 import { notice } from "../wording/wording.js";
 import { Needs, OFFLINE } from "./needs.js";

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import fc from "fast-check";
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { readHostConfig } from "../../src/files/host-config.ts";
-import { InputError } from "../../src/run/errors.ts";
+import { InputError } from "../../src/common/errors.ts";
+import { readHostConfig } from "../../src/inputs/host-config.ts";
 import { scratch } from "../support/cli.js";
 
 afterEach(() => vi.unstubAllEnvs());

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { InputError } from "../../src/common/errors.ts";
 import { parseLayer } from "../../src/layers/names.ts";
-import { InputError } from "../../src/run/errors.ts";
 import { argproof } from "../support/cli.js";
 import { compare, FROM_FILES, findingsOf, project, samplesOf, traceOf, truth } from "./support.js";
 

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { readToolList } from "../../src/files/tool-list.ts";
-import { InputError } from "../../src/run/errors.ts";
+import { InputError } from "../../src/common/errors.ts";
+import { readToolList } from "../../src/inputs/tool-list.ts";
 import { scratch } from "../support/cli.js";
 
 const inputSchema = { type: "object", properties: { q: { type: "string" } } };

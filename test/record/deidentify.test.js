@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { changesBy, startTrace } from "../../src/audit/traces.ts";
-import { Conversation } from "../../src/layers/recorder/conversation.ts";
-import { deidentify } from "../../src/layers/recorder/deidentify.ts";
+import { deidentify } from "../../src/privacy/deidentify.ts";
+import { Conversation } from "../../src/proxy/conversation.ts";
 import { Reference } from "../../src/schema/reference.ts";
+import { changesBy, startTrace } from "../../src/trace/start.ts";
 
 const reference = new Reference({
   type: "object",

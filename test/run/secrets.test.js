@@ -1,10 +1,10 @@
 import { execFileSync } from "node:child_process";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { maskRun, sensitivityOf } from "../../src/run/mask.js";
-import { Masker } from "../../src/run/masker.js";
-import { isSecretName, maskedCommand, secretsOf } from "../../src/run/secrets.js";
-import { shellLine } from "../../src/run/shell.js";
+import { shellLine } from "../../src/common/shell.js";
+import { maskRun, sensitivityOf } from "../../src/privacy/mask.js";
+import { Masker } from "../../src/privacy/masker.js";
+import { isSecretName, maskedCommand, secretsOf } from "../../src/privacy/secrets.js";
 
 test.each([
   "GITHUB_TOKEN",

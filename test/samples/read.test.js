@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import fc from "fast-check";
 import { afterAll, expect, test } from "vitest";
-import { InputError } from "../../src/run/errors.js";
+import { InputError } from "../../src/common/errors.js";
 import { givenSamples, readSamples } from "../../src/samples/read.js";
 
 const folder = mkdtempSync(join(tmpdir(), "argproof-samples-"));

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { maskCredentials } from "../../src/sandbox/evidence/credentials.js";
+import { maskCredentials } from "../../src/privacy/credentials.js";
 
 const PLACES = [
   "GET https://example.invalid/a?q=1&access_token=SECRET&page=2",

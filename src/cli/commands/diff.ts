@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { InputError } from "../../run/errors.js";
+import { InputError } from "../../common/errors.js";
 import { EXIT_CODES } from "../../run/verdict.js";
 import { type ReportFlags, withLanguage } from "../options.js";
 
@@ -19,7 +19,7 @@ export function addDiff(program: Command): void {
     .option("--ignore-versions", "list changed versions and options, but don't exit 1 for them")
     .option("--verbose", "list every sample that changed")
     .action(async (before: string, after: string, flags: DiffFlags) => {
-      const { diffRuns } = await import("../../audit/diff.js");
+      const { diffRuns } = await import("../../acceptance/diff.js");
       const { DIFF_RENDERERS } = await import("../../report/diff.js");
       const { print, reportOptions } = await import("../output.js");
       const { format, ...shown } = flags;
@@ -30,8 +30,8 @@ export function addDiff(program: Command): void {
 }
 
 async function comparableRun(path: string) {
-  const { isRecording } = await import("../../audit/recording.js");
-  const { readRun } = await import("../../files/run.js");
+  const { isRecording } = await import("../../proxy/read-recording.js");
+  const { readRun } = await import("../../inputs/stored-run.js");
   const run = isRecording(path) ? undefined : readRun(path);
   if (run !== undefined && run.kind !== "recording") return run;
   throw new InputError(

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { printable } from "../../run/printable.js";
+import { printable } from "../../common/printable.js";
 import { commaList, repeated, type SourceFlags, withSource } from "../options.js";
 import { auditOptions } from "../source.js";
 

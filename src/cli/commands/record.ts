@@ -10,7 +10,7 @@ export function addRecord(program: Command): void {
     .requiredOption("--out <file>", "the recording to append to; `argproof report` reads it")
     .option("--no-tap", "load nothing into the server; what handlers receive is then not seen")
     .action(async (command: string[], flags: { out: string; tap: boolean }) => {
-      const { record } = await import("../../layers/recorder/record.js");
+      const { record } = await import("../../proxy/record.js");
       const warn = (problem: string) => tell(`argproof: ${problem} Calls still pass through.`);
       // A host that has closed our stderr must not end the session.
       process.stderr.on("error", () => {});

@@ -9,12 +9,12 @@ export function addReport(program: Command): void {
     .option("--evidence <file>", "a supplier's evidence log, to join to the run by sample id");
   withReport(command).action(async (file: string, flags: ReportFlags & { evidence?: string }) => {
     const { checkOutputs, emit } = await import("../output.js");
-    const { readRun } = await import("../../files/run.js");
-    const { readRecording } = await import("../../audit/recording.js");
+    const { readRun } = await import("../../inputs/stored-run.js");
+    const { readRecording } = await import("../../proxy/read-recording.js");
     checkOutputs({ ...flags, file });
     const run = readRecording(file) ?? readRun(file);
     if (flags.evidence === undefined) return emit(run, flags);
-    const { joinEvidence } = await import("../../audit/evidence.js");
+    const { joinEvidence } = await import("../../acceptance/supplier-evidence.js");
     return emit(joinEvidence(run, flags.evidence), flags);
   });
 }

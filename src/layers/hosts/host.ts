@@ -1,8 +1,8 @@
+import { InputError } from "../../common/errors.js";
 import { stringifyExact } from "../../json/text.js";
 import { type Json, type JsonObject, setOwn } from "../../json/value.js";
 import { lineSplitter } from "../../mcp/lines.js";
 import type { Program } from "../../mcp/process.js";
-import { InputError } from "../../run/errors.js";
 import type { Change, Layer } from "../../run/types.js";
 import { versionsOf } from "../packages.js";
 import type { Batch, LayerResult, Passage, ReadyLayer } from "../passage.js";

@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import type { AddressInfo } from "node:net";
-import { messageOf } from "../../run/errors.js";
+import { messageOf } from "../../common/errors.js";
 import { type Declaration, declarationsIn, lastTurn, type ModelRequest, replyTo } from "./model-apis.js";
 
 /** One turn of the model: the call that it is to make, and what it then saw. */

@@ -1,4 +1,4 @@
-import { printable } from "../../run/printable.js";
+import { printable } from "../../common/printable.js";
 import type { Trace } from "../../run/types.js";
 import type { Words } from "../options.js";
 import { traceView } from "./traces.js";

@@ -1,4 +1,4 @@
-import { groupBy } from "../../run/group.js";
+import { groupBy } from "../../common/group.js";
 import { DIRECT, type Run } from "../../run/types.js";
 import { joined } from "../lists.js";
 import { type ReportOptions, WORDS } from "../options.js";

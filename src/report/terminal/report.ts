@@ -1,4 +1,4 @@
-import { printable } from "../../run/printable.js";
+import { printable } from "../../common/printable.js";
 import type { Run } from "../../run/types.js";
 import { type Cause, causesOf, placesOf } from "../causes.js";
 import { joined, someOf } from "../lists.js";

@@ -1,7 +1,7 @@
 import stringWidth from "fast-string-width";
 import picocolors from "picocolors";
-import { groupBy } from "../../run/group.js";
-import { printable } from "../../run/printable.js";
+import { groupBy } from "../../common/group.js";
+import { printable } from "../../common/printable.js";
 import type { Marked } from "../excerpt.js";
 import type { ReportOptions } from "../options.js";
 import type { Cell, Table, Tone } from "../tables.js";

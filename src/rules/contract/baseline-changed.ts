@@ -2,9 +2,9 @@ import { type RecordedTool, type RecordedTrace, traceKey } from "../../contract/
 import { differences } from "../../json/changes.js";
 import { valueAt } from "../../json/pointer.js";
 import { type Json, sameValue } from "../../json/value.js";
-import { type Aspect, behaviourDifference, DYNAMIC, maskWhere } from "../../run/behaviour.js";
-import { type LayerMove, moveText } from "../../run/moves.js";
+import { type LayerMove, moveText } from "../../layers/moves.js";
 import { type Facts, SERVER_LAYER, type Trace } from "../../run/types.js";
+import { type Aspect, behaviourDifference, DYNAMIC, maskWhere } from "../../trace/behaviour.js";
 import type { Hit } from "../rule.js";
 import { textOf } from "./contract-broken.js";
 

@@ -5,9 +5,9 @@ import { stringifyExact } from "../../json/text.js";
 import type { Json } from "../../json/value.js";
 import { policyAt } from "../../policy/scope.js";
 import type { Policy } from "../../policy/types.js";
-import { isCorrection, steadyValue } from "../../run/behaviour.js";
 import { type ContractCase, DIRECT, SERVER_LAYER, type Tool, type Trace } from "../../run/types.js";
 import { receivedValue } from "../../run/values.js";
+import { isCorrection, steadyValue } from "../../trace/behaviour.js";
 import type { Hit, Rule } from "../rule.js";
 
 /** An invalid sample that got through says most, so it leads its finding. */

@@ -1,7 +1,7 @@
 import { type Baseline, RUNTIME_PARTS } from "../../contract/baseline.js";
 import { differences } from "../../json/changes.js";
 import { getOwn, type Json } from "../../json/value.js";
-import { type LayerMove, moveText } from "../../run/moves.js";
+import { type LayerMove, moveText } from "../../layers/moves.js";
 import type { ContractSummary, Facts, Finding } from "../../run/types.js";
 
 const MOST_NAMED = 5;

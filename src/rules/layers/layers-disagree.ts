@@ -1,7 +1,7 @@
 import { type Difference, differences } from "../../json/changes.js";
 import { stringifyExact } from "../../json/text.js";
-import { behaviourOf, isCorrection } from "../../run/behaviour.js";
 import { DIRECT, type Trace } from "../../run/types.js";
+import { behaviourOf, isCorrection } from "../../trace/behaviour.js";
 import type { Hit, Rule, Subject } from "../rule.js";
 import { reachedServer } from "../trace/seen.js";
 import {

@@ -1,10 +1,10 @@
+import { groupBy } from "../../common/group.js";
 import { isWithin } from "../../json/pointer.js";
 import { tryParseExact } from "../../json/text.js";
 import type { Json } from "../../json/value.js";
-import { isCorrection } from "../../run/behaviour.js";
-import { groupBy } from "../../run/group.js";
 import { type Change, DIRECT, type Outcome, SERVER_LAYER, type Trace } from "../../run/types.js";
 import { receivedValue, sentValue } from "../../run/values.js";
+import { isCorrection } from "../../trace/behaviour.js";
 import type { Subject } from "../rule.js";
 
 const VERDICTS: Outcome[] = ["handled", "rejected", "refused"];

@@ -1,6 +1,7 @@
 // What each provider refuses. None of it was tried against a live API, and what no source confirms is left out.
+
+import { InputError } from "../../common/errors.js";
 import { didYouMean } from "../../json/nearest.js";
-import { InputError } from "../../run/errors.js";
 import type { Provenance, Restriction } from "./providers/restriction.js";
 
 const from = (evidence: Provenance["evidence"], source: string, date = "2027-01-02"): Provenance => ({

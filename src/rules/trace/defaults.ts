@@ -1,8 +1,8 @@
+import { groupBy } from "../../common/group.js";
 import { differences } from "../../json/changes.js";
 import { valueAt } from "../../json/pointer.js";
 import { parseExact } from "../../json/text.js";
 import { type Json, sameValue } from "../../json/value.js";
-import { groupBy } from "../../run/group.js";
 import { SERVER_LAYER, type Trace } from "../../run/types.js";
 import { sentValue } from "../../run/values.js";
 import { defaultOf, fieldAt } from "../../schema/fields.js";

@@ -1,5 +1,5 @@
 import fs from "node:fs";
-import { shellLine } from "../../run/shell.js";
+import { shellLine } from "../../common/shell.js";
 import type { Effect } from "../../run/types.js";
 import { channel, reportEffect, reportWrites, textOf } from "./channel.js";
 import { wrap } from "./wrap.js";

@@ -1,7 +1,7 @@
 // A program that a call starts is recorded, and a failing one runs in its place. The real one would
 // wait for a network that isn't there, once for every sample.
 import childProcess, { type ChildProcess } from "node:child_process";
-import { shellLine } from "../../run/shell.js";
+import { shellLine } from "../../common/shell.js";
 import { channel, reportEffect, reportWrites, textOf } from "./channel.js";
 import { wrap } from "./wrap.js";
 

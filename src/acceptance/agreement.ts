@@ -1,0 +1,106 @@
+// Holds a judged run against what was agreed and recorded before it.
+
+import { groupBy } from "../common/group.js";
+import {
+  type Baseline,
+  baselineOf,
+  isUnchecked,
+  type RecordedTrace,
+  updatedBaseline,
+} from "../contract/baseline.js";
+import { baselinePath, writeBaseline } from "../contract/baseline-file.js";
+import type { Contract } from "../contract/read.js";
+import { getOwn, sameValue } from "../json/value.js";
+import { layerMoves } from "../layers/moves.js";
+import { baselineChanged, changesIn, pairedTraces } from "../rules/contract/baseline-changed.js";
+import { datePassed, layersMoved, reviewDue, toolsChanged } from "../rules/contract/review-due.js";
+import { bySeverity, findingsFrom } from "../rules/findings.js";
+import { type ContractSummary, DIRECT, type Finding, type Notice, type Run } from "../run/types.js";
+import { notice } from "../wording/wording.js";
+import { acceptanceTable, isNarrowed } from "./rows/table.js";
+
+interface Holding {
+  updateBaseline: boolean;
+  /** `--tool`, `--samples` or a replay left samples out. */
+  partial: boolean;
+}
+
+type Agreed = Run & { contract: ContractSummary };
+type Acceptance = ContractSummary["accept"][number];
+
+const STALE = "stale-accept";
+
+/** The run must be masked already, since a baseline is made from it. */
+export function holdToContract(judged: Run, contract: Contract, holding: Holding): Run {
+  const run = { ...judged, contract: judged.contract ?? contract.summary };
+  if (run.kind !== "audit") return { ...run, findings: withAccepted(run.findings, run.contract) };
+  const { findings, notices } = holdToBaseline(run, contract, holding);
+  if (holding.partial) notices.push(notice("contract-narrowed"));
+  return concluded({
+    ...run,
+    findings: run.findings.concat(findings, datePassed(run.contract, run.date)),
+    notices: [...(run.notices ?? []), ...notices],
+  });
+}
+
+/** Applies `accept` and draws the acceptance table, from nothing but the run. */
+export function concluded(run: Agreed): Run {
+  const current = run.findings.filter((finding) => finding.variant !== STALE);
+  const findings = bySeverity(withAccepted(current, run.contract).concat(staleEntries(run, current)));
+  return { ...run, findings, acceptance: acceptanceTable({ ...run, findings }) };
+}
+
+function holdToBaseline(run: Agreed, contract: Contract, { updateBaseline, partial }: Holding) {
+  const file = baselinePath(contract.summary.file);
+  const old = contract.baseline();
+  const said = (code: Parameters<typeof notice>[0]) => ({ findings: [], notices: [notice(code, { file })] });
+  if (!updateBaseline) return old ? compare(old, run, contract.folder, partial) : said("baseline-absent");
+  if (run.traces.every((trace) => trace.outcome === "skipped")) return said("baseline-not-written");
+  const fresh = baselineOf(run, contract.folder);
+  writeBaseline(file, old ? updatedBaseline(old, fresh, run, partial) : fresh);
+  return said("baseline-written");
+}
+
+function compare(old: Baseline, run: Agreed, folder: string, partial: boolean) {
+  const now = baselineOf(run, folder);
+  const moves = layerMoves(old.layers, now.layers).filter(({ kind }) => !(partial && kind === "removed"));
+  const bySample = groupBy(run.traces, (trace) => trace.sample);
+  const traceOf = ({ sample, via = DIRECT }: RecordedTrace) =>
+    bySample.get(sample)?.find((trace) => trace.via === via);
+  let unrecorded = 0;
+  const changed = Object.entries(now.tools).flatMap(([name, tool]) => {
+    const recorded = getOwn(old.tools, name);
+    const pairs = pairedTraces(recorded, tool, partial);
+    unrecorded += pairs.filter(({ before }) => before === undefined).length;
+    const schemaChanged = !sameValue(recorded?.inputSchema, tool.inputSchema);
+    return findingsFrom(baselineChanged, name, changesIn(pairs, { schemaChanged, moves, traceOf }));
+  });
+  const notices: Notice[] = unrecorded > 0 ? [notice("baseline-lacks", { count: String(unrecorded) })] : [];
+  return {
+    findings: changed.concat(layersMoved(moves, run.contract), toolsChanged(old, now, partial)),
+    notices,
+  };
+}
+
+function matches(entry: Acceptance, finding: Finding): boolean {
+  const { rule, tool = finding.tool, path = finding.path } = entry;
+  return rule === finding.rule && tool === finding.tool && (path ?? "") === (finding.path ?? "");
+}
+
+function withAccepted(findings: Finding[], { accept }: ContractSummary): Finding[] {
+  return findings.map((finding) => {
+    const entry = accept.find((each) => matches(each, finding));
+    return entry ? { ...finding, accepted: entry.reason } : finding;
+  });
+}
+
+/** Only a run that looked everywhere can say that an entry matches nothing. */
+function staleEntries(run: Agreed, findings: Finding[]): Finding[] {
+  if (isNarrowed(run)) return [];
+  const { contract, tools } = run;
+  const unchecked = tools.filter(isUnchecked).map((tool) => tool.name);
+  return contract.accept
+    .filter(({ tool }) => (tool === undefined ? unchecked.length === 0 : !unchecked.includes(tool)))
+    .filter((entry) => !findings.some((finding) => matches(entry, finding)))
+    .map(({ rule, tool, path }) => reviewDue(STALE, { rule }, { tool, path }));
+}

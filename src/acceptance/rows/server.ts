@@ -1,0 +1,117 @@
+// Rows 2 to 4: what happens between the wire and the handler.
+import { passedValidation, policyFor } from "../../contract/policy.js";
+import { sameValue } from "../../json/value.js";
+import { NOT_REJECTED } from "../../rules/contract/contract-broken.js";
+import { SERVER_LAYER, type Trace } from "../../run/types.js";
+import { receivedValue } from "../../run/values.js";
+import type { Scenario } from "../../samples/scenarios.js";
+import { isCorrection } from "../../trace/behaviour.js";
+import { failed, type Grounds, isSeenInside, type Judgement, notChecked, passed, unseen } from "./grounds.js";
+
+const ABSENCES: (string | undefined)[] = ["missing", "null", "empty"] satisfies Scenario[];
+const KEYS_TO_DECIDE = ["onMissing", "onNull", "onEmptyString"] as const;
+
+const FAILS_TO_REJECT = [
+  ...["invalid-accepted", "invalid-succeeded", "invalid-replaced", "meaning-changed"],
+  ...["server-crashed", "no-answer"],
+];
+const CORRECTS_UNASKED = ["value-converted", "key-dropped"];
+
+export function correction(grounds: Grounds): Judgement {
+  const { contract, run, direct, swapped } = grounds;
+  const receives = (trace: Trace) => grounds.caseOf(trace)?.receive !== undefined;
+  const isAboutCorrecting = (trace: Trace, variant: string) => {
+    if (trace.origin === "case") return variant === "case-value" || variant === "wrong-layer";
+    const wasCorrected = trace.changes.some((change) => change.kind !== "filled" && isCorrection(change));
+    return variant !== NOT_REJECTED || ABSENCES.includes(trace.scenario) || wasCorrected;
+  };
+  const broken = direct
+    .concat(swapped)
+    .filter((trace) => grounds.breachesOf(trace).some((variant) => isAboutCorrecting(trace, variant)));
+  if (broken.length > 0) return failed("correction-broken", broken);
+
+  const policies = run.tools.map((tool) => policyFor(contract, tool.name));
+  const undecided = KEYS_TO_DECIDE.filter((key) => policies.some((policy) => policy?.[key] === undefined));
+  if (undecided.length > 0) return notChecked("correction-undecided", [], { keys: undecided.join(", ") });
+
+  const { correctedBy = SERVER_LAYER } = contract;
+  const held = correctedBy === SERVER_LAYER ? direct : swapped.filter(({ via }) => via === correctedBy);
+  const tried = held.filter((trace) => ABSENCES.includes(trace.scenario) || receives(trace));
+  const hidden = tried.filter((trace) => !isSeenInside(trace));
+  if (hidden.length > 0) return unseen(hidden);
+  if (tried.length === 0) return notChecked("row-no-samples");
+  const byPathOnly = tried.some((trace) => trace.attested && receives(trace));
+  const layers = new Set(
+    tried.flatMap((trace) => trace.changes.filter(isCorrection).map(({ layer }) => layer)),
+  );
+  return passed(byPathOnly ? "correction-attested" : "correction-agreed", tried, {
+    layers: [...layers].join(", "),
+  });
+}
+
+export function validation(grounds: Grounds): Judgement {
+  const expects = (trace: Trace) => grounds.caseOf(trace)?.expect;
+  const isBad = (trace: Trace) => trace.valid === false || expects(trace) === "rejected";
+  const gotThrough = grounds.direct.filter(
+    (trace) =>
+      (isBad(trace) && grounds.hasOpen(trace, FAILS_TO_REJECT)) ||
+      (passedValidation(trace) && grounds.breachesOf(trace).includes(NOT_REJECTED)) ||
+      breaksCase(grounds, trace, "rejected"),
+  );
+  if (gotThrough.length > 0) return failed("validation-broken", gotThrough);
+  const turnedAway = grounds.direct.filter(
+    (trace) => trace.outcome === "rejected" && breaksCase(grounds, trace, "handled"),
+  );
+  if (turnedAway.length > 0) return failed("validation-too-strict", turnedAway);
+
+  const bad = grounds.direct.filter(isBad);
+  const hidden = bad.filter((trace) => !isSeenInside(trace) && !grounds.hasAccepted(trace));
+  if (hidden.length > 0) return unseen(hidden);
+  const unagreed = bad.filter(
+    (trace) => trace.outcome !== "rejected" && grounds.hasOpen(trace, CORRECTS_UNASKED),
+  );
+  if (unagreed.length > 0) return notChecked("validation-undecided", unagreed);
+  const rejected = bad.filter((trace) => trace.outcome === "rejected").length;
+  if (rejected === 0) return notChecked("row-no-samples");
+  return passed("validation-rejects", bad, {
+    rejected: String(rejected),
+    agreed: String(bad.length - rejected),
+  });
+}
+
+export function handlerEntry(grounds: Grounds): Judgement {
+  const hasEntered = (trace: Trace) =>
+    trace.outcome === "handled" && (trace.evidence === "handler" || trace.attested);
+  const validated = (trace: Trace) => trace.steps.findLast((step) => step.stage === "validated");
+  const entered = grounds.direct.filter(hasEntered);
+  const intruders = entered.filter(
+    (trace) =>
+      validated(trace)?.verdict === "failed" ||
+      grounds.hasOpen(trace, ["invalid-accepted"]) ||
+      breaksCase(grounds, trace, "rejected"),
+  );
+  if (intruders.length > 0) return failed("entry-invalid", intruders);
+  const altered = entered.filter((trace) => differ(validated(trace)?.value, trace.received));
+  if (altered.length > 0) return failed("entry-altered", altered);
+
+  const hidden = grounds.direct.filter(
+    (trace) => !hasEntered(trace) && !["rejected", "refused"].includes(trace.outcome),
+  );
+  if (hidden.length > 0) return unseen(hidden);
+  if (entered.length === 0) return notChecked("row-no-samples");
+  if (entered.some((trace) => trace.attested)) return passed("entry-attested", entered);
+  return passed(entered.every((trace) => validated(trace)?.value) ? "entry-equal" : "entry-single", entered);
+}
+
+function breaksCase(grounds: Grounds, trace: Trace, expect: "handled" | "rejected"): boolean {
+  return (
+    grounds.caseOf(trace)?.expect === expect &&
+    trace.outcome !== expect &&
+    grounds.breachesOf(trace).length > 0
+  );
+}
+
+function differ(validated: string | undefined, received: string | undefined): boolean {
+  if (validated === undefined || received === undefined || validated === received) return false;
+  return !sameValue(receivedValue(validated), receivedValue(received));
+}

@@ -1,0 +1,114 @@
+// Joins a supplier's evidence log to a run that saw only the server's replies.
+
+import { prepareTool } from "../audit/tools.js";
+import { InputError } from "../common/errors.js";
+import { groupBy } from "../common/group.js";
+import { readEvidence } from "../contract/evidence-log.js";
+import { hidesWhatItTries, wasMended } from "../contract/policy.js";
+import { contractBroken } from "../rules/contract/contract-broken.js";
+import { bySeverity } from "../rules/findings.js";
+import { judge } from "../rules/judge.js";
+import { type Finding, type Run, SERVER_LAYER, type Step, type Trace } from "../run/types.js";
+import type { EvidenceRecord } from "../tool/evidence-record.js";
+import { withWording } from "../wording/english-run.js";
+import { notice } from "../wording/wording.js";
+import { concluded } from "./agreement.js";
+
+export function joinEvidence(run: Run, path: string): Run {
+  const logged = groupBy(readEvidence(path), (record) => `${record.tool}\n${record.id}`);
+  const recordsOf = (trace: Trace) => logged.get(`${trace.tool}\n${trace.sample}`) ?? [];
+  if (!run.traces.some((trace) => recordsOf(trace).length > 0)) {
+    throw new InputError(
+      `${path} has no record of any sample of this run. Is it the log of the audited server?`,
+    );
+  }
+
+  const replied = run.traces.filter(isReplyOnly);
+  // Traces that put the same call on the wire share it, under the first one's id. A layer's come after the direct ones.
+  const calls = groupBy(replied, (trace) =>
+    JSON.stringify([
+      trace.tool,
+      trace.origin,
+      trace.principal,
+      trace.sent,
+      hidesWhatItTries(trace) && trace.sample,
+    ]),
+  );
+  const attested = new Map<Trace, Trace>();
+  const contradicted: Trace[] = [];
+  for (const sameId of groupBy(calls.values(), ([first]) => first.sample).values()) {
+    // A log may hold earlier audits too.
+    const records = recordsOf(sameId[0][0]).slice(-sameId.length);
+    if (records.length < sameId.length) continue;
+    for (const [index, record] of records.entries()) {
+      for (const trace of sameId[index] ?? []) {
+        if (trace.reply === "success" && record.verdict !== "handled") contradicted.push(trace);
+        else attested.set(trace, attest(trace, record));
+      }
+    }
+  }
+
+  const missing = replied.length - attested.size - contradicted.length;
+  const notices = [
+    ...(run.notices ?? []),
+    notice("evidence-joined", { file: path, joined: String(attested.size), missing: String(missing) }),
+    ...(contradicted[0]
+      ? [
+          notice("evidence-contradicted", {
+            count: String(contradicted.length),
+            sample: contradicted[0].sample,
+          }),
+        ]
+      : []),
+  ];
+  const joined = { ...run, notices, traces: run.traces.map((trace) => attested.get(trace) ?? trace) };
+  const { contract } = run;
+  if (contract === undefined || run.acceptance === undefined) return joined;
+  return withWording(concluded({ ...joined, contract, findings: rejudged(joined, [...attested.values()]) }));
+}
+
+/** What argproof saw for itself is never replaced, and a call that got no reply may not have reached the tool. */
+function isReplyOnly({ evidence, reply, attested }: Trace): boolean {
+  return evidence === "response" && reply !== undefined && !attested;
+}
+
+function attest(trace: Trace, { verdict, reason, changes, issues }: EvidenceRecord): Trace {
+  const step = (stage: Step["stage"], passed?: boolean): Step => ({
+    layer: SERVER_LAYER,
+    stage,
+    verdict: passed === undefined ? undefined : passed ? "passed" : "failed",
+  });
+  const steps = [
+    ...(changes.length > 0 ? [step("corrected")] : []),
+    ...(verdict === "error" ? [] : [step("validated", verdict !== "rejected")]),
+    ...(verdict === "refused" || reason === "authorized" ? [step("authorized", verdict === "handled")] : []),
+  ];
+  return {
+    ...trace,
+    outcome: verdict,
+    steps: trace.steps.concat(steps),
+    changes: trace.changes.concat(
+      changes.map(({ path, kind, cause, types }) => ({ path, kind, layer: SERVER_LAYER, cause, types })),
+    ),
+    issues:
+      issues.length > 0 ? issues.map(({ path, keyword, type }) => ({ path, keyword, type })) : undefined,
+    attested: true,
+  };
+}
+
+/** The run's findings, with those that the attested traces add and without those that they explain. */
+function rejudged(run: Run, attested: Trace[]): Finding[] {
+  const corrected = new Set(attested.filter(wasMended).map((trace) => trace.sample));
+  const standing = run.findings.flatMap((finding) => {
+    if (finding.rule !== "invalid-succeeded") return finding;
+    const samples = finding.samples.filter((sample) => !corrected.has(sample));
+    return samples.length > 0 ? { ...finding, samples } : [];
+  });
+  const keyOf = ({ rule, tool, path, layer }: Finding) => JSON.stringify([rule, tool, path, layer]);
+  const known = new Set(standing.map(keyOf));
+  const { layers, contract } = run;
+  const judged = judge(run.tools.map(prepareTool), { traces: attested, layers, contract, profiles: [] });
+  // The other rules need values, which a log doesn't hold.
+  const added = judged.filter((finding) => finding.rule === contractBroken.id);
+  return bySeverity(standing.concat(added.filter((finding) => !known.has(keyOf(finding)))));
+}

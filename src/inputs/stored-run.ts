@@ -1,0 +1,61 @@
+import { Compile } from "typebox/schema";
+import runSchema from "../../schemas/run.schema.json";
+import { InputError } from "../common/errors.js";
+import { newerFormat } from "../files/formats.js";
+import { parseJsonTree } from "../files/json.js";
+import { readText } from "../files/read.js";
+import { parseExact } from "../json/text.js";
+import { isObject, isTooDeep, type Json, MAX_DEPTH } from "../json/value.js";
+import { FORMAT_VERSION, type Run } from "../run/types.js";
+import { receivedValue } from "../run/values.js";
+import type { Schema } from "../schema/types.js";
+import { compileValidator } from "../schema/validator.js";
+
+/** A run that `--format json` wrote, checked against the published schema. */
+export function readRun(path: string): Run {
+  const text = readText(path);
+  const value = parse(path, text);
+  const notRun = (why: string) => new InputError(`${path} is not an argproof run: ${why}.`);
+  if (!isObject(value) || value.formatVersion === undefined) {
+    throw notRun("it has no formatVersion. Make one with --out FILE.json");
+  }
+  const newer = newerFormat(value.formatVersion, FORMAT_VERSION);
+  if (newer) throw new InputError(`${path}: ${newer}`);
+  if (isTooDeep(value, 2 * MAX_DEPTH)) throw notRun("it is nested too deeply");
+  if (!Compile(runSchema as object).Check(value)) {
+    const [issue] = compileValidator(runSchema as Schema).issues(value);
+    throw notRun(`${issue?.path || "the file"} ${issue?.message}`);
+  }
+  // Traces hold their numbers as text. Only a schema can need the slower, exact reading.
+  const run = (mayBeRounded([value.tools ?? [], value.layers ?? []])
+    ? parseExact(text)
+    : value) as unknown as Run;
+  const unreadable = run.traces.findIndex(({ received }) => received !== undefined && !isReadable(received));
+  if (unreadable >= 0) throw notRun(`/traces/${unreadable}/received must be JSON text`);
+  return run;
+}
+
+function parse(path: string, text: string): Json {
+  try {
+    return JSON.parse(text);
+  } catch {
+    if (/^\s*[^\s{/]/.test(text))
+      throw new InputError(`${path} is not a run. Save one with --out FILE.json.`);
+    // This throws with the line and column, unless the fault is one that it bears.
+    parseJsonTree(path, text);
+    throw new InputError(`${path} is not valid JSON: a run may not have comments or trailing commas.`);
+  }
+}
+
+function mayBeRounded(value: Json): boolean {
+  if (typeof value === "number") return Math.abs(value) > Number.MAX_SAFE_INTEGER;
+  return typeof value === "object" && value !== null && Object.values(value).some(mayBeRounded);
+}
+
+function isReadable(received: string): boolean {
+  try {
+    return !isTooDeep(receivedValue(received), 2 * MAX_DEPTH);
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,91 @@
+// The recorder's worker thread: it turns the traffic that the proxy passed into lines of a recording.
+import { type MessagePort, parentPort, workerData } from "node:worker_threads";
+import { prepareTool } from "../audit/tools.js";
+import { eachWithDeadline } from "../common/deadline.js";
+import { messageOf } from "../common/errors.js";
+import { VERSION } from "../common/version.js";
+import type { Json } from "../json/value.js";
+import { deidentify, type RecordedCall, UNLISTED } from "../privacy/deidentify.js";
+import { DIRECT } from "../run/types.js";
+import type { Reference } from "../schema/reference.js";
+import { observe } from "../trace/server-trace.js";
+import { startTrace } from "../trace/start.js";
+import { type Call, Conversation } from "./conversation.js";
+import type { Batch, WorkerSetup } from "./feed.js";
+import { appendTo, lineOf } from "./recording-file.js";
+
+const CALL_DEADLINE_MS = 1000;
+
+const port = parentPort as MessagePort;
+const { path, program } = workerData as WorkerSetup;
+const date = new Date().toISOString();
+const conversation = new Conversation();
+const references = new Map<string, { inputSchema: Json; reference?: Reference }>();
+let writtenSession = "";
+let lastProblem = "";
+
+function referenceFor(name: string, inputSchema: Json | undefined): Reference | undefined {
+  if (inputSchema === undefined) return undefined;
+  if (references.get(name)?.inputSchema !== inputSchema) {
+    const { reference } = prepareTool({ name, mode: "live", inputSchema });
+    references.set(name, { inputSchema, reference });
+  }
+  return references.get(name)?.reference;
+}
+
+/** With `judged` off, only the outcome is kept. */
+function recordOf(call: Call, judged: boolean): RecordedCall {
+  const { text, reply, events, inputSchema } = call;
+  // A name is kept only once the server has shown that it is one of its own.
+  const isKnown = inputSchema !== undefined || events.length > 0;
+  const tool = isKnown ? String(call.name) : UNLISTED;
+  const reference = judged ? referenceFor(tool, inputSchema) : undefined;
+  const trace = startTrace({ id: "", tool, text, origin: "recorded" }, DIRECT, reference);
+  observe(trace, { mode: "live", reply, events }, reference, conversation.layer);
+  if (!judged) trace.changes = [];
+  const recorded = deidentify(trace, reference);
+  if (!isKnown && conversation.schemas.size > 0) recorded.issues = [{ path: "", keyword: "tool" }];
+  return recorded;
+}
+
+/** One call that can't be judged must not end a recording that runs for days. */
+function fullestRecordOf(call: Call): RecordedCall {
+  try {
+    return recordOf(call, !call.isTooDeep);
+  } catch {
+    return recordOf(call, false);
+  }
+}
+
+function write(records: RecordedCall[]): void {
+  const { layer, server, schemas } = conversation;
+  const tools = [...schemas.keys()].map(String);
+  const session = lineOf({ type: "session", date, argproof: VERSION, program, ...server, layer, tools });
+  if (records.length === 0 && session === writtenSession) return;
+  const calls = records.map((record) => lineOf({ type: "call", ...record })).join("");
+  try {
+    appendTo(path, (isEmpty) => (isEmpty || session !== writtenSession ? session + calls : calls));
+    [writtenSession, lastProblem] = [session, ""];
+  } catch (error) {
+    const problem = `Can't record to ${path}: ${messageOf(error)}.`;
+    if (problem !== lastProblem) port.postMessage(problem);
+    lastProblem = problem;
+  }
+}
+
+port.on("message", (batch: Batch) => {
+  const calls = conversation.follow(batch);
+  const records = new Map<Call, RecordedCall>();
+  eachWithDeadline(
+    calls,
+    () => CALL_DEADLINE_MS,
+    (call) => records.set(call, fullestRecordOf(call)),
+    (call) => records.set(call, recordOf(call, false)),
+  );
+  write([...records.values()]);
+  port.postMessage(batch.host.length + batch.server.length);
+  if (batch.unanswered) port.close();
+});
+
+// An unwritable file is best known at the start.
+write([]);

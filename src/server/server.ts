@@ -1,0 +1,149 @@
+import { resolve } from "node:path";
+import type { AuditOptions } from "../inputs/options.js";
+import { StartError } from "../mcp/client.js";
+import type { ServerSpec } from "../mcp/server-spec.js";
+import type { Launch } from "../mcp/types.js";
+import { type Layer, type Mode, type Notice, SERVER_LAYER } from "../run/types.js";
+import type { Sandbox } from "../sandbox/sandbox.js";
+import type { TapMode } from "../tap/events.js";
+import { Tap } from "../tap/reader.js";
+import { notice } from "../wording/wording.js";
+import { Session } from "./session.js";
+
+export type Route = Exclude<Mode, "skipped">;
+export type Principals = Record<string, Pick<ServerSpec, "env" | "headers">>;
+
+export const DEFAULT_TIMEOUT_SECONDS = 10;
+/** Starting may take a download, as with `npx`. */
+const DEFAULT_START_SECONDS = 30;
+
+const TAP_MODES: Record<Route, TapMode> = { "dry-run": "hold", sandbox: "confined", live: "observe" };
+
+/**
+ * The server under audit. Each route and principal needs a process of its own, and one runs at a
+ * time, since they may share a port or a lock file.
+ */
+export class Server {
+  /** The session that listed the tools. It may have been closed since. */
+  first!: Session;
+  readonly timeoutMs: number;
+  readonly #spec: ServerSpec;
+  readonly #principals: Principals;
+  readonly #options: AuditOptions;
+  readonly #tap: Tap | undefined;
+  #sandbox: Sandbox | undefined;
+  #running: { key: string; session: Session } | undefined;
+  #refusesTap = false;
+
+  private constructor(spec: ServerSpec, principals: Principals, options: AuditOptions) {
+    this.#spec = spec;
+    this.#principals = principals;
+    this.#options = options;
+    this.#tap = spec.command && new Tap();
+    this.timeoutMs = (options.timeout ?? DEFAULT_TIMEOUT_SECONDS) * 1000;
+  }
+
+  static async start(spec: ServerSpec, principals: Principals, options: AuditOptions): Promise<Server> {
+    const server = new Server(spec, principals, options);
+    try {
+      server.first = await server.#startFirst();
+      return server;
+    } catch (error) {
+      await server.close();
+      throw error;
+    }
+  }
+
+  get isRemote(): boolean {
+    return this.#spec.command === undefined;
+  }
+
+  layer(): Layer {
+    const [proof] = this.first.proofs;
+    const versions = proof?.versions ?? { sdk: "unknown" };
+    return {
+      id: SERVER_LAYER,
+      kind: "server",
+      versions,
+      protocol: this.first.client.protocol,
+      options: proof?.options ?? "unknown",
+    };
+  }
+
+  /** Makes the `sandbox` route ready, or says why there is none. */
+  async openSandbox(): Promise<Notice | undefined> {
+    if (this.#tap === undefined || this.#spec.url)
+      return notice(this.isRemote ? "remote-server" : "http-unconfined");
+    const { openSandbox } = await import("../sandbox/sandbox.js");
+    const readable = (this.#options.sandboxRead ?? []).map((path) => resolve(this.#options.cwd ?? "", path));
+    const opened = await openSandbox(this.#launch(this.#spec, "sandbox"), {
+      readable,
+      tapFile: this.#tap.file,
+    });
+    if ("reason" in opened) return opened;
+    this.#sandbox = opened;
+    return undefined;
+  }
+
+  async session(route: Route, principal?: string): Promise<Session> {
+    // Nothing is held or watched on a remote server, so one connection serves both listing and calls.
+    const key = JSON.stringify([this.isRemote || route, principal]);
+    if (this.#running?.key === key) return this.#running.session;
+    if (this.#running) await this.reset();
+    const caller = principal === undefined ? undefined : this.#principals[principal];
+    const spec = {
+      ...this.#spec,
+      env: { ...this.#spec.env, ...caller?.env },
+      headers: { ...lowerCased(this.#spec.headers), ...lowerCased(caller?.headers) },
+    };
+    const launch = this.isRemote ? undefined : this.#launch(spec, route);
+    const session = await Session.open({
+      spec,
+      launch: launch && route === "sandbox" ? (this.#sandbox as Sandbox).confine(launch) : launch,
+      tap: this.#tap,
+      isLive: route === "live",
+      protocol: this.#options.protocol,
+      timeoutMs: this.timeoutMs,
+      startTimeoutMs:
+        1000 * Math.max(this.#options.timeout ?? DEFAULT_START_SECONDS, DEFAULT_TIMEOUT_SECONDS),
+    });
+    this.#running = { key, session };
+    return session;
+  }
+
+  async reset(): Promise<void> {
+    const running = this.#running;
+    this.#running = undefined;
+    await running?.session.close();
+  }
+
+  async close(): Promise<void> {
+    await this.reset();
+    this.#sandbox?.close();
+    this.#tap?.close();
+  }
+
+  async #startFirst(): Promise<Session> {
+    try {
+      return await this.session("dry-run");
+    } catch (error) {
+      // Node's permission model may forbid reading the tap. The server is then started as it is, and nothing is held.
+      if (!(error instanceof StartError && /ERR_ACCESS_DENIED|FileSystemRead/.test(error.message)))
+        throw error;
+      this.#refusesTap = true;
+      return this.session("dry-run");
+    }
+  }
+
+  #launch({ command = [], cwd = "", env, url }: ServerSpec, route: Route): Launch {
+    const plain = { ...process.env, ...env };
+    const tapped = this.#refusesTap
+      ? undefined
+      : this.#tap?.environment(plain, TAP_MODES[route], { http: url !== undefined });
+    return { command, cwd: resolve(cwd), env: tapped ?? plain };
+  }
+}
+
+function lowerCased(headers: Record<string, string> = {}): Record<string, string> {
+  return Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]));
+}

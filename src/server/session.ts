@@ -1,0 +1,162 @@
+import { statSync } from "node:fs";
+import { Client, type Listing, StartError } from "../mcp/client.js";
+import { Program } from "../mcp/process.js";
+import type { ListedTool, ServerSpec } from "../mcp/server-spec.js";
+import { connectStdio, type Noise } from "../mcp/stdio.js";
+import type { Connection, Launch, Reply, RequestId } from "../mcp/types.js";
+import { CANARY_PREFIX, type CallEvent, type NotHeld, type ProofEvent } from "../tap/events.js";
+import type { Tap } from "../tap/reader.js";
+
+export interface SessionOptions {
+  spec: ServerSpec;
+  /** Absent for a server that runs elsewhere. */
+  launch?: Launch;
+  tap?: Tap;
+  /** Its handlers act on the real world. */
+  isLive: boolean;
+  protocol?: string;
+  timeoutMs: number;
+  startTimeoutMs: number;
+}
+
+export type WhyNotHeld = NotHeld | "no-tap" | "canary-failed";
+
+/** One connection to a server, and the process behind it where we started one. */
+export class Session {
+  client!: Client;
+  listing!: Listing;
+  /** The tap's answers to this session's first listing, one a page. Empty where no tap answered. */
+  proofs: ProofEvent[] = [];
+  readonly noise = new Set<Noise>();
+  readonly #options: SessionOptions;
+  readonly #events = new Map<RequestId, (CallEvent | ProofEvent)[]>();
+  #program: Program | undefined;
+  #connection: Connection | undefined;
+  #notHeld = new Map<string, WhyNotHeld | undefined>();
+  #canary: Promise<void> | undefined;
+
+  private constructor(options: SessionOptions) {
+    this.#options = options;
+  }
+
+  /** Starts the server and lists its tools. A command is spawned before the first `await`. */
+  static async open(options: SessionOptions): Promise<Session> {
+    const session = new Session(options);
+    try {
+      await session.#start();
+      return session;
+    } catch (error) {
+      await session.close();
+      throw error;
+    }
+  }
+
+  get hasProcess(): boolean {
+    return this.#program !== undefined;
+  }
+
+  /** How the process ended, if it has. */
+  async ending(): Promise<Extract<Reply, { type: "closed" }> | undefined> {
+    return this.#program?.hasEnded ? { type: "closed", detail: await this.#program.lastWords() } : undefined;
+  }
+
+  /** Undefined where the tap says that it holds the tool. Only `proveHolding` makes that proof. */
+  whyNotHeld(tool: string): WhyNotHeld | undefined {
+    if (this.#notHeld.has(tool)) return this.#notHeld.get(tool);
+    return this.proofs.length > 0 ? "unknown-tool" : "no-tap";
+  }
+
+  /** Sends the canary, once, and only where the tap claims to hold something. */
+  proveHolding(): Promise<void> {
+    this.#canary ??= this.#sendCanary();
+    return this.#canary;
+  }
+
+  /** Fetches what the tap has written, for `takeEvents`. */
+  readTap(): void {
+    for (const event of this.#options.tap?.read() ?? []) {
+      if (event.id !== undefined)
+        this.#events.get(event.id)?.push(event) ?? this.#events.set(event.id, [event]);
+    }
+  }
+
+  takeEvents<Event extends CallEvent | ProofEvent = CallEvent>(id: RequestId): Event[] {
+    const events = this.#events.get(id) ?? [];
+    this.#events.delete(id);
+    return events as Event[];
+  }
+
+  async close(): Promise<void> {
+    await this.#connection?.close();
+    await this.#program?.stop({ patient: this.#options.isLive });
+  }
+
+  async #start(): Promise<void> {
+    const { spec, tap, protocol, timeoutMs, startTimeoutMs } = this.#options;
+    // What an earlier process left unread belongs to no request of this one.
+    tap?.read();
+    let patience = startTimeoutMs;
+    this.#connection = spec.url
+      ? await this.#connectHttp(spec.url)
+      : connectStdio(
+          this.#spawn(),
+          () => patience,
+          (noise) => this.noise.add(noise),
+        );
+    this.client = new Client(this.#connection);
+    await this.client.open(protocol);
+    this.listing = await this.client.listTools();
+    patience = timeoutMs;
+
+    this.readTap();
+    this.proofs = this.listing.requestIds.flatMap((id) =>
+      this.takeEvents<ProofEvent>(id).filter(({ type }) => type === "proof"),
+    );
+    for (const { name, notHeld } of this.proofs.flatMap((proof) => proof.tools)) {
+      // Behind a proxy several servers may answer one listing, and all must hold.
+      this.#notHeld.set(name, this.#notHeld.get(name) ?? notHeld ?? undefined);
+    }
+  }
+
+  #spawn(): Program {
+    const launch = this.#options.launch as Launch;
+    if (!statSync(launch.cwd, { throwIfNoEntry: false })?.isDirectory()) {
+      throw new StartError(`The server's folder ${launch.cwd} does not exist.`);
+    }
+    this.#program = new Program(launch);
+    return this.#program;
+  }
+
+  async #connectHttp(url: string): Promise<Connection> {
+    const { spec, launch, isLive, timeoutMs, startTimeoutMs } = this.#options;
+    const { connectHttp, waitForUrl } = await import("../mcp/http.js");
+    const connection = connectHttp(url, {
+      headers: spec.headers ?? {},
+      timeoutMs,
+      gentle: isLive || !launch,
+    });
+    if (launch === undefined) return connection;
+    if (await waitForUrl(url, { timeoutMs: 0, hasEnded: () => false })) {
+      throw new StartError(
+        `Something listens at ${url} already, so the calls would not reach the command. Stop it first.`,
+      );
+    }
+    const program = this.#spawn();
+    program.stdout.resume();
+    if (await waitForUrl(url, { timeoutMs: startTimeoutMs, hasEnded: () => program.hasEnded }))
+      return connection;
+    const how = program.hasEnded ? await program.lastWords() : `did not listen at ${url} in time.`;
+    throw new StartError(`The server ${how}`);
+  }
+
+  async #sendCanary(): Promise<void> {
+    const claimed = [...this.#notHeld].flatMap(([name, why]) => (why === undefined ? [name] : []));
+    if (claimed.length === 0) return;
+    const canary: ListedTool = { name: CANARY_PREFIX + Math.random().toString(36).slice(2), inputSchema: {} };
+    const { id, reply } = this.client.callTool(canary, "{}");
+    await reply;
+    this.readTap();
+    if (this.takeEvents(id).some((event) => event.type === "canary" && event.held)) return;
+    for (const name of claimed) this.#notHeld.set(name, "canary-failed");
+  }
+}

@@ -1,0 +1,48 @@
+import { groupBy } from "../../common/group.js";
+import { isWithin, lastKey, parentPointer, valueAt } from "../../json/pointer.js";
+import { stringifyExact } from "../../json/text.js";
+import { isObject, type Json, setOwn } from "../../json/value.js";
+import type { Act } from "./reach.js";
+
+/** Of given samples, which name no field, only so many are compared with. */
+const MOST_UNPLACED = 200;
+
+/** Finds the valid calls that differ from a call at one field and nowhere else. */
+export class Siblings {
+  readonly #placed: Act[];
+  readonly #unplaced: Act[];
+  readonly #byPath = new Map<string, Map<string, Act[]>>();
+
+  constructor(valid: Act[]) {
+    this.#placed = valid.filter(({ trace }) => trace.path);
+    this.#unplaced = valid.filter(({ trace }) => !trace.path).slice(0, MOST_UNPLACED);
+  }
+
+  of(act: Act, path: string): Act[] {
+    let groups = this.#byPath.get(path);
+    if (groups === undefined) {
+      const near = this.#placed.filter(({ trace }) => isWithin(path, trace.path as string));
+      groups = groupBy([...this.#unplaced, ...near], (each) => restOf(each.sent, path));
+      this.#byPath.set(path, groups);
+    }
+    return (groups.get(restOf(act.sent, path)) ?? []).filter((each) => each !== act);
+  }
+}
+
+const restOf = (value: Json, path: string) => stringifyExact(withValueAt(value, path, undefined));
+
+/** A copy of `whole` with another value at `path`, or with none. */
+export function withValueAt(whole: Json, path: string, value: Json | undefined): Json {
+  if (path === "") return value ?? null;
+  const [parentPath, key] = [parentPointer(path), lastKey(path)];
+  const parent = valueAt(whole, parentPath);
+  if (Array.isArray(parent)) {
+    const items = parent.map((item, index) => (String(index) === key ? (value ?? null) : item));
+    return withValueAt(whole, parentPath, items);
+  }
+  if (!isObject(parent)) return whole;
+  const copy = { ...parent };
+  if (value === undefined) delete copy[key];
+  else setOwn(copy, key, value);
+  return withValueAt(whole, parentPath, copy);
+}
