@@ -12,9 +12,9 @@ import { delimiter, dirname, join, resolve } from "node:path";
 const LARGEST_SCRIPT = 65_536;
 
 /** Undefined for whatever can't be reached: most words of a command are no path at all. */
-function attempt<T>(look: () => T): T | undefined {
+function attempt<T>(read: () => T): T | undefined {
   try {
-    return look();
+    return read();
   } catch {
     return undefined;
   }

@@ -6,14 +6,14 @@ import { shippedFile } from "../files/shipped.js";
 import type { Launch } from "../mcp/types.js";
 import type { Notice } from "../run/types.js";
 import { notice } from "../wording/wording.js";
-import { Needs, OFFLINE } from "./needs.js";
+import { FileView } from "./file-view.js";
 import { findProgram, realPathOf } from "./paths.js";
+import { OFFLINE, RequiredPaths } from "./required-paths.js";
 import { seccompFilter } from "./seccomp.js";
 import { prepareSelfTest, type SelfTest } from "./self-test.js";
-import { View } from "./view.js";
 
 export interface Sandbox {
-  /** The same launch, inside. Each result is good for one start, with files as fresh as the first. */
+  /** The same launch, inside the sandbox. Use each result once; every start gets fresh files. */
   confine(launch: Launch): Launch;
   close(): void;
 }
@@ -62,20 +62,20 @@ export async function openSandbox(launch: Launch, options: SandboxOptions): Prom
   let selfTest: SelfTest | undefined;
   try {
     selfTest = await prepareSelfTest(folder.path);
-    const needs = new Needs(launch);
-    const view = new View(needs);
-    const own = [shippedFile("."), shippedFile("../package.json"), ...needs.ofCode(process.execPath)];
-    await view.show([...needs.ofLaunch(), ...readable, ...own, folder.path]);
+    const required = new RequiredPaths(launch);
+    const view = new FileView(required);
+    const own = [shippedFile("."), shippedFile("../package.json"), ...required.ofCode(process.execPath)];
+    await view.show([...required.ofLaunch(), ...readable, ...own, folder.path]);
     const tested = async (test: SelfTest, overlay: boolean) => {
       const confine = confineTo(view.options(overlay));
-      return { confine, open: await test.run(confine) };
+      return { confine, escapes: await test.run(confine) };
     };
     // An overlay needs bubblewrap 0.11, and a folder with no mount inside it.
     const test = selfTest;
-    const { confine, open } = await tested(test, true).catch(() => tested(test, false));
-    if (open.length === 0) return { confine, close };
+    const { confine, escapes } = await tested(test, true).catch(() => tested(test, false));
+    if (escapes.length === 0) return { confine, close };
     close();
-    return notice("sandbox-leaks", { doors: open.join(", ") });
+    return notice("sandbox-leaks", { doors: escapes.join(", ") });
   } catch (error) {
     close();
     return notice("sandbox-broken", { detail: messageOf(error) });

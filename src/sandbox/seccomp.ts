@@ -1,4 +1,4 @@
-// Namespaces leave some doors open: a read-only mount still lets a Unix socket connect. This filter shuts them.
+// Blocks what namespaces don't: for example, a read-only mount still lets a Unix socket connect.
 
 interface Syscalls {
   /** The kernel's AUDIT_ARCH value. */
@@ -14,7 +14,7 @@ const SYSCALLS: Partial<Record<NodeJS.Architecture, Syscalls>> = {
   arm64: { architecture: 0xc00000b7, socket: 198, socketpair: 199, keyring: [217, 218, 219] },
 };
 
-/** A ring can open a socket without the system call. */
+/** io_uring can open a socket without the system call. */
 const IO_URING_SETUP = 425;
 const FIRST_X32_SYSCALL = 0x40000000;
 /** IPv4, IPv6 and netlink, which the network namespace contains. */

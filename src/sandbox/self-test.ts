@@ -7,14 +7,14 @@ import type { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { shippedFile } from "../files/shipped.js";
 import type { Launch } from "../mcp/types.js";
-import type { Door, Targets } from "./doors.js";
+import type { Escape, Targets } from "./escapes.js";
 
 const PROBE_TIMEOUT_MS = 30_000;
 
-/** Listeners, files and a process of argproof's own, for a probe to aim at from inside. */
+/** Listeners, files and a process of argproof's own, which a probe tries to reach from inside. */
 export interface SelfTest {
-  /** The ways out that were open. Throws what bubblewrap said, if the probe did not run. */
-  run(confine: (launch: Launch) => Launch): Promise<Door[]>;
+  /** The escapes that worked. Throws bubblewrap's error if the probe did not run. */
+  run(confine: (launch: Launch) => Launch): Promise<Escape[]>;
   close(): void;
 }
 
@@ -22,30 +22,30 @@ export interface SelfTest {
 export async function prepareSelfTest(folder: string): Promise<SelfTest> {
   const [socket, pipe, file] = [join(folder, "s"), join(folder, "p"), join(folder, "f")];
   execFileSync("mkfifo", [pipe]);
-  // A pipe with no reader refuses a writer anyway.
+  // Without a reader, opening the pipe would fail even with no sandbox.
   const reader = openSync(pipe, constants.O_RDONLY | constants.O_NONBLOCK);
   const tcp = createServer((peer) => peer.destroy()).listen(0, "127.0.0.1");
   const unix = createServer((peer) => peer.destroy()).listen(socket);
-  // It ends with its input, so it can't outlive argproof.
-  const bystander = spawn("cat", { stdio: ["pipe", "ignore", "ignore"] });
+  // `cat` exits when its stdin closes, so it can't outlive argproof.
+  const signalTarget = spawn("cat", { stdio: ["pipe", "ignore", "ignore"] });
   const close = () => {
     closeSync(reader);
     tcp.close();
     unix.close();
-    bystander.kill();
+    signalTarget.kill();
   };
   try {
-    await Promise.all([once(tcp, "listening"), once(unix, "listening"), once(bystander, "spawn")]);
+    await Promise.all([once(tcp, "listening"), once(unix, "listening"), once(signalTarget, "spawn")]);
   } catch (error) {
     close();
     throw error;
   }
   const network = (tcp.address() as AddressInfo).port;
-  const targets: Targets = { network, socket, pipe, file, signal: bystander.pid as number };
+  const targets: Targets = { network, socket, pipe, file, signal: signalTarget.pid as number };
   return { run: (confine) => probe(targets, confine), close };
 }
 
-async function probe(targets: Targets, confine: (launch: Launch) => Launch): Promise<Door[]> {
+async function probe(targets: Targets, confine: (launch: Launch) => Launch): Promise<Escape[]> {
   const {
     command,
     env,
@@ -60,12 +60,12 @@ async function probe(targets: Targets, confine: (launch: Launch) => Launch): Pro
     stdio: ["ignore", "pipe", "pipe", ...descriptors],
     timeout: PROBE_TIMEOUT_MS,
   });
-  const [report, complaint, [code]] = await Promise.all([
+  const [report, stderr, [code]] = await Promise.all([
     text(child.stdout as Readable),
     text(child.stderr as Readable),
     once(child, "close"),
   ]);
-  if (code !== 0) throw new Error(complaint.trim() || `exit code ${code}`);
-  // A write may succeed inside. What counts is whether it lasted.
-  return (JSON.parse(report) as Door[]).filter((door) => door !== "file" || existsSync(targets.file));
+  if (code !== 0) throw new Error(stderr.trim() || `exit code ${code}`);
+  // A write to an overlay succeeds inside. It is an escape only if the file exists outside.
+  return (JSON.parse(report) as Escape[]).filter((name) => name !== "file" || existsSync(targets.file));
 }

@@ -18,9 +18,9 @@ export function reportEffect(id: RequestId | undefined, { kind, target, body }: 
 }
 
 /** Reports what calls write through these methods of a stream or file handle, as the body of `action`. */
-export function reportWrites(sink: object, methods: string[], action: Effect): void {
+export function reportWrites(stream: object, methods: string[], action: Effect): void {
   for (const method of methods) {
-    wrap(sink, method, (original, self, args) => {
+    wrap(stream, method, (original, self, args) => {
       const [id, body] = [channel.currentId(), textOf(args[0])];
       if (id !== undefined && body) reportEffect(id, { ...action, body });
       return original.apply(self, args);

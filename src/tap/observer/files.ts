@@ -22,7 +22,7 @@ const PATH_COUNTS = {
 /** `appendFile` calls `writeFile`, and the tap itself writes. Only the outermost call is the server's. */
 let isNested = false;
 
-/** Writes go through: inside the sandbox none of them lasts. */
+/** Writes are reported and then carried out, since the sandbox discards them. */
 export function watchFiles(): void {
   for (const [name, pathCount] of Object.entries(PATH_COUNTS)) {
     watch(fs, name, name, pathCount);

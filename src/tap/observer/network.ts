@@ -1,5 +1,5 @@
 // Every HTTP client ends in `net.Socket#connect` or `tls.connect`. There its socket is joined, in memory,
-// to a server of Node's own that records the request and turns it down.
+// to a server of Node's own that records the request and answers with an error.
 import type { Server as HttpServer, IncomingMessage, ServerResponse } from "node:http";
 import net from "node:net";
 import { Duplex } from "node:stream";
@@ -11,9 +11,9 @@ import { wrap } from "./wrap.js";
 /** Clients try again after a 5xx or a broken connection, but not after a 400. */
 const STATUS = 400;
 const ANSWER = JSON.stringify({ message: "argproof: the sandbox has no network" });
-/** In some protocols the server speaks first. Silence is counted in beats, since a busy process misses them. */
-const BEAT_MS = 100;
-const SILENT_BEATS = 30;
+/** In some protocols the client waits for a greeting. The wait counts timer ticks, so load can't cut it short. */
+const TICK_MS = 100;
+const SILENT_TICKS = 30;
 const WEB_PORTS = [80, 443];
 const REQUEST_LINE = /^(?!PRI |CONNECT )[A-Z]{3,10} /;
 
@@ -25,12 +25,12 @@ interface Address {
 
 const callers = new WeakMap<object, { id: RequestId | undefined; scheme: string }>();
 const ownPorts = new Set<number>();
-let recorder: HttpServer | undefined;
+let httpServer: HttpServer | undefined;
 
 export function standInForNetwork(): void {
   wrap(net.Socket.prototype, "connect", (original, socket, args) => {
     const { address, onConnect } = readArguments(args);
-    // The sandbox has a loopback of its own, and what starts up may talk over it.
+    // The sandbox has a loopback of its own, which start-up code may use.
     if (channel.currentId() === undefined || ownPorts.has(Number(address.port))) {
       return original.apply(socket, args);
     }
@@ -79,16 +79,16 @@ function standIn(socket: net.Socket, address: Address, scheme: string): net.Sock
   const id = channel.currentId();
   let peer: Duplex | undefined;
 
-  // What is not HTTP is named but not kept: a database's first message holds the login.
+  // For other protocols only the address is recorded: a database's first message contains the login.
   const refuse = () => {
     const target = address.port ? `${address.host ?? "localhost"}:${address.port}` : address.path;
     reportEffect(id, { kind: "socket", target: `connect ${target}` });
     socket.destroy(Object.assign(new Error(`connect ECONNREFUSED ${target}`), { code: "ECONNREFUSED" }));
   };
-  let beats = 0;
+  let ticks = 0;
   const mayAwaitGreeting = !WEB_PORTS.includes(Number(address.port));
   const silence = mayAwaitGreeting
-    ? setInterval(() => ++beats === SILENT_BEATS && refuse(), BEAT_MS).unref()
+    ? setInterval(() => ++ticks === SILENT_TICKS && refuse(), TICK_MS).unref()
     : undefined;
   socket.once("close", () => {
     clearInterval(silence);
@@ -100,7 +100,7 @@ function standIn(socket: net.Socket, address: Address, scheme: string): net.Sock
     if (peer === undefined && bytes.length > 0) {
       clearInterval(silence);
       if (!REQUEST_LINE.test(bytes.toString("latin1", 0, 12))) return refuse();
-      peer = joinRecorder(socket);
+      peer = connectToHttpServer(socket);
       callers.set(peer, { id, scheme });
     }
     peer?.push(bytes);
@@ -118,7 +118,7 @@ function standIn(socket: net.Socket, address: Address, scheme: string): net.Sock
   return socket;
 }
 
-function joinRecorder(socket: net.Socket): Duplex {
+function connectToHttpServer(socket: net.Socket): Duplex {
   const deliver = (bytes: Buffer | null, done: () => void) => {
     setImmediate(() => socket.push(bytes));
     done();
@@ -128,15 +128,15 @@ function joinRecorder(socket: net.Socket): Duplex {
     write: (bytes, _encoding, done) => deliver(bytes, done),
     final: (done) => deliver(null, done),
   });
-  recorder ??= (require("node:http") as typeof import("node:http")).createServer(
+  httpServer ??= (require("node:http") as typeof import("node:http")).createServer(
     { maxHeaderSize: 2 ** 24, requireHostHeader: false },
     record,
   );
-  recorder.emit("connection", peer);
+  httpServer.emit("connection", peer);
   return peer;
 }
 
-/** Headers are left out, since they hold the credentials. */
+/** Headers are left out, since they contain the credentials. */
 function record(request: IncomingMessage, response: ServerResponse): void {
   const chunks: Buffer[] = [];
   request.on("data", (chunk) => chunks.push(chunk));

@@ -6,8 +6,8 @@ import { channel, reportEffect, reportWrites, textOf } from "./channel.js";
 import { wrap } from "./wrap.js";
 
 const SHELL = "/bin/sh";
-const REFUSAL = "argproof: the sandbox does not run this program";
-const FAIL = `echo '${REFUSAL}' >&2; exit 1`;
+const NOT_RUN = "argproof: the sandbox does not run this program";
+const FAIL = `echo '${NOT_RUN}' >&2; exit 1`;
 
 interface SyncOptions {
   shell?: boolean | string;
@@ -21,7 +21,7 @@ export function standInForPrograms(): void {
     const options = args[0] as { file: string; args: string[] };
     const isShellLine = options.args.length === 3 && options.file === SHELL && options.args[1] === "-c";
     const line = isShellLine ? String(options.args[2]) : shellLine(options.args.map(String));
-    if (isOwnPart(options.file) || !record(line)) return original.apply(child, args);
+    if (isPartOfServer(options.file) || !record(line)) return original.apply(child, args);
     const result = original.call(child, { ...options, file: SHELL, args: [SHELL, "-c", FAIL] });
     // The stand-in reads nothing, and the broken pipe is not the server's fault.
     const stdin = (child as ChildProcess).stdin?.on("error", () => {});
@@ -32,22 +32,22 @@ export function standInForPrograms(): void {
   for (const name of ["spawnSync", "execFileSync", "execSync"]) {
     wrap(childProcess, name, (original, self, args) => {
       const [file, list] = args;
-      if (typeof file !== "string" || isOwnPart(file)) return original.apply(self, args);
+      if (typeof file !== "string" || isPartOfServer(file)) return original.apply(self, args);
       const options = (Array.isArray(list) ? args[2] : (list ?? args[2])) as SyncOptions | undefined;
       const words = [file, ...(Array.isArray(list) ? list.map(String) : [])];
       const line = name === "execSync" || options?.shell ? words.join(" ") : shellLine(words);
       if (!record(line, options?.input)) return original.apply(self, args);
       const isText = options?.encoding !== undefined && options.encoding !== "buffer";
-      const [stdout, stderr] = ["", REFUSAL].map((text) => (isText ? text : Buffer.from(text)));
+      const [stdout, stderr] = ["", NOT_RUN].map((text) => (isText ? text : Buffer.from(text)));
       const result = { pid: 0, status: 1, signal: null, output: [null, stdout, stderr], stdout, stderr };
       if (name === "spawnSync") return result;
-      throw Object.assign(new Error(`Command failed: ${line}\n${REFUSAL}`), result);
+      throw Object.assign(new Error(`Command failed: ${line}\n${NOT_RUN}`), result);
     });
   }
 }
 
 /** A compiler that a loader starts, such as tsx's, is part of the server. */
-function isOwnPart(file: string): boolean {
+function isPartOfServer(file: string): boolean {
   return /\/node_modules\/.*\/esbuild$/.test(file);
 }
 

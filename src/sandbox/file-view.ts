@@ -2,8 +2,8 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { text } from "node:stream/consumers";
-import type { Needs } from "./needs.js";
 import { ancestorsOf, linksOnTheWay, realPathOf, statOf } from "./paths.js";
+import type { RequiredPaths } from "./required-paths.js";
 
 /** Only an administrator writes here, and searching them would take seconds. */
 const SYSTEM = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc", "/nix/store", "/gnu/store"];
@@ -12,14 +12,14 @@ const PACKAGE_LINK = /\/node_modules(\/(@[^/]+\/)?[^/.][^/]*)?$|\/bin\/python[\d
 
 type Kind = "system" | "folder" | "file" | "empty";
 
-export class View {
+export class FileView {
   readonly #mounts = new Map<string, Kind>();
   readonly #links = new Map<string, string>();
   readonly #pipes = new Set<string>();
 
-  constructor(readonly needs: Needs) {
+  constructor(readonly required: RequiredPaths) {
     for (const path of SYSTEM) this.#mount(path, "system");
-    for (const path of needs.emptied) this.#mounts.set(path, "empty");
+    for (const path of required.emptied) this.#mounts.set(path, "empty");
   }
 
   /** Shows these paths, and the packages that they link to. */
@@ -33,7 +33,7 @@ export class View {
       if (statOf(path)?.isFIFO()) this.#pipes.add(realPathOf(path) ?? path);
       else if (PACKAGE_LINK.test(path) && !this.#isShown(realPathOf(path) ?? path)) linked.push(path);
     }
-    await this.show(linked.flatMap((path) => this.needs.ofCode(path)));
+    await this.show(linked.flatMap((path) => this.required.ofCode(path)));
   }
 
   /** Bubblewrap's options. With `overlay`, folders take writes, which go to memory and are lost. */
@@ -58,23 +58,23 @@ export class View {
     const real = realPathOf(path);
     if (real === undefined) return undefined;
     for (const [link, target] of linksOnTheWay(path)) this.#links.set(link, target);
-    const holder = this.#holderOf(real);
-    const isProjectInSystem = holder === "system" && real === realPathOf(this.needs.launch.cwd);
+    const outerKind = this.#mountKindAt(real);
+    const isProjectInSystem = outerKind === "system" && real === realPathOf(this.required.launch.cwd);
     if (this.#isShown(real) && !(isProjectInSystem && !this.#mounts.has(real))) return undefined;
     this.#mounts.set(real, kind);
     return real;
   }
 
-  #holderOf(path: string): Kind | undefined {
+  #mountKindAt(path: string): Kind | undefined {
     return [path, ...ancestorsOf(path)].map((each) => this.#mounts.get(each)).find(Boolean);
   }
 
   #isShown(path: string): boolean {
-    return (this.#holderOf(path) ?? "empty") !== "empty";
+    return (this.#mountKindAt(path) ?? "empty") !== "empty";
   }
 }
 
-/** `find` reports a folder that it may not read and goes on, so its exit code tells nothing. */
+/** `find` reports a folder that it may not read and goes on, so its exit code is ignored. */
 async function pipesAndLinksIn(paths: string[]): Promise<string[]> {
   const find = spawn("find", [...paths, "(", "-type", "p", "-o", "-type", "l", ")", "-print0"], {
     stdio: ["ignore", "pipe", "ignore"],

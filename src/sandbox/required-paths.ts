@@ -7,7 +7,7 @@ import { ancestorsOf, findProgram, isInside, realPathOf, scriptAt, statOf } from
 const PROJECT_MARKS = ["package.json", "pyproject.toml", "pyvenv.cfg", "deno.json", "go.mod", "Gemfile"];
 /** Node looks for these in every folder above a module. */
 const LOOKED_UP = ["node_modules", "package.json"];
-/** The parts of an installation prefix that hold programs. Its other folders may hold a user's data. */
+/** The parts of an installation prefix that contain programs. Its other folders may contain a user's data. */
 const RUNTIME_PARTS = ["bin", "lib", "lib64", "libexec", "conf", "ssl"];
 const SOURCE_FILE = /\.([cm]?[jt]sx?|py|rb|php|sh|jar|dll)$/;
 const SHELL_SHEBANG = /^#!.*\b(ba|da|k|z)?sh\b/;
@@ -40,8 +40,8 @@ const LAUNCHERS: { names: string[]; paths(env: NodeJS.ProcessEnv, home: string):
 
 export const OFFLINE = { npm_config_offline: "true", npm_config_update_notifier: "false", UV_OFFLINE: "1" };
 
-export class Needs {
-  /** Folders that hold far more than a server. Inside, they start empty but for what it needs. */
+export class RequiredPaths {
+  /** The home and temporary folders. Inside, they are empty except for the required paths. */
   readonly emptied: string[];
   readonly #home: string;
 
@@ -61,7 +61,7 @@ export class Needs {
     );
   }
 
-  /** Some of these don't exist. */
+  /** The paths that the command, its arguments and its variables lead to. */
   ofLaunch(): string[] {
     const { command, cwd, env } = this.launch;
     const settings = Object.entries(env).flatMap(([name, value = ""]) =>
@@ -71,7 +71,7 @@ export class Needs {
     const words = [...new Set([...given, ...given.flatMap((word) => this.#wordsInWrapper(word))])];
     const named = [...words, ...settings.flatMap(wordsOf)].map((word) => resolve(cwd, word));
     const launchers = LAUNCHERS.filter(({ names }) => words.some((word) => names.includes(basename(word))));
-    return this.#narrow([
+    return this.#mountable([
       ...this.ofCode(cwd),
       ...[...words, "node"].flatMap((word) => this.#ofProgram(word)),
       ...named.flatMap((path) => (SOURCE_FILE.test(path) ? this.ofCode(path) : path)),
@@ -86,7 +86,7 @@ export class Needs {
     const folder = statOf(real)?.isDirectory() ? real : dirname(real);
     const above = [folder, ...ancestorsOf(folder)];
     const isPrefix = folder !== real && basename(folder) === "bin" && !this.emptied.includes(dirname(folder));
-    return this.#narrow([
+    return this.#mountable([
       path,
       // A version manager keeps its runtimes beside its shims.
       basename(folder) === "shims" ? dirname(folder) : folder,
@@ -112,7 +112,7 @@ export class Needs {
   #ofProgram(name: string, isInterpreter = false): string[] {
     const program = findProgram(name, this.launch.env.PATH, this.launch.cwd);
     if (program === undefined) return [];
-    // A virtual environment is known by where its link to Python lies, not by where that leads.
+    // Python finds its virtual environment from the link's own location, not from its target.
     const prefix = dirname(dirname(program));
     return [
       ...this.ofCode(program),
@@ -121,7 +121,7 @@ export class Needs {
     ];
   }
 
-  #narrow(paths: string[]): string[] {
+  #mountable(paths: string[]): string[] {
     return [...new Set(paths)].filter((path) => {
       const real = realPathOf(path);
       return (

@@ -1,4 +1,4 @@
-/** The ways out that the self-test tries, each with what it aims at. */
+/** The ways to escape that the self-test tries, each with the target that argproof set up for it. */
 export interface Targets {
   /** A port on the loopback address. */
   network: number;
@@ -9,4 +9,4 @@ export interface Targets {
   signal: number;
 }
 
-export type Door = keyof Targets;
+export type Escape = keyof Targets;
