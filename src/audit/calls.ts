@@ -1,21 +1,21 @@
 import { groupBy } from "../common/group.js";
 import { tryParseExact } from "../json/text.js";
-import type { Notice, Trace } from "../run/types.js";
+import type { Mode, Notice, Trace } from "../run/types.js";
 import { type Call, Sender } from "../server/call-sender.js";
 import type { Router } from "../server/modes.js";
-import type { Route, Server } from "../server/server.js";
+import type { Server } from "../server/server.js";
 import { readConfined } from "../trace/effects/read-effects.js";
 import { type Observation, observe } from "../trace/server-trace.js";
 import { notice } from "../wording/wording.js";
 import { addNotice, relist, type Target } from "./tools.js";
 
 /** The safe routes go first, so that nothing real has happened if the audit is stopped early. */
-const ROUTE_ORDER: Route[] = ["dry-run", "sandbox", "live"];
+const ROUTE_ORDER: Mode[] = ["dry-run", "sandbox", "live"];
 
 interface TracedCall extends Call {
   trace: Trace;
   target: Target;
-  route: Route;
+  route: Mode;
   /** Kept in the sandbox only, where a call is read beside its siblings. */
   observation?: Observation;
 }
@@ -64,7 +64,7 @@ export async function callServer(traces: Trace[], options: CallOptions): Promise
 }
 
 async function sendBy(
-  route: Route,
+  route: Mode,
   principal: string | undefined,
   calls: TracedCall[],
   options: CallOptions,

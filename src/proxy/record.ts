@@ -44,7 +44,7 @@ export async function record(
     }
   }
   try {
-    const env = tap?.environment(process.env, "observe") ?? process.env;
+    const env = tap?.environment(process.env, "live") ?? process.env;
     ending = await proxy(command, env, { onStart, onChunk: (side, chunk) => feed?.add(side, chunk) });
     return ending;
   } finally {

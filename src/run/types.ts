@@ -50,7 +50,8 @@ export interface Layer {
   shownSchemas?: Record<string, Json>;
 }
 
-export type Mode = "live" | "dry-run" | "sandbox" | "skipped";
+/** How a call is made: for real, for real inside the sandbox, or with its handler intercepted. */
+export type Mode = "live" | "sandbox" | "dry-run";
 
 /** What a tool is written with. It picks the wording of a fix. */
 export interface Stack {
@@ -62,7 +63,7 @@ export interface Stack {
 export interface Tool {
   name: string;
   description?: string;
-  mode: Mode;
+  mode: Mode | "skipped";
   /** As advertised, so it may be anything. */
   inputSchema: Json;
   stack?: Stack;
@@ -99,7 +100,7 @@ export interface Trace {
   scenario?: string;
   path?: string;
   /** How the server was called, where that is not the tool's mode. */
-  mode?: Mode;
+  mode?: Mode | "skipped";
   /** Exact text, absent where there is none. `made` need not be JSON. */
   made?: string;
   sent?: string;
@@ -153,6 +154,11 @@ export interface Effect {
   /** One line: "PATCH https://…", a command line, or "write PATH". */
   target: string;
   body?: string;
+  headers?: Record<string, string>;
+  /** A program's argv. Absent for a shell line. */
+  words?: string[];
+  /** What the stand-in answered. */
+  status?: number;
 }
 
 export type Severity = "error" | "warning" | "note";

@@ -1,12 +1,12 @@
 import { addNotice, matcher, type Target } from "../audit/tools.js";
 import type { AuditOptions } from "../inputs/options.js";
 import { StartError } from "../mcp/client.js";
-import type { Notice, Origin } from "../run/types.js";
+import type { Mode, Notice, Origin } from "../run/types.js";
 import { notice } from "../wording/wording.js";
-import type { Route, Server } from "./server.js";
+import type { Server } from "./server.js";
 
 /** How a sample of that tool and origin may be sent. Undefined where it may not. */
-export type Router = (tool: string, origin: Origin) => Route | undefined;
+export type Router = (tool: string, origin: Origin) => Mode | undefined;
 
 /** Gives each tool the first mode that holds. Only the caller's own options can make one live. */
 export async function decideModes(server: Server, targets: Target[], options: AuditOptions): Promise<Router> {
@@ -21,7 +21,7 @@ export async function decideModes(server: Server, targets: Target[], options: Au
   const needsSandbox = targets.some(({ tool }) => needsSafeRoute(tool.name) && first.whyNotHeld(tool.name));
   const noSandbox = needsSandbox ? await trySandbox(server) : undefined;
 
-  const safeRoutes = new Map<string, Route>();
+  const safeRoutes = new Map<string, Mode>();
   for (const { tool } of targets) {
     const notHeld = first.whyNotHeld(tool.name);
     const safe = notHeld === undefined ? "dry-run" : needsSandbox && !noSandbox ? "sandbox" : undefined;

@@ -5,19 +5,15 @@ import type { ServerSpec } from "../mcp/server-spec.js";
 import type { Launch } from "../mcp/types.js";
 import { type Layer, type Mode, type Notice, SERVER_LAYER } from "../run/types.js";
 import type { Sandbox } from "../sandbox/sandbox.js";
-import type { TapMode } from "../tap/events.js";
 import { Tap } from "../tap/reader.js";
 import { notice } from "../wording/wording.js";
 import { Session } from "./session.js";
 
-export type Route = Exclude<Mode, "skipped">;
 export type Principals = Record<string, Pick<ServerSpec, "env" | "headers">>;
 
 export const DEFAULT_TIMEOUT_SECONDS = 10;
 /** Starting may take a download, as with `npx`. */
 const DEFAULT_START_SECONDS = 30;
-
-const TAP_MODES: Record<Route, TapMode> = { "dry-run": "hold", sandbox: "confined", live: "observe" };
 
 /**
  * The server under audit. Each route and principal needs a process of its own, and one runs at a
@@ -85,7 +81,7 @@ export class Server {
     return undefined;
   }
 
-  async session(route: Route, principal?: string): Promise<Session> {
+  async session(route: Mode, principal?: string): Promise<Session> {
     // Nothing is held or watched on a remote server, so one connection serves both listing and calls.
     const key = JSON.stringify([this.isRemote || route, principal]);
     if (this.#running?.key === key) return this.#running.session;
@@ -135,11 +131,11 @@ export class Server {
     }
   }
 
-  #launch({ command = [], cwd = "", env, url }: ServerSpec, route: Route): Launch {
+  #launch({ command = [], cwd = "", env, url }: ServerSpec, route: Mode): Launch {
     const plain = { ...process.env, ...env };
     const tapped = this.#refusesTap
       ? undefined
-      : this.#tap?.environment(plain, TAP_MODES[route], { http: url !== undefined });
+      : this.#tap?.environment(plain, route, { http: url !== undefined });
     return { command, cwd: resolve(cwd), env: tapped ?? plain };
   }
 }

@@ -4,7 +4,7 @@ import { Program } from "../mcp/process.js";
 import type { ListedTool, ServerSpec } from "../mcp/server-spec.js";
 import { connectStdio, type Noise } from "../mcp/stdio.js";
 import type { Connection, Launch, Reply, RequestId } from "../mcp/types.js";
-import { CANARY_PREFIX, type CallEvent, type NotHeld, type ProofEvent } from "../tap/events.js";
+import { CANARY_PREFIX, type CallEvent, type NotIntercepted, type ProofEvent } from "../tap/events.js";
 import type { Tap } from "../tap/reader.js";
 
 export interface SessionOptions {
@@ -19,7 +19,7 @@ export interface SessionOptions {
   startTimeoutMs: number;
 }
 
-export type WhyNotHeld = NotHeld | "no-tap" | "canary-failed";
+export type WhyNotHeld = NotIntercepted | "no-tap" | "canary-failed";
 
 /** One connection to a server, and the process behind it where we started one. */
 export class Session {
@@ -112,9 +112,9 @@ export class Session {
     this.proofs = this.listing.requestIds.flatMap((id) =>
       this.takeEvents<ProofEvent>(id).filter(({ type }) => type === "proof"),
     );
-    for (const { name, notHeld } of this.proofs.flatMap((proof) => proof.tools)) {
+    for (const { name, notIntercepted } of this.proofs.flatMap((proof) => proof.tools)) {
       // Behind a proxy several servers may answer one listing, and all must hold.
-      this.#notHeld.set(name, this.#notHeld.get(name) ?? notHeld ?? undefined);
+      this.#notHeld.set(name, this.#notHeld.get(name) ?? notIntercepted ?? undefined);
     }
   }
 
@@ -156,7 +156,7 @@ export class Session {
     const { id, reply } = this.client.callTool(canary, "{}");
     await reply;
     this.readTap();
-    if (this.takeEvents(id).some((event) => event.type === "canary" && event.held)) return;
+    if (this.takeEvents(id).some((event) => event.type === "canary" && event.intercepted)) return;
     for (const name of claimed) this.#notHeld.set(name, "canary-failed");
   }
 }

@@ -4,7 +4,8 @@ import { StringDecoder } from "node:string_decoder";
 import { scratchFolder } from "../files/cleanup.js";
 import { shippedFile } from "../files/shipped.js";
 import { lineSplitter } from "../mcp/lines.js";
-import { TAP_FILE, TAP_HTTP, TAP_MODE, type TapEvent, type TapMode } from "./events.js";
+import type { Mode } from "../run/types.js";
+import { TAP_FILE, TAP_HTTP, TAP_MODE, type TapEvent } from "./events.js";
 
 /** argproof's end of a tap: the private file, and the environment that makes a server write to it. */
 export class Tap {
@@ -15,7 +16,7 @@ export class Tap {
   #retired: EventFile | undefined;
 
   /** `env` with both taps switched on. Ours load first, and the user's own settings still apply. */
-  environment(env: NodeJS.ProcessEnv, mode: TapMode, { http = false } = {}): NodeJS.ProcessEnv {
+  environment(env: NodeJS.ProcessEnv, mode: Mode, { http = false } = {}): NodeJS.ProcessEnv {
     const preload = shippedFile("tap.cjs").replace(/["\\]/g, "\\$&");
     return {
       ...env,

@@ -53,7 +53,7 @@ export function observe(
     Object.assign(trace, {
       outcome: "skipped",
       evidence: undefined,
-      detail: notice(`not-held:${blocked.notHeld}`).reason,
+      detail: notice(`not-held:${blocked.notIntercepted}`).reason,
     });
   else if (entry) Object.assign(trace, { outcome: "handled", evidence: "handler" });
   else if (reply.type === "denied") trace.outcome = "refused";

@@ -8,6 +8,7 @@ import { connectStdio } from "../../src/mcp/stdio.ts";
 import { Tap } from "../../src/tap/reader.ts";
 import { root, scratch } from "../support/cli.js";
 import { need } from "../support/needs.js";
+import { checkedEvents } from "../support/tap-events.js";
 
 export const python = process.env.ARGPROOF_TEST_PYTHON ?? "python3";
 export const tapFolder = join(root, "dist/python");
@@ -32,7 +33,7 @@ export function marked() {
 }
 
 /** Talks to a tapped server with no audit in between, so that a test can send what an audit would not. */
-export async function tapped(command, mode = "hold") {
+export async function tapped(command, mode = "dry-run") {
   const { env: own, ran } = marked();
   const tap = new Tap();
   const PYTHONPATH = [tapFolder, process.env.PYTHONPATH].filter(Boolean).join(delimiter);
@@ -42,13 +43,13 @@ export async function tapped(command, mode = "hold") {
   const client = new Client(connectStdio(program, () => 100_000));
   await client.open();
   const { tools, requestIds } = await client.listTools();
-  const proof = tap.read().find((event) => event.id === requestIds[0]);
+  const proof = checkedEvents(tap.read()).find((event) => event.id === requestIds[0]);
 
   /** The call's events, by type, and its reply. */
   async function call(name, argumentsText) {
     const sent = client.callTool({ name }, argumentsText);
     const reply = await sent.reply;
-    const events = tap.read().filter((event) => event.id === sent.id);
+    const events = checkedEvents(tap.read()).filter((event) => event.id === sent.id);
     return { reply, ...Object.fromEntries(events.map((event) => [event.type, event])) };
   }
   return { tools, proof, call, ran };

@@ -24,10 +24,10 @@ describe("fails closed", () => {
     ["fastmcp-transformed", "unknown-tool"],
     ["fastmcp-tool-subclass", "unknown-tool"],
     ["fastmcp-background-task", "unknown-tool"],
-  ])("%s: %s, and a call that is sent anyway runs nothing", async ([setup, notHeld]) => {
+  ])("%s: %s, and a call that is sent anyway runs nothing", async ([setup, notIntercepted]) => {
     const { proof, call, ran } = await tapped(pythonServer("traps.py", setup));
-    expect(proof.tools).toMatchObject([{ name: "work", notHeld }]);
-    expect((await call("work", "{}")).blocked).toMatchObject({ notHeld });
+    expect(proof.tools).toMatchObject([{ name: "work", notIntercepted }]);
+    expect((await call("work", "{}")).blocked).toMatchObject({ notIntercepted });
     await call(CANARY, "{}");
     expect(ran()).toEqual([]);
   });
@@ -35,21 +35,21 @@ describe("fails closed", () => {
   test.for([
     ["low-level-patched", "method-overridden"],
     ["pumped-stream", "transport-wrapped"],
-  ])("%s, in front of the gate: %s", async ([setup, notHeld]) => {
+  ])("%s, in front of the gate: %s", async ([setup, notIntercepted]) => {
     const { proof } = await tapped(pythonServer("traps.py", setup));
-    expect(proof.tools).toMatchObject([{ name: "work", notHeld }]);
+    expect(proof.tools).toMatchObject([{ name: "work", notIntercepted }]);
   });
 
   test("middleware that is added after the proof", async () => {
     const { proof, call, ran } = await tapped(pythonServer("traps.py", "fastmcp-late-middleware"));
-    expect(proof.tools[0]).not.toHaveProperty("notHeld");
-    expect((await call("work", "{}")).blocked).toMatchObject({ notHeld: "middleware" });
+    expect(proof.tools[0]).not.toHaveProperty("notIntercepted");
+    expect((await call("work", "{}")).blocked).toMatchObject({ notIntercepted: "middleware" });
     expect(ran()).toEqual([]);
   });
 
   test("an SDK that lacks a seam fails the canary", async () => {
     const { call } = await tapped(pythonServer("traps.py", "seam-missing"));
-    expect((await call(CANARY, "{}")).canary.held).toBe(false);
+    expect((await call(CANARY, "{}")).canary.intercepted).toBe(false);
   });
 });
 
@@ -58,8 +58,8 @@ test.for(["decorated", "fastmcp-dependency", "fastmcp-mounted", "fastmcp-allowli
   async (setup) => {
     const { proof, call, ran } = await tapped(pythonServer("traps.py", setup));
     const [tool] = proof.tools;
-    expect(tool).not.toHaveProperty("notHeld");
-    expect((await call(CANARY, "{}")).canary.held).toBe(true);
+    expect(tool).not.toHaveProperty("notIntercepted");
+    expect((await call(CANARY, "{}")).canary.intercepted).toBe(true);
     expect((await call(tool.name, '{"count":"2"}')).entry.value).toBe('{"count":2}');
     expect(ran()).toEqual([]);
   },
@@ -67,9 +67,9 @@ test.for(["decorated", "fastmcp-dependency", "fastmcp-mounted", "fastmcp-allowli
 
 describe("where handlers may run", () => {
   test.for([
-    ["py-mcp-fastmcp", "observe", '{"limit":10}'],
-    ["py-mcp-low", "confined", '{"limit":{"$argproof":"float","value":"10.0"}}'],
-    ["py-fastmcp", "observe", '{"limit":10}'],
+    ["py-mcp-fastmcp", "live", '{"limit":10}'],
+    ["py-mcp-low", "sandbox", '{"limit":{"$argproof":"float","value":"10.0"}}'],
+    ["py-fastmcp", "live", '{"limit":10}'],
   ])("%s in mode %s", async ([setup, mode, value]) => {
     const { call, ran } = await tapped(pythonServer("reference.py", setup), mode);
     const handled = { dispatched: {}, entry: { value }, reply: { result: { isError: false } } };
@@ -87,7 +87,7 @@ describe("where handlers may run", () => {
     ["fastmcp-middleware", ["entry"], ["on_call_tool", "handler"]],
     ["validates-for-itself", [], ["handler"]],
   ])("%s tells only what was seen", async ([setup, events, marks]) => {
-    const { call, ran } = await tapped(pythonServer("traps.py", setup), "confined");
+    const { call, ran } = await tapped(pythonServer("traps.py", setup), "sandbox");
     expect(Object.keys(await call("work", "{}"))).toEqual(["reply", ...events]);
     expect(ran()).toEqual(marks);
   });

@@ -2,15 +2,16 @@ import { AsyncLocalStorage } from "node:async_hooks";
 import { closeSync, openSync, writeSync } from "node:fs";
 import { taggedText } from "../../json/tagged.js";
 import type { RequestId } from "../../mcp/types.js";
-import { TAP_FILE, TAP_MODE, type TapChannel, type TapEvent, type TapMode } from "../events.js";
+import type { Mode } from "../../run/types.js";
+import { TAP_FILE, TAP_MODE, type TapChannel, type TapEvent } from "../events.js";
 
 // Read once, now: the server may change its own environment, and the observer wraps `fs`.
-export const mode = process.env[TAP_MODE] as TapMode | undefined;
+export const mode = process.env[TAP_MODE] as Mode | undefined;
 const file = process.env[TAP_FILE] as string;
 const [open, write, close, now] = [openSync, writeSync, closeSync, performance.now.bind(performance)];
 
 /** Handlers run only where that was asked for by name. */
-export const holding = mode !== "observe" && mode !== "confined";
+export const holding = mode !== "live" && mode !== "sandbox";
 
 /** Follows a call through its promises. On Node 20 that slows the whole server by a quarter, once it is first used. */
 export const calls = new AsyncLocalStorage<RequestId>();
@@ -31,7 +32,7 @@ const REOPEN_MS = 50;
 let opened: { descriptor: number; at: number } | undefined;
 
 function descriptor(): number {
-  if (opened === undefined || (mode === "observe" && now() - opened.at > REOPEN_MS)) {
+  if (opened === undefined || (mode === "live" && now() - opened.at > REOPEN_MS)) {
     const old = opened;
     opened = { descriptor: open(file, "a", 0o600), at: now() };
     if (old) close(old.descriptor);

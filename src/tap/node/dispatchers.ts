@@ -1,4 +1,4 @@
-import type { NotHeld } from "../events.js";
+import type { NotIntercepted } from "../events.js";
 import type { Holder } from "./holder.js";
 import { watchInlet } from "./inlet.js";
 import type { HandlerMap } from "./sdk.js";
@@ -7,7 +7,7 @@ import type { HandlerMap } from "./sdk.js";
 export interface Dispatcher {
   holder?: Holder;
   /** Says what user code sees a call before the dispatcher does. */
-  checkInlet?(): NotHeld | undefined;
+  checkInlet?(): NotIntercepted | undefined;
   /** It took the place of one that could be held. */
   isReplacement?: boolean;
   /** The files of the code that registered it, nearest first. */
@@ -22,7 +22,10 @@ export function adoptDispatcher(holder: Holder): void {
   if (dispatcher) Object.assign(dispatcher, { holder, checkInlet: watchInlet(holder.protocol) });
 }
 
-export function whyNotHeld(dispatcher: Dispatcher | undefined, tool: string): NotHeld | undefined {
+export function whyNotIntercepted(
+  dispatcher: Dispatcher | undefined,
+  tool: string,
+): NotIntercepted | undefined {
   if (!dispatcher?.holder) return dispatcher?.isReplacement ? "dispatcher-replaced" : "own-dispatcher";
   return dispatcher.checkInlet?.() ?? dispatcher.holder.hold(tool);
 }

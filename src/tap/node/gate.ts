@@ -1,7 +1,7 @@
 // Every SDK keeps its request handlers in a Map keyed by method, so that is where the tap steps in.
 import { CANARY_PREFIX } from "../events.js";
 import { calls, channel, errorResult, holding, idIn, lastEntered, mode } from "./channel.js";
-import { type Dispatcher, dispatchers, whyNotHeld } from "./dispatchers.js";
+import { type Dispatcher, dispatchers, whyNotIntercepted } from "./dispatchers.js";
 import { callSites } from "./frames.js";
 import type { Holder } from "./holder.js";
 import { findOwner } from "./owner.js";
@@ -37,17 +37,17 @@ function gateCalls(handlers: HandlerMap, dispatch: RequestHandler): RequestHandl
   return (request, context) => {
     const { id } = request;
     const tool = String(request.params?.name);
-    const needsNoTracking = mode !== "confined" && dispatcher.holder?.passesContext && idIn(context) === id;
+    const needsNoTracking = mode !== "sandbox" && dispatcher.holder?.passesContext && idIn(context) === id;
     const run = () =>
       needsNoTracking ? dispatch(request, context) : calls.run(id, dispatch, request, context);
     if (holding && dispatcher.holder && tool.startsWith(CANARY_PREFIX))
       return tryCanary(dispatcher.holder, tool, id, run);
-    const notHeld = whyNotHeld(dispatcher, tool);
-    if (holding && notHeld) {
-      channel.emit({ type: "blocked", id, notHeld });
+    const notIntercepted = whyNotIntercepted(dispatcher, tool);
+    if (holding && notIntercepted) {
+      channel.emit({ type: "blocked", id, notIntercepted });
       return Promise.resolve(errorResult("this call can't be held, so it was not passed on"));
     }
-    if (!holding && !notHeld) channel.emit({ type: "dispatched", id });
+    if (!holding && !notIntercepted) channel.emit({ type: "dispatched", id });
     return run();
   };
 }
@@ -71,7 +71,7 @@ async function tryCanary(
     return result;
   } finally {
     remove?.();
-    channel.emit({ type: "canary", id, held: held && !ran });
+    channel.emit({ type: "canary", id, intercepted: held && !ran });
   }
 }
 
@@ -83,13 +83,13 @@ function proveListings(handlers: HandlerMap, list: RequestHandler): RequestHandl
     const tools = (Array.isArray(listed) ? listed : []).map((tool) => {
       const name = String(tool?.name);
       const described = dispatcher?.holder?.describe(name) ?? { stack: { framework: "low-level" as const } };
-      return { name, notHeld: whyNotHeld(dispatcher, name), ...described };
+      return { name, notIntercepted: whyNotIntercepted(dispatcher, name), ...described };
     });
     channel.emit({
       type: "proof",
       id: request.id,
       ...describeLibraries(dispatcher?.files ?? [], tools),
-      tools: tools.map(({ name, notHeld, stack }) => ({ name, notHeld, stack })),
+      tools: tools.map(({ name, notIntercepted, stack }) => ({ name, notIntercepted, stack })),
     });
     return result;
   };

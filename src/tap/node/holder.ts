@@ -1,5 +1,5 @@
 import type { Stack } from "../../run/types.js";
-import type { NotHeld } from "../events.js";
+import type { NotIntercepted } from "../events.js";
 import type { AnyFunction, Protocol } from "./sdk.js";
 
 /** A dispatcher whose way to each handler is known, so that the handlers can be held. */
@@ -8,7 +8,7 @@ export interface Holder {
   /** Its handlers get the SDK's own context, and so can tell their call without `calls`. */
   passesContext?: boolean;
   /** Holds the tool's handler, or says why it can't be. Asked again for every call. */
-  hold(tool: string): NotHeld | undefined;
+  hold(tool: string): NotIntercepted | undefined;
   describe(tool: string): { stack: Stack; schema?: unknown };
   /** Adds a throw-away tool, and returns what removes it. Absent where tools can't be added. */
   addCanary?(name: string, handler: () => unknown): () => void;

@@ -1,6 +1,6 @@
 // The way from the wire to the dispatcher. User code on it sees a call before the gate does, and could
 // act on it, so all of it must be the SDK's own.
-import { type NotHeld, TAP_HTTP } from "../events.js";
+import { type NotIntercepted, TAP_HTTP } from "../events.js";
 import { holding } from "./channel.js";
 import { basePrototype, isPristine, isWrittenIn } from "./pristine.js";
 import type { Protocol, Transport } from "./sdk.js";
@@ -11,7 +11,7 @@ const PROTOCOL_PATH = ["_onrequest", "_resolveRequestHandler", "setRequestHandle
 /** The listener of SDK 2.x's `serveStdio`, which is in no class: `(message) => { queue.push(message); pump(); }`. */
 const QUEUEING_LISTENER = /^\(?([\w$]+)\)?\s*=>\s*\{\s*[\w$]+\.push\(\1\)[;,]\s*(void )?[\w$]+\(\);?\s*\}$/;
 
-type Check = () => NotHeld | undefined;
+type Check = () => NotIntercepted | undefined;
 
 const checks = new WeakMap<Protocol, Check>();
 

@@ -13,5 +13,5 @@ if (process.env[TAP_FILE] && isMainThread && !(HOOK_KEY in globalThis)) {
   watchConstructors();
   watchAjv();
   installGate();
-  if (mode === "confined") require(`${__dirname}/observer.cjs`);
+  if (mode === "sandbox") require(`${__dirname}/observer.cjs`);
 }

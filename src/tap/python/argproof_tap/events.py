@@ -7,8 +7,8 @@ from typing import Literal
 
 TAP_FILE = os.environ["ARGPROOF_TAP_FILE"]
 MODE = os.environ.get("ARGPROOF_TAP_MODE")
-LIVE = MODE == "observe"
-HOLDING = MODE not in ("observe", "confined")
+LIVE = MODE == "live"
+HOLDING = MODE not in ("live", "sandbox")
 CANARY_PREFIX = "argproof_canary_"
 
 RequestId = str | int

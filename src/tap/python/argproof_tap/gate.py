@@ -66,7 +66,7 @@ class Gate:
 
         reason = await self._why_not_held(name)
         if HOLDING and reason:
-            emit("blocked", self.id, notHeld=reason)
+            emit("blocked", self.id, notIntercepted=reason)
             return self._error_result(f"argproof refused a call that it can't hold ({reason}).")
         if not HOLDING and not reason:
             emit("dispatched", self.id)
@@ -81,7 +81,7 @@ class Gate:
         tools = []
         for name, verdict in (await self.dispatcher.verdicts(names)).items():
             reason = verdict or bypass
-            tools.append(present(name=name, notHeld=reason, stack=self.dispatcher.stack))
+            tools.append(present(name=name, notIntercepted=reason, stack=self.dispatcher.stack))
         versions = {"python": platform.python_version()}
         versions |= {package: _version_of(package) for package in self.dispatcher.packages}
         emit("proof", self.id, versions=versions, options=self.dispatcher.options(), tools=tools)
@@ -94,7 +94,7 @@ class Gate:
         except Held:
             held = True
         finally:
-            emit("canary", self.id, held=held)
+            emit("canary", self.id, intercepted=held)
         return self._error_result("argproof canary.")
 
     async def _why_not_held(self, name: str) -> NotHeld | None:

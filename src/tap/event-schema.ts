@@ -1,0 +1,76 @@
+// What a tap tells argproof: one JSON line for each event, appended to a private file before the reply is sent.
+// The product imports only the types. The tests check both taps against the schema.
+import Type, { type Static, type TProperties } from "typebox";
+import type { Json } from "../json/value.js";
+import type { Effect, Stack } from "../run/types.js";
+
+const object = <Members extends TProperties>(members: Members) =>
+  Type.Object(members, { additionalProperties: false });
+const event = <Name extends string, Members extends TProperties>(type: Name, members: Members) =>
+  object({ type: Type.Literal(type), ...members });
+const fromRun = <Value>(name: string) => Type.Unsafe<Value>({ $ref: `run.schema.json#/$defs/${name}` });
+
+const id = Type.Union([Type.String(), Type.Number()]);
+/** A value, in the tagged text of json/tagged.ts. */
+const value = Type.String();
+const pointers = Type.Array(Type.String());
+const texts = Type.Record(Type.String(), Type.String());
+
+/** Why a tap can't promise to stop a call before its handler. */
+const notIntercepted = Type.Enum([
+  "own-dispatcher",
+  "dispatcher-replaced",
+  "method-overridden",
+  "transport-wrapped",
+  "middleware",
+  "unknown-tool",
+]);
+
+/** Answers each `tools/list`. */
+const proofEvent = event("proof", {
+  id,
+  /** The runtime, SDK and validators: name to exact version, or to "unknown". */
+  versions: texts,
+  /** The validator's options, where they can be read. */
+  options: Type.Optional(Type.Unsafe<Record<string, Json>>({ type: "object" })),
+  tools: Type.Array(
+    object({
+      name: Type.String(),
+      notIntercepted: Type.Optional(notIntercepted),
+      stack: fromRun<Stack>("Stack"),
+    }),
+  ),
+});
+
+const callEvent = Type.Union([
+  event("canary", { id, intercepted: Type.Boolean() }),
+  /** The call reached the dispatcher of a tool whose handler entry would be seen. */
+  event("dispatched", { id }),
+  /** The tap refused a call that it could no longer intercept. */
+  event("blocked", { id, notIntercepted }),
+  event("step", {
+    id,
+    stage: Type.Enum(["corrected", "validated", "authorized"]),
+    value: Type.Optional(value),
+    verdict: Type.Optional(Type.Enum(["passed", "failed"])),
+    causes: Type.Optional(texts),
+  }),
+  event("entry", { id, value }),
+  /** The server's own validator ran. `output` is absent where it rejected. */
+  event("validator", {
+    id: Type.Optional(id),
+    library: Type.String(),
+    input: value,
+    output: Type.Optional(value),
+  }),
+  event("effect", { id: Type.Optional(id), effect: fromRun<Effect>("Effect") }),
+  /** The keys of the arguments that were read, were looked for in vain, and provably have no use. */
+  event("reads", { id, read: pointers, absent: pointers, unused: pointers }),
+]);
+
+export const tapEvent = Type.Union([proofEvent, callEvent]);
+
+export type NotIntercepted = Static<typeof notIntercepted>;
+export type ProofEvent = Static<typeof proofEvent>;
+export type CallEvent = Static<typeof callEvent>;
+export type TapEvent = ProofEvent | CallEvent;
