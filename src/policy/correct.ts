@@ -1,15 +1,15 @@
-// The one implementation of a policy. An undecided key corrects nothing, and a value is copied only where it changes.
+// The one implementation of a policy. An unset key corrects nothing, and only what changes is copied.
 import { appendPointer, memberOf, splitPointer, toPointer } from "../json/pointer.js";
 import { isObject, type Json, type JsonObject, mapValues, setOwn } from "../json/value.js";
 import type { Shapes } from "../schema/shapes.js";
-import { type ComputedDefault, isOmitted, type Layout, type Member, type Place, Plan } from "./plan.js";
+import { type ComputedDefault, type FieldPlan, isOmitted, type Layout, type Member, Plan } from "./plan.js";
 import { ANY_KEY, Scope } from "./scope.js";
 import type { Correction, Policy, PolicyKey } from "./types.js";
 
 export interface Corrected {
   value: Json;
   changes: Correction[];
-  /** The keys that `onUnknownKey: reject` turns the call away for. They are still in `value`. */
+  /** The keys that `onUnknownKey: reject` rejects the call for. They are still in `value`. */
   unknownKeys: { path: string }[];
   /** The paths that have a default, and that `onMissing: keep` left out. */
   unfilled: string[];
@@ -17,19 +17,19 @@ export interface Corrected {
 
 interface Step {
   /** Absent at an unknown key. */
-  place: Place | undefined;
+  field: FieldPlan | undefined;
   member?: Member;
-  held: Json | undefined;
+  found: Json | undefined;
   isEntry: boolean;
 }
 
 export class Corrector {
-  readonly #root: Place;
-  /** The places whose defaults are being completed. Inside a default, nothing is done but filling. */
-  readonly #filling: Place[] = [];
+  readonly #root: FieldPlan;
+  /** The fields whose defaults are being filled. Inside a default, only missing members are corrected. */
+  readonly #filling: FieldPlan[] = [];
 
   constructor(policy: Policy, shapes: Shapes, computedDefault?: ComputedDefault) {
-    this.#root = new Plan(shapes, computedDefault).place([shapes.root], Scope.of(policy));
+    this.#root = new Plan(shapes, computedDefault).field([shapes.root], Scope.of(policy));
   }
 
   /** `value` must not nest deeper than `MAX_DEPTH` where the schema is recursive. */
@@ -51,55 +51,55 @@ export class Corrector {
   governingKey(value: Json, path: string): PolicyKey | undefined {
     const step = this.#stepsTo(value, path)[splitPointer(path).length - 1];
     if (step === undefined) return undefined;
-    const { place, member, held } = step;
-    if (held === undefined) return member?.default === undefined ? undefined : "onMissing";
-    if (place === undefined) return "onUnknownKey";
-    if (member && held === null) return place.allowsNull ? undefined : "onNull";
-    if (member && held === "") return "onEmptyString";
-    return typeof held === "string" && place.unquote(held) !== undefined ? "onQuoted" : undefined;
+    const { field, member, found } = step;
+    if (found === undefined) return member?.default === undefined ? undefined : "onMissing";
+    if (field === undefined) return "onUnknownKey";
+    if (member && found === null) return field.allowsNull ? undefined : "onNull";
+    if (member && found === "") return "onEmptyString";
+    return typeof found === "string" && field.unquote(found) !== undefined ? "onQuoted" : undefined;
   }
 
   /** Follows `path` for as long as the schema describes what is there. */
   #stepsTo(value: Json, path: string): Step[] {
     const steps: Step[] = [];
-    let step: Step = { place: this.#root, held: value, isEntry: false };
+    let step: Step = { field: this.#root, found: value, isEntry: false };
     for (const key of splitPointer(path)) {
-      const { place, held: holder } = step;
-      const held = memberOf(holder, key);
-      if (place && Array.isArray(holder))
-        step = { place: place.item(Number(key) || 0), held, isEntry: false };
-      else if (place?.holdsObjects && isObject(holder)) {
-        const layout = place.layoutOf(holder);
+      const { field, found: parent } = step;
+      const found = memberOf(parent, key);
+      if (field && Array.isArray(parent))
+        step = { field: field.item(Number(key) || 0), found, isEntry: false };
+      else if (field?.describesObjects && isObject(parent)) {
+        const layout = field.layoutOf(parent);
         const member = layout.byKey.get(key);
         const entry = member ? undefined : layout.entry(key);
-        step = { place: member?.place ?? entry, member, held, isEntry: entry !== undefined };
+        step = { field: member?.field ?? entry, member, found, isEntry: entry !== undefined };
       } else break;
       steps.push(step);
     }
     return steps;
   }
 
-  #correct(place: Place, sent: Json, path: string, log: Corrected): Json {
+  #correct(field: FieldPlan, sent: Json, path: string, log: Corrected): Json {
     let value = sent;
     if (typeof sent === "string") {
-      const after = place.convertsQuoted && this.#filling.length === 0 ? place.unquote(sent) : undefined;
+      const after = field.convertsQuoted && this.#filling.length === 0 ? field.unquote(sent) : undefined;
       if (after === undefined) return sent;
       log.changes.push({ path, kind: "converted", cause: "onQuoted", before: sent, after });
       value = after;
     }
     if (Array.isArray(value))
-      return place.correctsItems ? this.#correctItems(place, value, path, log) : value;
-    if (!isObject(value) || !place.holdsObjects) return value;
-    return this.#correctMembers(place.layoutOf(value), value, path, log);
+      return field.correctsItems ? this.#correctItems(field, value, path, log) : value;
+    if (!isObject(value) || !field.describesObjects) return value;
+    return this.#correctMembers(field.layoutOf(value), value, path, log);
   }
 
-  #correctItems(place: Place, items: Json[], path: string, log: Corrected): Json[] {
+  #correctItems(field: FieldPlan, items: Json[], path: string, log: Corrected): Json[] {
     let result = items;
     for (let index = 0; index < items.length; index++) {
       const before = items[index] as Json;
-      const itemPlace = place.item(index);
-      if (!mayChange(itemPlace, before)) continue;
-      const after = this.#correct(itemPlace, before, `${path}/${index}`, log);
+      const itemPlan = field.item(index);
+      if (!mayChange(itemPlan, before)) continue;
+      const after = this.#correct(itemPlan, before, `${path}/${index}`, log);
       if (after === before) continue;
       if (result === items) result = items.slice();
       result[index] = after;
@@ -128,8 +128,8 @@ export class Corrector {
         if (member.default !== undefined) defaultedSeen++;
         if (isOmitted(member, before) && this.#filling.length === 0)
           after = this.#omit(member, before, path, log);
-        else if (!mayChange(member.place, before)) continue;
-        else after = this.#correct(member.place, before, path + member.token, log);
+        else if (!mayChange(member.field, before)) continue;
+        else after = this.#correct(member.field, before, path + member.token, log);
         if (after === before) continue;
       }
       if (result === object) result = shallowCopy(object);
@@ -150,8 +150,8 @@ export class Corrector {
   }
 
   #correctOther(layout: Layout, key: string, before: Json, path: string, log: Corrected): Json | undefined {
-    const place = layout.entry(key);
-    if (place !== undefined) return this.#correct(place, before, path, log);
+    const field = layout.entry(key);
+    if (field !== undefined) return this.#correct(field, before, path, log);
     const { onUnknownKey } = layout.owner.scope.child(key).rules;
     if (onUnknownKey === "reject") log.unknownKeys.push({ path });
     if (onUnknownKey !== "drop") return before;
@@ -169,25 +169,25 @@ export class Corrector {
   }
 
   /** A fresh copy of the default, with the defaults inside it filled too. */
-  #defaultFor({ place, token, default: make }: Member, parent: string, log: Corrected): Json | undefined {
+  #defaultFor({ field, token, default: make }: Member, parent: string, log: Corrected): Json | undefined {
     if (make === undefined) return undefined;
-    if (place.rules.onMissing === "keep") log.unfilled.push(parent + token);
-    // A default that holds itself would never end.
-    if (place.rules.onMissing !== "default" || this.#filling.includes(place)) return undefined;
+    if (field.rules.onMissing === "keep") log.unfilled.push(parent + token);
+    // A default that contains itself would never end.
+    if (field.rules.onMissing !== "default" || this.#filling.includes(field)) return undefined;
     const value = copyOf(make());
-    if (!mayChange(place, value)) return value;
-    this.#filling.push(place);
+    if (!mayChange(field, value)) return value;
+    this.#filling.push(field);
     try {
-      return this.#correct(place, value, parent + token, { ...log, changes: [] });
+      return this.#correct(field, value, parent + token, { ...log, changes: [] });
     } finally {
       this.#filling.pop();
     }
   }
 }
 
-function mayChange(place: Place, value: Json): boolean {
-  if (typeof value === "string") return place.convertsQuoted;
-  return typeof value === "object" && (place.holdsObjects || place.correctsItems);
+function mayChange(field: FieldPlan, value: Json): boolean {
+  if (typeof value === "string") return field.convertsQuoted;
+  return typeof value === "object" && (field.describesObjects || field.correctsItems);
 }
 
 /** In V8, adding a key to a spread copy is ten times slower than all of this. */

@@ -16,7 +16,7 @@ export interface PolicyFault {
 
 const quote = JSON.stringify;
 
-/** Why `policy` is no `Policy`. Empty where it is one. */
+/** What is wrong with `policy`. Empty if it is a valid `Policy`. */
 export function policyFaults(policy: unknown): PolicyFault[] {
   if (!isObject(policy)) return [{ at: [], message: "A policy must be an object." }];
   const { fields = {}, ...rules } = policy;
@@ -28,7 +28,7 @@ export function policyFaults(policy: unknown): PolicyFault[] {
     const at = ["fields", path];
     if (!path.startsWith("/")) {
       const pointer = `/${path.replaceAll(".", "/")}`;
-      faults.push({ at, message: `${quote(path)} is no JSON Pointer. Write ${quote(pointer)}.` });
+      faults.push({ at, message: `${quote(path)} is not a JSON Pointer. Write ${quote(pointer)}.` });
     } else if (isObject(override)) faults.push(...ruleFaults(override, at));
     else faults.push({ at, message: `The policy of ${quote(path)} must be an object.` });
   }
@@ -42,7 +42,7 @@ function ruleFaults(rules: Record<string, unknown>, parent: string[]): PolicyFau
     const choices = getOwn<readonly unknown[]>(POLICY_CHOICES, key);
     if (choices === undefined) {
       const hint = didYouMean(key, parent.length === 0 ? [...POLICY_KEYS, "fields"] : POLICY_KEYS);
-      const message = `${quote(key)}${where} is no policy key.${hint || ` The keys are ${POLICY_KEYS.join(", ")}.`}`;
+      const message = `${quote(key)}${where} is not a policy key.${hint || ` The keys are ${POLICY_KEYS.join(", ")}.`}`;
       return { at, message };
     }
     if (choice === undefined || choices.includes(choice)) return [];
@@ -51,7 +51,7 @@ function ruleFaults(rules: Record<string, unknown>, parent: string[]): PolicyFau
   });
 }
 
-/** The paths of `fields` that lead nowhere in the schema. */
+/** The paths of `fields` that the schema lacks. */
 export function policyPathFaults(policy: Policy, shapes: Shapes): PolicyFault[] {
   return Object.keys(policy.fields ?? {}).flatMap((path) => {
     let here = shapes.of(shapes.root);
@@ -73,8 +73,8 @@ export function policyPathFaults(policy: Policy, shapes: Shapes): PolicyFault[] 
 function schemasAt(shape: Shape, key: string): Schema[] {
   const { properties = {}, patternProperties = {}, prefixItems = [], items, additionalProperties } = shape;
   if (key === ANY_KEY) {
-    const held = [Object.values(properties), Object.values(patternProperties), prefixItems, items];
-    return [...held, additionalProperties]
+    const members = [Object.values(properties), Object.values(patternProperties), prefixItems, items];
+    return [...members, additionalProperties]
       .flat()
       .filter((schema) => schema !== undefined && schema !== false);
   }

@@ -1,4 +1,4 @@
-// A schema and a policy, read together once for each place in a value, so that a call only looks things up.
+// A schema and a policy, compiled together once for each field, so that a call only does look-ups.
 import { appendPointer } from "../json/pointer.js";
 import { tryParseExact } from "../json/text.js";
 import { isTooDeep, type Json, type JsonObject, sameValue, setOwn } from "../json/value.js";
@@ -18,12 +18,12 @@ import { conditionalKeys, isOpenOnPurpose, OBJECT_KEYWORDS, takes } from "./keys
 import { ANY_KEY, type Scope } from "./scope.js";
 import type { FieldPolicy } from "./types.js";
 
-/** What makes the default of these shapes anew, where it may differ from the advertised one. */
+/** Gives the function that computes these shapes' default, if it can differ from call to call. */
 export type ComputedDefault = (shapes: Shape[]) => (() => Json) | undefined;
 
-/** Makes each place once, so that the plan of a recursive schema is finite. */
+/** Caches each field's plan, which keeps the plan of a recursive schema finite. */
 export class Plan {
-  readonly #places = new Map<string, Place>();
+  readonly #fields = new Map<string, FieldPlan>();
   readonly #ids = new Map<Schema | Scope, number>();
   #validator: Validator | undefined;
 
@@ -32,16 +32,17 @@ export class Plan {
     readonly computedDefault?: ComputedDefault,
   ) {}
 
-  /** The place whose value may follow any of `schemas`. */
-  place(schemas: Schema[], scope: Scope): Place {
+  /** The plan of a field whose value may match any of `schemas`. */
+  field(schemas: Schema[], scope: Scope): FieldPlan {
     const distinct = [...new Set(schemas)];
     const name = [scope, ...distinct].map((each) => this.#idOf(each)).join();
-    let place = this.#places.get(name);
-    if (place === undefined) {
-      place = new Place(this, distinct.length === 1 ? (distinct[0] as Schema) : { anyOf: distinct }, scope);
-      this.#places.set(name, place);
+    let field = this.#fields.get(name);
+    if (field === undefined) {
+      const schema = distinct.length === 1 ? (distinct[0] as Schema) : { anyOf: distinct };
+      field = new FieldPlan(this, schema, scope);
+      this.#fields.set(name, field);
     }
-    return place;
+    return field;
   }
 
   accepts(shape: Shape, value: Json): boolean {
@@ -55,20 +56,20 @@ export class Plan {
   }
 }
 
-export class Place {
+export class FieldPlan {
   readonly shapes: Shape[];
   readonly rules: FieldPolicy;
   readonly allowsNull: boolean;
   readonly convertsQuoted: boolean;
   /** Whether the schema describes objects, or arrays, here. Free-form values are never looked into. */
-  readonly holdsObjects: boolean;
-  readonly holdsArrays: boolean;
+  readonly describesObjects: boolean;
+  readonly describesArrays: boolean;
   readonly #allowsString: boolean;
   readonly #objectShapes: Shape[];
   readonly #arrayShapes: Shape[];
   readonly #layouts = new Map<string, Layout>();
   #jointLayout: Layout | undefined;
-  readonly #items: Place[] = [];
+  readonly #items: FieldPlan[] = [];
   #correctsItems: boolean | undefined;
   /** Items from this index on are all alike. */
   readonly #tailIndex: number;
@@ -86,12 +87,12 @@ export class Place {
     this.convertsQuoted = this.rules.onQuoted === "convert" && !this.#allowsString;
     this.#objectShapes = shapes.filter((shape) => takes(shape, "object"));
     this.#arrayShapes = shapes.filter((shape) => takes(shape, "array"));
-    this.holdsObjects = this.#objectShapes.some((shape) => describes(shape, OBJECT_KEYWORDS));
-    this.holdsArrays = this.#arrayShapes.some((shape) => describes(shape, ["items", "prefixItems"]));
+    this.describesObjects = this.#objectShapes.some((shape) => describes(shape, OBJECT_KEYWORDS));
+    this.describesArrays = this.#arrayShapes.some((shape) => describes(shape, ["items", "prefixItems"]));
     this.#tailIndex = Math.max(
       0,
       ...this.#arrayShapes.map((shape) => tupleOf(shape).length),
-      ...scope.singledOut.map((key) => Number(key) + 1 || 0),
+      ...scope.overriddenKeys.map((key) => Number(key) + 1 || 0),
     );
   }
 
@@ -99,42 +100,39 @@ export class Place {
   layoutOf(sent: JsonObject): Layout {
     this.#jointLayout ??= new Layout(this, this.#objectShapes);
     if (this.#objectShapes.length < 2) return this.#jointLayout;
-    const object = asMeant(sent, this.#jointLayout);
+    const object = withCommonCorrections(sent, this.#jointLayout);
     const closest = this.plan.shapes.fitting(this.schema, object);
-    // What an open branch takes as it is, is valid, however near it comes to another branch.
+    // A value that an open branch accepts is valid, even if it looks more like another branch.
     const fitting = this.#objectShapes.filter(
       (shape) => closest.includes(shape) || (isOpenOnPurpose(shape) && this.plan.accepts(shape, object)),
     );
     const name = fitting.map((shape) => this.shapes.indexOf(shape)).join();
-    let layout = this.#layouts.get(name);
-    if (layout === undefined) {
-      layout = new Layout(this, fitting);
-      this.#layouts.set(name, layout);
-    }
+    const layout = this.#layouts.get(name) ?? new Layout(this, fitting);
+    this.#layouts.set(name, layout);
     return layout;
   }
 
-  /** The value that `text` spells, where it is of a declared type and nothing is lost by reading it. */
+  /** `text` parsed as JSON, if the result has a declared type and loses no precision. */
   unquote(text: string): Json | undefined {
     if (this.#allowsString || text !== text.trim()) return undefined;
     const value = tryParseExact(text);
-    if (value === undefined || isTooDeep(value) || !fitsDoubles(value)) return undefined;
+    if (value === undefined || isTooDeep(value) || !isExactAsDouble(value)) return undefined;
     return this.shapes.some((shape) => allowsTypeOf(shape, value)) ? value : undefined;
   }
 
-  /** Whether a list here may hold something to correct. Lists of plain strings are the common case that can't. */
+  /** Whether an item of this list may need correcting. In a list of plain strings, none can. */
   get correctsItems(): boolean {
     this.#correctsItems ??=
-      this.holdsArrays &&
+      this.describesArrays &&
       Array.from({ length: this.#tailIndex + 1 }, (_, index) => this.item(index)).some(
-        (item) => item.convertsQuoted || item.holdsObjects || item.holdsArrays,
+        (item) => item.convertsQuoted || item.describesObjects || item.describesArrays,
       );
     return this.#correctsItems;
   }
 
-  item(index: number): Place {
+  item(index: number): FieldPlan {
     const at = Math.min(index, this.#tailIndex);
-    this.#items[at] ??= this.plan.place(
+    this.#items[at] ??= this.plan.field(
       this.#arrayShapes.map((shape) => itemSchema(shape, at)),
       this.scope.child(String(at)),
     );
@@ -143,13 +141,13 @@ export class Place {
 }
 
 /** `object` with the corrections that every branch would make, since a corrected tag may settle the branch. */
-function asMeant(object: JsonObject, joint: Layout): JsonObject {
+function withCommonCorrections(object: JsonObject, joint: Layout): JsonObject {
   const meant: JsonObject = {};
   for (const [key, sent] of Object.entries(object)) {
     const member = joint.byKey.get(key);
     if (member && isOmitted(member, sent)) continue;
     const converted =
-      typeof sent === "string" && member?.place.convertsQuoted ? member.place.unquote(sent) : undefined;
+      typeof sent === "string" && member?.field.convertsQuoted ? member.field.unquote(sent) : undefined;
     setOwn(meant, key, converted === undefined ? sent : converted);
   }
   return meant;
@@ -159,8 +157,8 @@ export function isOmitted(member: Member, value: Json): boolean {
   return value === null ? member.omitsNull : member.omitsEmptyString && value === "";
 }
 
-function fitsDoubles(value: Json): boolean {
-  if (typeof value === "object") return value === null || Object.values(value).every(fitsDoubles);
+function isExactAsDouble(value: Json): boolean {
+  if (typeof value === "object") return value === null || Object.values(value).every(isExactAsDouble);
   return typeof value === "number" ? Number.isFinite(value) : typeof value !== "bigint";
 }
 
@@ -174,7 +172,7 @@ export interface Member {
   /** The key as the end of a pointer. */
   token: string;
   index: number;
-  place: Place;
+  field: FieldPlan;
   /** Gives the default, where there is one. It is not yet a copy. */
   default: (() => Json) | undefined;
   omitsNull: boolean;
@@ -187,11 +185,11 @@ export class Layout {
   readonly byKey: Map<string, Member>;
   readonly defaulted: Member[];
   readonly #conditional: string[];
-  /** The place of every other key, where they are all alike. */
-  readonly #others: { place: Place | undefined } | undefined;
+  /** The plan of every unlisted key, if they all share one. */
+  readonly #others: { field: FieldPlan | undefined } | undefined;
 
   constructor(
-    readonly owner: Place,
+    readonly owner: FieldPlan,
     readonly shapes: Shape[],
   ) {
     const keys = new Set(shapes.flatMap((shape) => Object.keys(shape.properties ?? {})));
@@ -200,29 +198,29 @@ export class Layout {
     this.byKey = new Map(this.members.map((member) => [member.key, member]));
     this.defaulted = this.members.filter((member) => member.default !== undefined);
     const areAlike =
-      [...this.#conditional, ...owner.scope.singledOut].every((key) => keys.has(key)) &&
+      [...this.#conditional, ...owner.scope.overriddenKeys].every((key) => keys.has(key)) &&
       !keys.has(ANY_KEY) &&
       shapes.every((shape) => shape.patternProperties === undefined);
-    this.#others = areAlike ? { place: this.#placeOf(ANY_KEY) } : undefined;
+    this.#others = areAlike ? { field: this.#fieldOf(ANY_KEY) } : undefined;
   }
 
-  /** The place of a key that is no member: a map's entry. Undefined where the key is unknown. */
-  entry(key: string): Place | undefined {
+  /** The plan of an unlisted key, such as a map's entry. Undefined if the key is unknown. */
+  entry(key: string): FieldPlan | undefined {
     // A handler that merges the map into an object of its own would set that object's prototype.
     if (key === "__proto__") return undefined;
-    return this.#others ? this.#others.place : this.#placeOf(key);
+    return this.#others ? this.#others.field : this.#fieldOf(key);
   }
 
-  #placeOf(key: string): Place | undefined {
+  #fieldOf(key: string): FieldPlan | undefined {
     const isFree = (shape: Shape) => isOpenOnPurpose(shape) || this.#conditional.includes(key);
     const schemas = this.shapes.flatMap<Schema>(
       (shape) => memberSchema(shape, key) ?? (isFree(shape) ? true : []),
     );
-    return schemas.length === 0 ? undefined : this.owner.plan.place(schemas, this.owner.scope.child(key));
+    return schemas.length === 0 ? undefined : this.owner.plan.field(schemas, this.owner.scope.child(key));
   }
 
   #member(key: string, index: number): Member {
-    const place = this.#placeOf(key) as Place;
+    const field = this.#fieldOf(key) as FieldPlan;
     const [first, ...others] = this.shapes
       .filter((shape) => shape.properties)
       .map((shape) => defaultOf(this.owner.plan.shapes.of(memberSchema(shape, key) ?? true)));
@@ -231,10 +229,10 @@ export class Layout {
       key,
       token: appendPointer("", key),
       index,
-      place,
-      default: hasDefault ? (this.owner.plan.computedDefault?.(place.shapes) ?? (() => first)) : undefined,
-      omitsNull: place.rules.onNull === "missing" && !place.allowsNull,
-      omitsEmptyString: place.rules.onEmptyString === "missing",
+      field,
+      default: hasDefault ? (this.owner.plan.computedDefault?.(field.shapes) ?? (() => first)) : undefined,
+      omitsNull: field.rules.onNull === "missing" && !field.allowsNull,
+      omitsEmptyString: field.rules.onEmptyString === "missing",
     };
   }
 }

@@ -9,7 +9,7 @@ interface Override {
   rules: FieldPolicy;
 }
 
-/** A policy as it stands at one place in a value. Places with the same future share one scope. */
+/** The policy in force at one field. Fields with the same rules, there and below, share one scope. */
 export class Scope {
   readonly rules: FieldPolicy = {};
   readonly #below: Override[];
@@ -32,8 +32,8 @@ export class Scope {
     return new Scope([{ keys: [], rules: policy }, ...fields.sort((a, b) => wildcards(b) - wildcards(a))]);
   }
 
-  /** The keys or indexes right below that an override spells out. */
-  get singledOut(): string[] {
+  /** The keys or indexes right below that an override names. */
+  get overriddenKeys(): string[] {
     return this.#below.flatMap(({ keys: [key = ANY_KEY] }) => (key === ANY_KEY ? [] : key));
   }
 

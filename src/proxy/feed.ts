@@ -1,5 +1,5 @@
 // The proxy's half of recording. It only gathers bytes: all analysis runs in a worker thread, where a
-// fault or an endless pattern can't hold up a call.
+// fault or an endless pattern can't delay a call.
 import { setTimeout as sleep } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 import { messageOf } from "../common/errors.js";
@@ -14,13 +14,13 @@ export interface Batch {
   host: Uint8Array;
   server: Uint8Array;
   events: TapEvent[];
-  /** In the last batch alone: what stands in for each reply that never came. */
+  /** In the last batch alone: the outcome of each call that got no reply. */
   unanswered?: Reply;
 }
 
 export interface WorkerSetup {
   path: string;
-  /** The program's name alone: its arguments may hold secrets. */
+  /** The program's name alone: its arguments may contain secrets. */
   program: string;
 }
 

@@ -18,7 +18,7 @@ import {
 
 const MAX_MEGABYTES = 256;
 
-/** As much of a line as the reports rest on. */
+/** The members of a line that the reports need. */
 const ENTRY: Schema = {
   anyOf: [
     having(
@@ -64,7 +64,7 @@ export function isRecording(path: string): boolean {
   }
 }
 
-/** The recording as a run. Undefined where the file is no recording. */
+/** The recording as a run. Undefined where the file is not a recording. */
 export function readRecording(path: string): Run | undefined {
   if (!isRecording(path)) return undefined;
   const { entries, damaged } = readEntries(path);

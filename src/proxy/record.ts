@@ -21,7 +21,7 @@ export async function record(
   { out, tap: wantsTap, warn }: RecordOptions,
 ): Promise<Ending> {
   if (process.env[TAP_FILE] !== undefined) {
-    // Our tap would take the place of the one that holds the handlers, and samples would pass for real calls.
+    // Our tap would replace the audit's, which intercepts handlers, and samples would look like real calls.
     warn("Nothing will be recorded: argproof itself started this recorder.");
     return proxy(command, process.env, { onStart() {}, onChunk() {} });
   }
@@ -33,7 +33,7 @@ export async function record(
   } catch (error) {
     warn(`What handlers receive won't be seen: ${messageOf(error)}.`);
   }
-  // Only a word that has started is known to be a program's name, and not a whole line with its secrets.
+  // Until the command starts, its first word could be a whole command line, secrets included.
   function onStart(): void {
     try {
       feed = new Feed({ path: out, program: basename(command[0] ?? "") }, tap, warn);

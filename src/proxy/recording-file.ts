@@ -34,7 +34,7 @@ export function startsLikeRecording(descriptor: number): boolean {
 }
 
 /**
- * Appends in one write, which other recorders can't come between. The file is opened anew each time,
+ * Appends in one write, so that other recorders' lines can't interleave. The file is opened anew each time,
  * so that the user may move or delete it.
  */
 export function appendTo(path: string, linesFor: (isEmpty: boolean) => string): void {
@@ -46,7 +46,7 @@ export function appendTo(path: string, linesFor: (isEmpty: boolean) => string): 
     if (!stats.isFile()) throw new Error("it is not a plain file");
     const last = Buffer.from("\n");
     if (stats.size > 0) {
-      if (!startsLikeRecording(descriptor)) throw new Error("it holds something else, and is left as it is");
+      if (!startsLikeRecording(descriptor)) throw new Error("it is not a recording, so it was left alone");
       readSync(descriptor, last, 0, 1, stats.size - 1);
     }
     const lineEnd = last.toString() === "\n" ? "" : "\n";

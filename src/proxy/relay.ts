@@ -23,7 +23,7 @@ export interface Listener {
 const FORWARDED = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGUSR2"] as const;
 const LINGER_MS = 100;
 
-/** Stands in for the server until it ends. */
+/** Starts the server, and relays stdin and stdout until it ends. */
 export async function proxy(
   [program = "", ...args]: string[],
   env: NodeJS.ProcessEnv,
@@ -56,13 +56,13 @@ export async function proxy(
   }
 }
 
-/** A descendant can hold the pipe open for ever, so only a slow host is waited for. */
+/** The server's children can keep the pipe open for ever, so wait only while the host is still reading. */
 async function passOnLastOutput(output: Readable): Promise<void> {
   const closed = new Promise((resolve) => output.once("close", resolve));
-  for (let wasHeldUp = true; wasHeldUp && !output.closed; ) {
-    wasHeldUp = output.isPaused();
+  for (let wasPaused = true; wasPaused && !output.closed; ) {
+    wasPaused = output.isPaused();
     const note = () => {
-      wasHeldUp = true;
+      wasPaused = true;
     };
     output.once("pause", note);
     await Promise.race([closed, sleep(LINGER_MS)]);

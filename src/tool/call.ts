@@ -24,10 +24,10 @@ export function callbackOf(tool: Prepared, { onEvidence, onError }: CallOptions)
   const { checker, output, definition } = tool;
   const { name, authorize, handler } = definition;
   const makeEvidence = onEvidence && evidenceMaker(tool);
-  const report = (error: unknown) => quietly(() => onError?.(error));
+  const report = (error: unknown) => ignoringFailure(() => onError?.(error));
 
   function record(outcome: Outcome, context: CallContext): void {
-    if (makeEvidence) quietly(() => onEvidence(makeEvidence(outcome, context)), report);
+    if (makeEvidence) ignoringFailure(() => onEvidence(makeEvidence(outcome, context)), report);
   }
 
   return async (args, sdkContext) => {
@@ -80,7 +80,7 @@ export function callbackOf(tool: Prepared, { onEvidence, onError }: CallOptions)
   };
 }
 
-function quietly(action: () => unknown, onFailure: (error: unknown) => void = () => {}): void {
+function ignoringFailure(action: () => unknown, onFailure: (error: unknown) => void = () => {}): void {
   try {
     const result = action();
     if (typeof (result as PromiseLike<unknown> | undefined)?.then === "function") {

@@ -18,19 +18,19 @@ import { viewOf } from "./view.js";
 type Result = CheckResult<unknown>;
 
 export class Checker {
-  /** With every key decided. */
+  /** With every key set. */
   readonly policy: Policy;
   readonly #shapes: Shapes;
   readonly listSchema: () => ObjectSchema;
   readonly #reading: Reading;
   readonly corrector: Corrector;
   readonly #validator: Validator;
-  /** Only a schema that may lead back into itself lets a value make the walks deep. */
+  /** Only a recursive schema, or `uniqueItems`, follows a value to any depth. */
   readonly #mayRecurse: boolean;
 
   constructor(declared: unknown, policy: unknown = {}) {
     const defaults = new ComputedDefaults();
-    this.policy = decide(policy);
+    this.policy = withDefaults(policy);
     this.#reading = readDeclaration(declared, "input", defaults);
     this.#shapes = new Shapes(this.#reading.schema);
     const [fault] = policyPathFaults(this.policy, this.#shapes);
@@ -42,7 +42,7 @@ export class Checker {
     this.listSchema = listingOf(this.#shapes, scope, defaults, formats);
     const { schema, paths } = viewOf(this.#shapes, scope, "enforced");
     for (const node of paths.keys()) {
-      // Their patterns for base64 overflow the stack on a large file, so they check it another way.
+      // A base64 pattern overflows the stack on a large file. The schema library checks it without one.
       if (this.#reading.parse && node.contentEncoding !== undefined) delete node.pattern;
     }
     const { $schema } = this.listSchema();
@@ -105,7 +105,7 @@ export class Checker {
   }
 }
 
-function decide(policy: unknown): Policy {
+function withDefaults(policy: unknown): Policy {
   const [fault] = policyFaults(policy);
   if (fault) throw new DeclarationError(fault.message);
   const { fields, ...given } = policy as Policy;
@@ -121,11 +121,11 @@ function tooDeep(): Issue {
   return { path: "", keyword: "maxDepth", message: `must not nest deeper than ${MAX_DEPTH} levels` };
 }
 
-/** A copy of `holder` that lacks the member at `keys`, or `holder` itself if it has none. */
-function without(holder: unknown, [key = "", ...deeper]: string[]): unknown {
-  const member = memberOf(holder as Json, key);
-  if (member === undefined) return holder;
-  const copy = (Array.isArray(holder) ? [...holder] : { ...(holder as object) }) as Record<string, unknown>;
+/** A copy of `parent` that lacks the member at `keys`, or `parent` itself if it has none. */
+function without(parent: unknown, [key = "", ...deeper]: string[]): unknown {
+  const member = memberOf(parent as Json, key);
+  if (member === undefined) return parent;
+  const copy = (Array.isArray(parent) ? [...parent] : { ...(parent as object) }) as Record<string, unknown>;
   if (deeper.length === 0) delete copy[key];
   else setOwn(copy, key, without(member, deeper));
   return copy;

@@ -47,7 +47,7 @@ export function defineTool<const Declared extends Declaration, const Rules exten
 ): Tool<Args<Declared, Rules>> {
   const { name, input, policy, outputSchema, authorize, handler } = definition;
   if (typeof name !== "string" || name === "") throw new DeclarationError("A tool needs a name.");
-  const checker = naming(`Tool "${name}"`, () => {
+  const checker = prefixErrors(`Tool "${name}"`, () => {
     checkKeys(definition, DEFINITION_KEYS);
     if (typeof handler !== "function") throw new DeclarationError("handler must be a function.");
     if (authorize !== undefined && typeof authorize !== "function") {
@@ -55,7 +55,7 @@ export function defineTool<const Declared extends Declaration, const Rules exten
     }
     return new Checker(input, policy);
   });
-  const output = outputSchema && naming(`Tool "${name}", outputSchema`, () => new Output(outputSchema));
+  const output = outputSchema && prefixErrors(`Tool "${name}", outputSchema`, () => new Output(outputSchema));
   const tool = { name, input: inputOf<Args<Declared, Rules>>(checker) };
   prepared.set(tool, { definition: { ...definition } as Prepared["definition"], checker, output });
   return tool;
@@ -72,10 +72,12 @@ export function checkKeys(options: unknown, known: string[]): void {
   const stray = Object.keys(isObject(options) ? options : {}).find((key) => !known.includes(key));
   if (stray === undefined) return;
   const hint = didYouMean(stray.replace(/^inputSchema$/, "input"), known);
-  throw new DeclarationError(`"${stray}" is no option.${hint || ` The options are ${known.join(", ")}.`}`);
+  throw new DeclarationError(
+    `"${stray}" is not an option.${hint || ` The options are ${known.join(", ")}.`}`,
+  );
 }
 
-function naming<T>(subject: string, make: () => T): T {
+function prefixErrors<T>(subject: string, make: () => T): T {
   try {
     return make();
   } catch (cause) {

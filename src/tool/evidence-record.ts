@@ -2,7 +2,7 @@ import type { Correction } from "../policy/types.js";
 
 export const EVIDENCE_VERSION = 1;
 
-/** What became of one call. It holds paths, types and fixed words, and never a value. */
+/** What became of one call. It contains paths, types and fixed words, and never a value. */
 export interface EvidenceRecord {
   formatVersion: typeof EVIDENCE_VERSION;
   /** The sample id, where an audit sent one in `_meta`; otherwise a random one. */

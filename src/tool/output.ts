@@ -8,7 +8,7 @@ import { ComputedDefaults } from "./declarations/reading.js";
 import { listingOf } from "./listing.js";
 import type { ObjectSchema, ToolResult } from "./types.js";
 
-/** A tool's output schema. Results are held to it as it is listed, as clients will hold them. */
+/** A tool's output schema. Results are checked against it as listed, as a client would check them. */
 export class Output {
   readonly listSchema: () => ObjectSchema;
   readonly #validator: Validator;

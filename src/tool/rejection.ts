@@ -21,7 +21,7 @@ export function describeIssues(shapes: Shapes, corrected: Corrected, found: Sche
   const unknown = new Set(unknownKeys.slice(0, MAX_ISSUES).map(({ path }) => path));
   for (const { path, keyword } of found) if (keyword === UNKNOWN_KEY) unknown.add(path);
   const ofWrongType = new Set(found.flatMap(({ path, keyword }) => (keyword === "type" ? path : [])));
-  const others = withoutEchoes(shapes, value, found).filter(
+  const others = withoutFollowOnIssues(shapes, value, found).filter(
     ({ path, keyword }) => !unknown.has(path) && (keyword === "type" || !ofWrongType.has(path)),
   );
   const omitted = new Map(
@@ -47,7 +47,7 @@ export function describeIssues(shapes: Shapes, corrected: Corrected, found: Sche
 }
 
 /** Once a part of an `allOf` or a union fails, all its keys count as unevaluated, though the schema names them. */
-function withoutEchoes(shapes: Shapes, value: Json, found: SchemaIssue[]): SchemaIssue[] {
+function withoutFollowOnIssues(shapes: Shapes, value: Json, found: SchemaIssue[]): SchemaIssue[] {
   const causes = found.filter(
     ({ path, keyword }) => keyword !== "unevaluatedProperties" || !fieldAt(shapes, path, value).named,
   );
@@ -130,14 +130,14 @@ export function withRefinements(
   stockMessage = /^/,
 ): Issue[] {
   const byPath = new Map(issues.map((issue) => [issue.path, issue]));
-  const holders = new Set(issues.flatMap(({ path }) => ancestorsOf(path)));
+  const parentsOfIssues = new Set(issues.flatMap(({ path }) => ancestorsOf(path)));
   const added: Issue[] = [];
   for (const { message, path: keys = [] } of refinements.slice(0, MAX_ISSUES)) {
     const path = toPointer(Array.from(keys, (key) => String(typeof key === "object" ? key.key : key)));
     const issue = byPath.get(path);
     const isStock = stockMessage.test(message);
     if (issue && !isStock) issue.message += ` (${message})`;
-    if (issue || (isStock && holders.has(path)) || ancestorsOf(path).some((each) => byPath.has(each)))
+    if (issue || (isStock && parentsOfIssues.has(path)) || ancestorsOf(path).some((each) => byPath.has(each)))
       continue;
     added.push({ path, keyword: "refinement", message, received: typeAt(value, path) });
   }
@@ -158,7 +158,7 @@ export function rejectionText(tool: string, issues: Issue[]): string {
         : `; got ${received}`;
     return `- ${where}: ${message}${got}`;
   });
-  if (issues.length === MAX_ISSUES) lines.push(`- Only the first ${MAX_ISSUES} faults are listed.`);
+  if (issues.length === MAX_ISSUES) lines.push(`- Only the first ${MAX_ISSUES} problems are listed.`);
   return [`Invalid arguments for ${tool}. The tool did not run. Fix these and call it again:`, ...lines].join(
     "\n",
   );

@@ -1,4 +1,4 @@
-// A declared schema as a policy makes it: what is listed to callers, and what corrected arguments are held to.
+// Two views of a declared schema under a policy: the one that is listed, and the one that validates.
 import { appendPointer, lastKey } from "../json/pointer.js";
 import { getOwn, isObject, setOwn } from "../json/value.js";
 import { conditionalKeys, isOpenOnPurpose, OBJECT_KEYWORDS, takes } from "../policy/keys.js";
@@ -59,8 +59,8 @@ export function viewOf(shapes: Shapes, scope: Scope | undefined, purpose: Purpos
   }
 
   /** A definition is copied for each different policy that it is used under. */
-  function define(ref: string, holder: SchemaObject, position: Position): string {
-    const target = resolveRef(root, ref, holder) ?? true;
+  function define(ref: string, parent: SchemaObject, position: Position): string {
+    const target = resolveRef(root, ref, parent) ?? true;
     const use = JSON.stringify([target, position.scope?.signature, position.sharedKeys, position.inUnion]);
     let name = names.get(use);
     if (name === undefined) {
@@ -162,13 +162,13 @@ function withRefInlined(root: SchemaObject): SchemaObject {
 
 /** The schemas of an object's or array's members, each with its key, as declared and as copied. */
 function childrenOf(source: SchemaObject, node: SchemaObject) {
-  const list = (holder: SchemaObject) => [
-    ...Object.entries(holder.properties ?? {}),
-    ...Object.entries(tupleOf(holder)),
+  const list = (parent: SchemaObject) => [
+    ...Object.entries(parent.properties ?? {}),
+    ...Object.entries(tupleOf(parent)),
     ...[
-      ...Object.values(holder.patternProperties ?? {}),
-      holder.additionalProperties,
-      itemSchema(holder, Infinity),
+      ...Object.values(parent.patternProperties ?? {}),
+      parent.additionalProperties,
+      itemSchema(parent, Infinity),
     ].map((schema) => [ANY_KEY, schema] as const),
   ];
   const copies = list(node);

@@ -110,7 +110,7 @@ test.each([
   ],
   [
     "version: 1\npolicy: { fields: { limit: { onNull: keep } } }",
-    ':2:21: "limit" is no JSON Pointer. Write "/limit".',
+    ':2:21: "limit" is not a JSON Pointer. Write "/limit".',
   ],
   ["version: 1\nlive: [search]", ':2:1: the contract has no key "live".'],
   ["version: 2\nnew: 1", ":1:10: this is format version 2, and this argproof reads version 1."],

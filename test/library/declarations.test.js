@@ -310,7 +310,7 @@ describe("a declaration that can't work throws at definition", () => {
     [{ input: z.object({ region: z.string().default(undefined) }) }, /\/region .*a default is undefined/],
     [{ input: { id: z.literal(1n) } }, /\/id is of type bigint/],
     [{ input: miniSearch }, /zod\/mini/],
-    [{ input: { ...limit, sort: { type: "string" } } }, /\/sort is no zod schema/],
+    [{ input: { ...limit, sort: { type: "string" } } }, /\/sort is not a zod schema/],
     [{ input: json(limit) }, /\/limit is a schema library's type/],
     [{ input: { limit: { type: "number" } } }, /has no type/],
     [{ input: z.string() }, /must describe an object/],
@@ -320,7 +320,7 @@ describe("a declaration that can't work throws at definition", () => {
     [{ input: json({ a: { type: "int" } }) }, /\/properties\/a\/type/],
     [{ input: limit, policy: { fields: { "/limt": {} } } }, /"\/limt".*Did you mean "limit"/],
     [{ input: { rows: z.array(z.object(limit)) }, policy: { fields: { "/rows/limit": {} } } }, /Write "\*"/],
-    [{ input: limit, policy: { fields: { limit: {} } } }, /no JSON Pointer. Write "\/limit"/],
+    [{ input: limit, policy: { fields: { limit: {} } } }, /not a JSON Pointer. Write "\/limit"/],
     [{ input: limit, policy: { onNul: "missing" } }, /Did you mean "onNull"/],
     [
       { input: limit, policy: { fields: { "/limit": { onNull: "drop" } } } },

@@ -325,6 +325,6 @@ test("a flood of faults gets a bounded answer", async () => {
   const reply = await client.callTool({ name: "sum", arguments: { terms: Array(50_000).fill("x") } });
   expect(text(reply).split("\n").slice(200)).toEqual([
     "- /terms/199: must be a number; got string",
-    "- Only the first 200 faults are listed.",
+    "- Only the first 200 problems are listed.",
   ]);
 });

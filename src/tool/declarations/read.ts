@@ -29,7 +29,7 @@ export function readDeclaration(declared: unknown, side: Side, defaults: Compute
   const reading = readAny(declared, side, defaults);
   const [fault] = schemaFaults(reading.schema);
   if (fault?.kind === "unresolved") {
-    throw new DeclarationError(`The schema's ${fault.at} names ${fault.detail}, which it doesn't hold.`);
+    throw new DeclarationError(`The schema's ${fault.at} names ${fault.detail}, which it doesn't define.`);
   }
   if (fault) throw new DeclarationError(`The schema${fault.at && `'s ${fault.at}`} ${fault.detail}.`);
   // A copy, so that the author's object is neither changed nor followed if they change it.
@@ -55,7 +55,7 @@ function readAny(declared: unknown, side: Side, defaults: ComputedDefaults): Rea
   const [stray] = fields.find(([, field]) => !isStandard(field) || field["~standard"].vendor !== "zod") ?? [];
   if (stray !== undefined) {
     throw new DeclarationError(
-      `${appendPointer("", stray)} is no zod schema. Only zod fields can be given without their object.`,
+      `${appendPointer("", stray)} is not a zod schema. Only zod fields can be given without their object.`,
     );
   }
   return readZodShape(declared as object as Record<string, ZodNode>, side, defaults);

@@ -8,7 +8,7 @@ export type Side = "input" | "output";
 
 /** A declaration, whatever it was written with. */
 export interface Reading extends DeclaredWith {
-  /** It holds the marks below, which no caller sees. */
+  /** It may contain the marks below, which are never listed. */
   schema: SchemaObject;
   /** What the declaration does beyond its JSON Schema: refinements and transforms. Absent where that is nothing. */
   parse?: (value: unknown, mayWait: boolean) => StandardResult | Promise<StandardResult>;
@@ -20,9 +20,9 @@ export interface Reading extends DeclaredWith {
 
 // Marks are keywords, since converters copy keywords from inner schemas to those that wrap them.
 
-/** Marks a schema that can't work. It holds the rest of a sentence that begins with the field. */
+/** Marks a schema that can't work. Its value is the rest of a sentence that begins with the field. */
 export const FAULT = "x-argproof-fault";
-/** Marks a default that may differ from call to call. It holds an index into `ComputedDefaults`. */
+/** Marks a default that may differ from call to call. Its value is an index into `ComputedDefaults`. */
 export const COMPUTED = "x-argproof-computed";
 
 export const noJsonForm = (type: string) =>

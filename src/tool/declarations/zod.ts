@@ -49,7 +49,7 @@ const words = (text: string) => new Set<string | undefined>(text.split(" "));
 
 const NO_JSON_FORM = words("bigint symbol undefined void date nan custom function map set file promise");
 const SCALARS = words("string number boolean null enum literal");
-const HOLDERS = words("any unknown never object array record union optional nullable default lazy");
+const CONTAINERS = words("any unknown never object array record union optional nullable default lazy");
 /** The checks that JSON Schema says exactly, by the type that zod lists them on. */
 const EXACT_CHECKS = new Map<string | undefined, Set<string | undefined>>([
   ["string", words("min_length max_length length_equals string_format")],
@@ -78,7 +78,7 @@ export function readZod(
     if (NO_JSON_FORM.has(def.type)) json[FAULT] = noJsonForm(`z.${def.type}()`);
     if (def.values?.some((value) => typeof value === "bigint")) json[FAULT] = noJsonForm("bigint");
     if ((def.type === "default" || def.type === "prefault") && json.default !== undefined) {
-      // The getter hides whether a function stands behind it, so it is asked each time.
+      // zod's getter doesn't say whether the default is a function, so it is read for each call.
       defaults.mark(json, () => def.defaultValue);
       const [issue] = side === "input" && !mayBeAsync(node) ? issuesOfDefault(node) : [];
       if (issue) json[FAULT] ??= `has a default that breaks its own schema: ${issue.message}`;
@@ -129,7 +129,7 @@ function checksOf(node: ZodNode): ZodDef[] {
 /** Whether zod would take just what the node's JSON Schema takes, and give it back unchanged. */
 function isExact(node: ZodNode): boolean {
   const { type, coerce, discriminator, options = [], values = [], keyType } = node._zod.def;
-  if (coerce || values.includes(undefined) || !(SCALARS.has(type) || HOLDERS.has(type))) return false;
+  if (coerce || values.includes(undefined) || !(SCALARS.has(type) || CONTAINERS.has(type))) return false;
   if (keyType && keyType._zod.def.type !== "string") return false;
   // Which of several objects zod takes decides what it fills and strips.
   const isTagged = options.every((option) => hasRequired(option, discriminator));
