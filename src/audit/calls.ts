@@ -4,7 +4,7 @@ import type { Mode, Notice, Trace } from "../run/types.js";
 import { type Call, Sender } from "../server/call-sender.js";
 import type { Router } from "../server/modes.js";
 import type { Server } from "../server/server.js";
-import { readConfined } from "../trace/effects/read-effects.js";
+import { withEffects } from "../trace/effects/read-effects.js";
 import { type Observation, observe } from "../trace/server-trace.js";
 import { notice } from "../wording/wording.js";
 import { addNotice, relist, type Target } from "./tools.js";
@@ -114,6 +114,7 @@ function readSandboxed(calls: TracedCall[]): void {
   const unseen = calls.filter(({ trace, observation }) => observation && trace.evidence === "response");
   for (const [target, ofTool] of groupBy(unseen, (call) => call.target)) {
     const confined = ofTool.map(({ trace, observation }) => ({ trace, ...(observation as Observation) }));
-    readConfined(confined, target.reference);
+    const traces = withEffects(confined, target.reference);
+    for (const [index, { trace }] of confined.entries()) Object.assign(trace, traces[index]);
   }
 }

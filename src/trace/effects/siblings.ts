@@ -2,30 +2,30 @@ import { groupBy } from "../../common/group.js";
 import { isWithin, lastKey, parentPointer, valueAt } from "../../json/pointer.js";
 import { stringifyExact } from "../../json/text.js";
 import { isObject, type Json, setOwn } from "../../json/value.js";
-import type { Act } from "./reach.js";
+import type { Call } from "./main-work.js";
 
-/** Of given samples, which name no field, only so many are compared with. */
-const MOST_UNPLACED = 200;
+/** A given sample names no field, so it is compared at every path. This caps that cost. */
+const MAX_WITHOUT_PATH = 200;
 
 /** Finds the valid calls that differ from a call at one field and nowhere else. */
 export class Siblings {
-  readonly #placed: Act[];
-  readonly #unplaced: Act[];
-  readonly #byPath = new Map<string, Map<string, Act[]>>();
+  readonly #withPath: Call[];
+  readonly #withoutPath: Call[];
+  readonly #byPath = new Map<string, Map<string, Call[]>>();
 
-  constructor(valid: Act[]) {
-    this.#placed = valid.filter(({ trace }) => trace.path);
-    this.#unplaced = valid.filter(({ trace }) => !trace.path).slice(0, MOST_UNPLACED);
+  constructor(valid: Call[]) {
+    this.#withPath = valid.filter(({ trace }) => trace.path);
+    this.#withoutPath = valid.filter(({ trace }) => !trace.path).slice(0, MAX_WITHOUT_PATH);
   }
 
-  of(act: Act, path: string): Act[] {
+  of(call: Call, path: string): Call[] {
     let groups = this.#byPath.get(path);
     if (groups === undefined) {
-      const near = this.#placed.filter(({ trace }) => isWithin(path, trace.path as string));
-      groups = groupBy([...this.#unplaced, ...near], (each) => restOf(each.sent, path));
+      const near = this.#withPath.filter(({ trace }) => isWithin(path, trace.path as string));
+      groups = groupBy([...this.#withoutPath, ...near], (each) => restOf(each.sent, path));
       this.#byPath.set(path, groups);
     }
-    return (groups.get(restOf(act.sent, path)) ?? []).filter((each) => each !== act);
+    return (groups.get(restOf(call.sent, path)) ?? []).filter((each) => each !== call);
   }
 }
 

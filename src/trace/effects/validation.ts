@@ -3,7 +3,7 @@ import { isWithin } from "../../json/pointer.js";
 import { getOwn, isObject, type Json, sameValue } from "../../json/value.js";
 import { receivedValue } from "../../run/values.js";
 import type { CallEvent } from "../../tap/events.js";
-import type { Act } from "./reach.js";
+import type { Call } from "./main-work.js";
 
 /** Tagged text. `output` is absent where the arguments were rejected. */
 export interface Validation {
@@ -11,8 +11,11 @@ export interface Validation {
   output?: string;
 }
 
-/** What became of the call's arguments in the validators. A server also validates settings, bodies and replies. */
-export function validationOf(events: CallEvent[], call: Pick<Act, "trace" | "sent">): Validation | undefined {
+/** The validation of the call's own arguments. A server also validates settings, bodies and replies. */
+export function validationOf(
+  events: CallEvent[],
+  call: Pick<Call, "trace" | "sent">,
+): Validation | undefined {
   let found: Validation | undefined;
   for (const event of events) {
     if (event.type !== "validator") continue;

@@ -5,7 +5,7 @@ import type { Effect, Trace } from "../../run/types.js";
 /** What JavaScript writes where a value was absent, or of a type that the code did not expect. */
 const GARBLES = ["undefined", "[object Object]", "NaN"];
 /** Ids, times and multipart boundaries, which differ between any two calls. */
-const NOISE =
+const VOLATILE =
   /[\da-f]{8}-[\da-f-]{27}|\b[\da-f]{24,}|\b1\d{9}(\d{3})?\b|\d{4}-\d\d-\d\dT[\d:.]+|-{4,}[\w-]{12,}/g;
 const WORD = /[\p{L}\p{N}]/u;
 
@@ -17,27 +17,27 @@ interface Parts {
 }
 
 /** All that one call tried to do, in a form that can be compared with another call's. */
-export class Conduct {
+export class CallEffects {
   #parts: Parts | undefined;
   #fingerprint: string | undefined;
 
   constructor(
-    readonly effects: Effect[],
+    readonly list: Effect[],
     readonly sentText: string,
   ) {}
 
   /** Equal for two calls that did the same. */
   get fingerprint(): string {
-    this.#fingerprint ??= this.effects
+    this.#fingerprint ??= this.list
       .map(({ target, body = "" }) => `${target}\n${body}`)
       .join("\n")
-      .replace(NOISE, (noise) => (decoded(this.sentText).includes(noise) ? noise : "~"));
+      .replace(VOLATILE, (match) => (decoded(this.sentText).includes(match) ? match : "~"));
     return this.#fingerprint;
   }
 
   /** Where each action went, whatever it carried: a method and host, a program, or a kind of write. */
-  get routes(): string[] {
-    return this.effects.map(({ kind, target }) =>
+  get destinations(): string[] {
+    return this.list.map(({ kind, target }) =>
       kind === "http" ? target.split("/", 3).join("/") : (target.split(" ", 1)[0] as string),
     );
   }
@@ -50,7 +50,7 @@ export class Conduct {
   /** How often `value` is spelled out, as a whole word, in a URL, command line or other text. */
   timesAsText(value: Json): number {
     const { text } = this.#read();
-    const word = spelling(value);
+    const word = asText(value);
     if (word === "") return 0;
     let times = 0;
     for (let at = text.indexOf(word); at >= 0; at = text.indexOf(word, at + word.length)) {
@@ -59,14 +59,14 @@ export class Conduct {
     return times;
   }
 
-  carries(value: Json): boolean {
+  contains(value: Json): boolean {
     return leavesOf(value).some(
       (leaf) => this.timesAsText(leaf) + this.timesAsJson(leaf, true) + this.timesAsJson(leaf, false) > 0,
     );
   }
 
-  /** A garbled value that is here, and that neither the sample nor `other` accounts for. */
-  garbleBeyond(other: Conduct | undefined): string | undefined {
+  /** Garbled text that this call has, and that neither its sample nor `other` has. */
+  garbleNotIn(other: CallEffects | undefined): string | undefined {
     return GARBLES.find(
       (garble) =>
         this.timesAsText(garble) > (other?.timesAsText(garble) ?? 0) && !this.sentText.includes(garble),
@@ -74,7 +74,7 @@ export class Conduct {
   }
 
   /** Whether this is `other` with something left out, and nothing put in. */
-  isPartOf(other: Conduct): boolean {
+  isSubsetOf(other: CallEffects): boolean {
     const known = new Set(other.#words());
     return this.fingerprint !== other.fingerprint && this.#words().every((word) => known.has(word));
   }
@@ -95,7 +95,7 @@ export class Conduct {
         for (const child of Object.values(node)) visit(child, Array.isArray(node));
       }
     };
-    for (const { kind, target, body = "" } of this.effects) {
+    for (const { kind, target, body = "" } of this.list) {
       const json = /^\s*[[{]/.test(body) ? tryParseExact(body) : undefined;
       if (json !== undefined && !isTooDeep(json)) visit(json);
       else texts.push(kind === "http" ? decoded(body) : body);
@@ -107,10 +107,10 @@ export class Conduct {
 }
 
 export function isSameError({ detail: a = "" }: Trace, { detail: b = "" }: Trace): boolean {
-  return a.replace(NOISE, "~") === b.replace(NOISE, "~");
+  return a.replace(VOLATILE, "~") === b.replace(VOLATILE, "~");
 }
 
-export function spelling(value: Json): string {
+export function asText(value: Json): string {
   return typeof value === "string" ? value : stringifyExact(value);
 }
 
