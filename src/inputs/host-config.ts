@@ -12,7 +12,7 @@ import { expandHome, expandVariables, type Surroundings } from "./host-variables
 
 export interface HostServer {
   spec: ServerSpec;
-  /** What came from a prompt's stand-in or a secret-looking variable, to be masked wherever it turns up. */
+  /** Values to mask: answers to the host's prompts, and variables whose names suggest a secret. */
   secrets: string[];
 }
 
@@ -82,7 +82,7 @@ function serversIn({ root }: ConfigFile, cwd: string): Map<string, Entry[]> {
   for (const section of SECTIONS) {
     for (const [name, node] of membersOf(findNodeAtLocation(root, section))) servers.set(name, [{ node }]);
   }
-  // The outermost first, so that the nearest project has the last word.
+  // The outermost first, so that the nearest project wins.
   const projects = [...membersOf(membersOf(root).get("projects"))].sort(([a], [b]) => a.length - b.length);
   const settled = new Set(servers.keys());
   for (const [project, settings] of projects) {
@@ -183,7 +183,7 @@ class ServerEntry {
     // People leave the quotes off a port or a flag. It is passed on as it was written.
     if (node.type === "number" || node.type === "boolean") return nodeText(node, this.file.text);
     if (node.type !== "string") this.#fail(node, `expected text in "${key}", and found ${node.type}.`);
-    if (node.value.includes("\0")) this.#fail(node, `"${key}" holds a NUL character.`);
+    if (node.value.includes("\0")) this.#fail(node, `"${key}" contains a NUL character.`);
     return expandVariables(node.value, this.surroundings, (problem) => this.#fail(node, problem));
   }
 

@@ -18,7 +18,7 @@ export interface Resolved {
   tools?: ListedTool[];
   contract?: Contract;
   secrets: string[];
-  /** What a contract is about to have run. It may come from a supplier, so this is said first. */
+  /** What the contract will run. It may come from a supplier, so the user is told before it starts. */
   disclosures?: string[];
 }
 
@@ -35,11 +35,9 @@ export async function resolveSource(kind: Run["kind"], options: AuditOptions): P
   }
 
   const contractFile = options.contract ?? (named === 0 ? defaultContract(options) : undefined);
-  const passesOverContract = contractFile === undefined && existsSync(inFolder(options, DEFAULT_CONTRACT));
+  const ignoresContract = contractFile === undefined && existsSync(inFolder(options, DEFAULT_CONTRACT));
   if (options.updateBaseline && contractFile === undefined) {
-    const how = passesOverContract
-      ? USE_CONTRACT
-      : "Draft one with argproof init, and name it with --contract.";
+    const how = ignoresContract ? USE_CONTRACT : "Draft one with argproof init, and name it with --contract.";
     throw new InputError(`--update-baseline needs a contract. ${how}`);
   }
   const contracts = contractFile === undefined ? undefined : await import("../contract/read.js");
@@ -86,7 +84,7 @@ export async function resolveSource(kind: Run["kind"], options: AuditOptions): P
     const from =
       named === 0 ? [`${contract.summary.file} ${spec.command ? "starts" : "connects to"} ${label}`] : [];
     resolved.disclosures = [...from, ...contracts.disclosures(contract)];
-  } else if (passesOverContract && kind === "audit") {
+  } else if (ignoresContract && kind === "audit") {
     resolved.disclosures = [`No contract is used, since a server was named. ${USE_CONTRACT}`];
   }
   return resolved;

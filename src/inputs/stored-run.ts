@@ -26,7 +26,7 @@ export function readRun(path: string): Run {
     const [issue] = compileValidator(runSchema as Schema).issues(value);
     throw notRun(`${issue?.path || "the file"} ${issue?.message}`);
   }
-  // Traces hold their numbers as text. Only a schema can need the slower, exact reading.
+  // Traces store their numbers as text. Only a schema can need the slower, exact reading.
   const run = (mayBeRounded([value.tools ?? [], value.layers ?? []])
     ? parseExact(text)
     : value) as unknown as Run;
@@ -41,7 +41,7 @@ function parse(path: string, text: string): Json {
   } catch {
     if (/^\s*[^\s{/]/.test(text))
       throw new InputError(`${path} is not a run. Save one with --out FILE.json.`);
-    // This throws with the line and column, unless the fault is one that it bears.
+    // This throws with the line and column, unless the fault is a comment or a trailing comma.
     parseJsonTree(path, text);
     throw new InputError(`${path} is not valid JSON: a run may not have comments or trailing commas.`);
   }

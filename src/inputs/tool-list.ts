@@ -42,7 +42,7 @@ function entriesOf(path: string, content: Json): Json[] {
     if ("inputSchema" in content) return [content];
     if (isSchema(content)) return [{ name: nameAfter(path), inputSchema: content }];
     if ("jsonrpc" in content && "error" in content)
-      throw new InputError(`${path} holds a JSON-RPC error, not tools. ${EXPECTED}`);
+      throw new InputError(`${path} contains a JSON-RPC error, not tools. ${EXPECTED}`);
     if ("mcpServers" in content)
       throw new InputError(`${path} is a host's config: pass it with --config. ${EXPECTED}`);
   }
@@ -55,7 +55,7 @@ function isSchema(content: JsonObject): boolean {
   return hasType || ["properties", "anyOf", "oneOf", "allOf", "$ref"].some((keyword) => keyword in content);
 }
 
-/** A name that no rule objects to, since it is not the user's. */
+/** A name that passes every rule, because the user did not choose it. */
 function nameAfter(path: string): string {
   return /^[A-Za-z][\w-]{0,63}/.exec(parse(path).name)?.[0] ?? "schema";
 }

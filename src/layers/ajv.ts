@@ -78,7 +78,7 @@ function pass(validate: ValidateFunction, text: string | undefined): Passage {
   const before = JSON.stringify(value);
   const passed = validate(value);
   const after = JSON.stringify(value);
-  // Ajv works on the value in place. One that is still exactly what was made goes on as it was spelled.
+  // Ajv works on the value in place. If it is unchanged, the original text is passed on.
   if (passed) return { outcome: "handled", output: sameValue(value, sentValue(text)) ? text : after };
   const error = validate.errors?.at(-1);
   const key = error?.params.additionalProperty;

@@ -7,7 +7,7 @@ import { checkPresent, type LocateOptions, locate, wantedBy } from "./locate.js"
 import { type LayerSpec, parseLayer, type ValidatorSpec } from "./names.js";
 import type { Batch, LayerResult, ReadyLayer } from "./passage.js";
 
-/** No more layers work at once than there are cores, so that none times out for want of one. */
+/** One layer for each core, so that none times out while it waits for the CPU. */
 const AT_ONCE = availableParallelism();
 
 /** The layers of one run. Close them when it ends. */

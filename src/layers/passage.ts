@@ -25,7 +25,7 @@ export interface LayerResult {
 
 /** A layer whose packages have been found. */
 export interface ReadyLayer {
-  /** Begins what takes time, while the samples are still being made. */
+  /** Starts the slow set-up while the samples are still being generated. */
   warmUp?(): void;
   pass(batches: Batch[], timeoutMs: number): Promise<LayerResult>;
   /** Ends its process, even in the middle of `pass`. */

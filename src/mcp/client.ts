@@ -19,23 +19,23 @@ export const MAX_TOOLS = 20_000;
 
 const CLIENT_INFO = { name: "argproof", version: VERSION };
 
-/** The server didn't get as far as listing its tools. */
+/** The server failed before it had listed its tools. */
 export class StartError extends InputError {}
 
 export interface Listing {
   tools: ListedTool[];
-  /** The ids of the requests, one a page, which a tap's proofs must carry. */
+  /** The id of each page's request. The tap's events for this listing carry these ids. */
   requestIds: RequestId[];
 }
 
-/** Speaks MCP in either protocol era, and puts a sample's text on the wire as it is. */
+/** An MCP client, with or without the `initialize` handshake. It sends a sample's text byte for byte. */
 export class Client {
   protocol = HANDSHAKE_PROTOCOL;
   serverInfo: { name?: string; version?: string } = {};
   readonly #connection: Connection;
   /** The `_meta` members of every request, as text; empty where there is a handshake. */
-  #envelope: string[] = [];
-  /** Far from 0: a server's own MCP sessions count from there, and report to the same tap. */
+  #commonMeta: string[] = [];
+  /** Starts high, because the server's own MCP clients count from 0 and report to the same tap. */
   #lastId = 1e8 + Math.floor(Math.random() * 1e9);
 
   constructor(connection: Connection) {
@@ -43,8 +43,8 @@ export class Client {
   }
 
   /**
-   * `initialize` goes first, since a server of either era must answer it. `server/discover` would
-   * leave an older server free to stay silent, and only a timeout could tell.
+   * Tries `initialize` first, because every server answers it, if only with an error. An older server
+   * may ignore `server/discover`, which would cost a timeout.
    */
   async open(protocol?: string): Promise<void> {
     if (protocol !== undefined && protocol >= STATELESS_PROTOCOL) {
@@ -64,7 +64,7 @@ export class Client {
     }
     const { protocolVersion, serverInfo } = expectResult(reply, "initialize");
     this.protocol = typeof protocolVersion === "string" ? protocolVersion : params.protocolVersion;
-    this.#identify(serverInfo);
+    this.#readServerInfo(serverInfo);
     const method = "notifications/initialized";
     await this.#connection.notify({
       method,
@@ -78,7 +78,7 @@ export class Client {
     const cursors = new Set<string>();
     let params: string[] = [];
     while (listing.requestIds.length < MAX_PAGES && listing.tools.length <= MAX_TOOLS) {
-      // Random, so that no proof left by another request can pass for this one's.
+      // Random, so that a tap event from another request can't be mistaken for this one's.
       const id = `list-${Math.random().toString(36).slice(2)}`;
       listing.requestIds.push(id);
       const { tools, nextCursor } = expectResult(await this.#request(id, "tools/list", params), "tools/list");
@@ -87,7 +87,7 @@ export class Client {
       if (typeof nextCursor !== "string" || nextCursor === "") {
         if (listing.tools.length <= MAX_TOOLS) return listing;
       } else if (cursors.has(nextCursor))
-        throw new StartError("tools/list pages for ever: it repeats a cursor.");
+        throw new StartError("tools/list never ends: the server repeats a cursor.");
       else cursors.add(nextCursor);
       params = [`"cursor":${JSON.stringify(nextCursor)}`];
     }
@@ -110,20 +110,20 @@ export class Client {
   async #discover(protocol: string): Promise<Reply> {
     this.protocol = protocol;
     const members = { protocolVersion: protocol, clientInfo: CLIENT_INFO, clientCapabilities: {} };
-    this.#envelope = Object.entries(members).map(
+    this.#commonMeta = Object.entries(members).map(
       ([key, value]) => `"io.modelcontextprotocol/${key}":${JSON.stringify(value)}`,
     );
     const reply = await this.#request(++this.#lastId, "server/discover", []);
     if (reply.type === "result") {
       const { serverInfo, _meta } = reply.result;
-      this.#identify(
+      this.#readServerInfo(
         serverInfo ?? (isObject(_meta) ? _meta["io.modelcontextprotocol/serverInfo"] : undefined),
       );
     }
     return reply;
   }
 
-  #identify(info: unknown): void {
+  #readServerInfo(info: unknown): void {
     const text = (value: unknown) => (typeof value === "string" ? value : undefined);
     if (isObject(info)) this.serverInfo = { name: text(info.name), version: text(info.version) };
   }
@@ -135,7 +135,7 @@ export class Client {
     meta: string[] = [],
     call?: Message["call"],
   ): Promise<Reply> {
-    const allMeta = this.#envelope.concat(meta);
+    const allMeta = this.#commonMeta.concat(meta);
     const members = allMeta.length > 0 ? [...params, `"_meta":{${allMeta.join()}}`] : params;
     const text = `{"jsonrpc":"2.0","id":${JSON.stringify(id)},"method":"${method}","params":{${members.join()}}}`;
     return this.#connection.request({ id, method, text, protocol: this.protocol, call });
@@ -144,7 +144,7 @@ export class Client {
 
 function asListedTool(entry: unknown): ListedTool {
   if (!isObject(entry) || typeof entry.name !== "string") {
-    throw new StartError("The answer to tools/list holds a tool with no name.");
+    throw new StartError("The answer to tools/list has a tool with no name.");
   }
   const description = typeof entry.description === "string" ? entry.description : undefined;
   return { ...entry, name: entry.name, description, inputSchema: entry.inputSchema ?? null };
@@ -161,7 +161,7 @@ function failureOf(reply: Exclude<Reply, { type: "result" }>, method: string): s
       return `The server did not answer ${method} in time. Is it an MCP server? If it serves HTTP, give its --url.`;
     case "error":
       return method === "tools/list" && reply.code === METHOD_NOT_FOUND
-        ? "The server has no tools: it doesn't know tools/list."
+        ? "The server has no tools: it does not implement tools/list."
         : `The server refused ${method}: ${failureText(reply)}`;
     case "closed":
       return `${reply.detail.startsWith(NOT_STARTED) ? "The" : `No answer to ${method}: the`} server ${reply.detail}`;

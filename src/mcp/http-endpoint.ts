@@ -5,7 +5,7 @@ import type { Headers } from "./http-headers.js";
 
 const MAX_REDIRECTS = 5;
 const MAX_SOCKETS = 8;
-/** A server may close an idle socket just as a call goes out on it, and no call is sent twice. */
+/** Idle sockets are dropped early: a server may close one just as a call goes out, and calls aren't retried. */
 const STALE_AFTER_MS = 1000;
 
 export interface Outgoing {
@@ -14,8 +14,8 @@ export interface Outgoing {
   body?: string;
   /** Counts from when the request has a socket, and covers the response's body too. */
   timeoutMs: number;
-  /** On a socket of its own: those of the pool may all be waiting for this very message. */
-  atOnce?: boolean;
+  /** Use a new socket, because every socket of the pool may be waiting for this message. */
+  skipQueue?: boolean;
 }
 
 export class TimeoutError extends Error {}
@@ -23,10 +23,10 @@ export class TimeoutError extends Error {}
 export function parseHttpUrl(text: string): URL {
   const url = URL.canParse(text) ? new URL(text) : undefined;
   if (url?.protocol === "http:" || url?.protocol === "https:") return url;
-  throw new InputError("The server's URL must be whole, and begin with http:// or https://.");
+  throw new InputError("The server's URL must be absolute, and begin with http:// or https://.");
 }
 
-/** A URL without the parts that may hold a secret. */
+/** A URL without the parts that may contain a secret. */
 export function shownUrl(url: URL): string {
   return url.origin + url.pathname;
 }
@@ -69,14 +69,18 @@ export class Endpoint {
     this.#agent.destroy();
   }
 
-  #sendOnce(url: URL, { method, headers, body, timeoutMs, atOnce }: Outgoing) {
+  #sendOnce(url: URL, { method, headers, body, timeoutMs, skipQueue }: Outgoing) {
     if (this.#isClosed) throw new Error("the connection was closed");
     if (this.#inFlight.size === 0 && performance.now() - this.#lastUsed > STALE_AFTER_MS)
       this.#agent.destroy();
     return new Promise<IncomingMessage>((resolve, reject) => {
       let response: IncomingMessage | undefined;
       let timer: NodeJS.Timeout | undefined;
-      const request = this.#transport.request(url, { method, headers, agent: atOnce ? false : this.#agent });
+      const request = this.#transport.request(url, {
+        method,
+        headers,
+        agent: skipQueue ? false : this.#agent,
+      });
       this.#inFlight.add(request);
       request
         .on("socket", () => {

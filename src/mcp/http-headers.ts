@@ -17,14 +17,14 @@ export function checkedHeaders(headers: Headers): Headers {
       validateHeaderValue(name, value);
     } catch {
       const shown = HTTP_TOKEN.test(name) ? `The header ${name}` : "The name of a header";
-      throw new InputError(`${shown} holds a character that HTTP can't carry.`);
+      throw new InputError(`${shown} has a character that HTTP does not allow.`);
     }
     return [name.toLowerCase(), value];
   });
   return Object.fromEntries(entries);
 }
 
-/** What a message says again in headers, so that a gateway can route it without reading the body. */
+/** The headers that repeat parts of a message, so that a gateway can route it without reading the body. */
 export function mirroredHeaders({ protocol, method, call }: Message): Headers {
   if (protocol === undefined) return {};
   const headers: Headers = { "mcp-protocol-version": protocol };
@@ -38,8 +38,8 @@ export function mirroredHeaders({ protocol, method, call }: Message): Headers {
   return headers;
 }
 
-/** Whether an array or object stands where a header must mirror it, so that no headers could match. */
-export function defiesMirroring({ call }: Message): boolean {
+/** Whether an argument that must be repeated in a header is an array or object, which no header can match. */
+export function cannotBeMirrored({ call }: Message): boolean {
   return markedArguments(call).some(([, value]) => typeof value === "object" && value !== null);
 }
 
@@ -56,7 +56,7 @@ function markedArguments(call: Message["call"]): [string, Json][] {
 }
 
 function hasHeaderForm(value: Json): boolean {
-  // A server refuses a header for a number that it can't hold exactly, and accepts its absence.
+  // A server refuses a header for a number that it can't represent exactly, and accepts its absence.
   return typeof value === "number" ? Math.abs(value) <= Number.MAX_SAFE_INTEGER : typeof value !== "object";
 }
 

@@ -14,14 +14,14 @@ export interface StreamPosition {
   retryMs?: number;
 }
 
-/** Hands over each JSON-RPC message of a body as it arrives, be the body JSON or an event stream. */
+/** Passes on each JSON-RPC message as it arrives, from a JSON body or an event stream. */
 export async function readMessages(
   response: IncomingMessage,
   position: StreamPosition,
   onMessage: (message: JsonObject) => void,
 ): Promise<void> {
   const deliver = (text: string) => {
-    // An error page is no JSON, nor is the empty event that opens a stream.
+    // Error pages, and the empty event that opens a stream, are not JSON.
     const message = tryParse(text);
     if (isObject(message)) onMessage(message);
   };
@@ -54,7 +54,7 @@ async function readText(response: IncomingMessage, onPiece: (text: string) => vo
   }
 }
 
-/** What a 401 or 403 says is needed. */
+/** Explains a 401 or 403, and which credentials the server asks for. */
 export function denial(response: IncomingMessage, url: URL, sentCredentials: boolean): Reply {
   const challenge = response.headers["www-authenticate"];
   const asks = challenge === undefined ? "" : ` It asks for: ${challenge}.`;
@@ -68,9 +68,9 @@ export function denial(response: IncomingMessage, url: URL, sentCredentials: boo
   return { type: "denied", detail: `${answered(response, url)}.${asks} ${advice}${oauth}` };
 }
 
-/** Explains a response that held no answer to the request. `said` is the error that it held instead. */
-export function noAnswer(response: IncomingMessage, url: URL, said?: string): Reply {
-  const reason = said === undefined ? hint(response, url) : `: ${said}`;
+/** Explains a response with no reply to the request. `errorText` is an unrelated error in its body. */
+export function noAnswer(response: IncomingMessage, url: URL, errorText?: string): Reply {
+  const reason = errorText === undefined ? hint(response, url) : `: ${errorText}`;
   return { type: "undelivered", detail: answered(response, url) + reason };
 }
 

@@ -1,4 +1,4 @@
-// Streamable HTTP, in both protocol eras.
+// Streamable HTTP, with or without the `initialize` handshake.
 import type { IncomingMessage } from "node:http";
 import { connect } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -6,9 +6,9 @@ import { messageOf } from "../common/errors.js";
 import { VERSION } from "../common/version.js";
 import type { JsonObject } from "../json/value.js";
 import { Endpoint, parseHttpUrl, shownUrl, TimeoutError } from "./http-endpoint.js";
-import { checkedHeaders, defiesMirroring, type Headers, mirroredHeaders } from "./http-headers.js";
-import { Pace, RateLimitError } from "./http-pace.js";
+import { cannotBeMirrored, checkedHeaders, type Headers, mirroredHeaders } from "./http-headers.js";
 import { denial, noAnswer, readMessages, type StreamPosition, TooLargeError } from "./http-response.js";
+import { RateLimitError, Throttle } from "./http-throttle.js";
 import { answerTo, replyFrom } from "./messages.js";
 import type { Connection, Message, Reply, RequestId } from "./types.js";
 
@@ -16,18 +16,18 @@ export interface HttpOptions {
   headers?: Headers;
   timeoutMs: number;
   /** One request at a time, at a modest rate: for a server that others may depend on. */
-  gentle: boolean;
+  polite: boolean;
 }
 
 const HEADER_MISMATCH = -32020;
 /** Parse error, invalid request, invalid params: these are about the message, even with no id. */
 const MALFORMED = [-32700, -32600, -32602];
 const MAX_ANSWERS_AT_ONCE = 32;
-const GOODBYE_MS = 2000;
+const CLOSE_TIMEOUT_MS = 2000;
 const RESUME_MS = 500;
 const POLL_MS = 25;
 
-/** Throws an `InputError` for a URL or header that HTTP can't carry. */
+/** Throws an `InputError` for a URL or header that HTTP does not allow. */
 export function connectHttp(url: string, options: HttpOptions): Connection {
   return new HttpConnection(parseHttpUrl(url), options);
 }
@@ -57,7 +57,7 @@ function isListening({ hostname, port, protocol }: URL): Promise<boolean> {
 
 class HttpConnection implements Connection {
   readonly #endpoint: Endpoint;
-  readonly #pace: Pace;
+  readonly #throttle: Throttle;
   readonly #timeoutMs: number;
   readonly #headers: Headers;
   readonly #hasCredentials: boolean;
@@ -65,9 +65,9 @@ class HttpConnection implements Connection {
   #session: Headers | undefined;
   #answering = 0;
 
-  constructor(url: URL, { headers = {}, timeoutMs, gentle }: HttpOptions) {
+  constructor(url: URL, { headers = {}, timeoutMs, polite }: HttpOptions) {
     this.#endpoint = new Endpoint(url);
-    this.#pace = new Pace(gentle);
+    this.#throttle = new Throttle(polite);
     this.#timeoutMs = timeoutMs;
     this.#headers = {
       "user-agent": `argproof/${VERSION}`,
@@ -78,8 +78,8 @@ class HttpConnection implements Connection {
   }
 
   request(message: Message & { id: RequestId }): Promise<Reply> {
-    // The reply settles it at once, while the exchange goes on to the end of the stream.
-    return this.#pace.inTurn(
+    // Resolves as soon as the reply arrives, though the stream may stay open for longer.
+    return this.#throttle.enqueue(
       () =>
         new Promise((settle) => {
           this.#exchange(message, settle).then(settle, (error) => settle(this.#failure(error)));
@@ -88,7 +88,7 @@ class HttpConnection implements Connection {
   }
 
   notify(message: Message): Promise<void> {
-    return this.#pace.inTurn(() => ignoring(this.#pace.send(() => this.#post(message))));
+    return this.#throttle.enqueue(() => discardResponse(this.#throttle.send(() => this.#post(message))));
   }
 
   async close(): Promise<void> {
@@ -96,12 +96,14 @@ class HttpConnection implements Connection {
     this.#session = undefined;
     if (session) {
       const headers = { ...this.#headers, ...session };
-      await ignoring(this.#endpoint.send({ method: "DELETE", headers, timeoutMs: GOODBYE_MS, atOnce: true }));
+      await discardResponse(
+        this.#endpoint.send({ method: "DELETE", headers, timeoutMs: CLOSE_TIMEOUT_MS, skipQueue: true }),
+      );
     }
     this.#endpoint.close();
   }
 
-  #post(message: Message, { atOnce = false } = {}): Promise<IncomingMessage> {
+  #post(message: Message, { skipQueue = false } = {}): Promise<IncomingMessage> {
     if (this.#session && message.protocol) this.#session["mcp-protocol-version"] = message.protocol;
     const headers = {
       ...this.#headers,
@@ -114,13 +116,13 @@ class HttpConnection implements Connection {
       headers,
       body: message.text,
       timeoutMs: this.#timeoutMs,
-      atOnce,
+      skipQueue,
     });
   }
 
-  /** Calls `settle` with the server's reply. What it returns stands in where none came. */
+  /** Calls `settle` with the server's reply. Returns a failure to report if none came. */
   async #exchange(message: Message & { id: RequestId }, settle: (reply: Reply) => void): Promise<Reply> {
-    let response = await this.#pace.send(() => this.#post(message));
+    let response = await this.#throttle.send(() => this.#post(message));
     const sessionId = response.headers["mcp-session-id"];
     if (message.method === "initialize" && response.statusCode === 200 && typeof sessionId === "string") {
       this.#session = { "mcp-session-id": sessionId };
@@ -139,7 +141,7 @@ class HttpConnection implements Connection {
     const position: StreamPosition = {};
     const read = () =>
       readMessages(response, position, onMessage).catch((error) => {
-        // A gateway may cut a stream that the server can take up again.
+        // A gateway may cut a stream that the server can resume.
         if (position.lastEventId === undefined || error.code !== "ECONNRESET") throw error;
       });
     await read();
@@ -150,7 +152,7 @@ class HttpConnection implements Connection {
       if (timeLeft <= 0) return { type: "timeout" };
       await sleep(retryMs);
       const headers = { ...this.#headers, ...this.#session, "last-event-id": lastEventId };
-      response = await this.#pace.send(() =>
+      response = await this.#throttle.send(() =>
         this.#endpoint.send({ method: "GET", headers, timeoutMs: timeLeft }),
       );
       await read();
@@ -164,22 +166,22 @@ class HttpConnection implements Connection {
     if (reply?.type !== "error") return isOurs ? reply : undefined;
     // An error from in front of the dispatcher has no id, or one that the transport made up.
     if (!isOurs && response.statusCode === 200 && incoming.id !== null) return undefined;
-    // A lost session or a full queue is no verdict on a call's arguments. Nor is a header mismatch,
+    // A lost session or a full queue says nothing about a call's arguments. Nor does a header mismatch,
     // unless the arguments themselves are its cause.
-    const isTurnedAway =
+    const isUndelivered =
       reply.code === HEADER_MISMATCH
-        ? !defiesMirroring(message)
+        ? !cannotBeMirrored(message)
         : message.call !== undefined && !isOurs && !MALFORMED.includes(reply.code);
-    return isTurnedAway ? noAnswer(response, this.#endpoint.url, reply.message) : reply;
+    return isUndelivered ? noAnswer(response, this.#endpoint.url, reply.message) : reply;
   }
 
-  /** A request from the server gets an answer at once, out of turn, since the call in flight waits for it. */
+  /** A request from the server skips the queue, because the call in flight is waiting for the answer. */
   #answer(request: JsonObject, protocol: string | undefined): void {
     const text = answerTo(request);
     if (text === undefined || this.#answering === MAX_ANSWERS_AT_ONCE) return;
     this.#answering++;
-    const posting = this.#post({ method: String(request.method), text, protocol }, { atOnce: true });
-    void ignoring(posting).finally(() => this.#answering--);
+    const posting = this.#post({ method: String(request.method), text, protocol }, { skipQueue: true });
+    void discardResponse(posting).finally(() => this.#answering--);
   }
 
   #failure(error: unknown): Reply {
@@ -193,6 +195,6 @@ class HttpConnection implements Connection {
 }
 
 /** For a message that nothing waits on. If the server is gone, the next request says so. */
-async function ignoring(sending: Promise<IncomingMessage>): Promise<void> {
+async function discardResponse(sending: Promise<IncomingMessage>): Promise<void> {
   (await sending.catch(() => undefined))?.resume();
 }

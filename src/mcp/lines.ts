@@ -1,7 +1,7 @@
-/** No message that a client would take is longer. */
+/** Longer than any message that a real client accepts. */
 export const MAX_LINE_LENGTH = 64 * 1024 * 1024;
 
-/** Cuts text into lines, however it is chunked. A line past the limit is dropped, and `onOverflow` told once. */
+/** Cuts text into lines, however it is chunked. A line past the limit is dropped, with one call of `onOverflow`. */
 export function lineSplitter(
   onLine: (line: string) => void,
   onOverflow: () => void = () => {},

@@ -12,14 +12,14 @@ export function replyFrom({ result, error }: JsonObject): Reply | undefined {
   return result === undefined ? undefined : { type: "result", result: isObject(result) ? result : {} };
 }
 
-/** Our answer to a server's own request. We offer nothing, but say so, or its handler would wait for ever. */
+/** The answer to a request from the server. Without one, its handler would wait forever. */
 export function answerTo({ id, method }: JsonObject): string | undefined {
   if (typeof id !== "string" && typeof id !== "number") return undefined;
   const refusal = { code: METHOD_NOT_FOUND, message: "argproof answers no requests" };
   return JSON.stringify({ jsonrpc: "2.0", id, ...(method === "ping" ? { result: {} } : { error: refusal }) });
 }
 
-/** The text of a failed reply. A successful result has none: it is never stored. */
+/** The text of a failed reply. A successful result is never stored, so it has none. */
 export function failureText(reply: Reply): string | undefined {
   if (reply.type === "timeout") return undefined;
   if (reply.type === "error") return `${reply.code}: ${reply.message}`;

@@ -15,7 +15,7 @@ const FAMILY = "ARGPROOF_FAMILY";
 
 let started = 0;
 
-/** A child process that takes its descendants with it when it is stopped, or when argproof ends. */
+/** A child process that is killed with all its descendants when it is stopped, or when argproof exits. */
 export class Program {
   readonly stdin: Writable;
   readonly stdout: Readable;
@@ -37,14 +37,14 @@ export class Program {
     this.#child = child;
     this.#kill = atExit(() => {
       this.#signal("SIGKILL");
-      killStrays(child.pid, family);
+      killDescendants(child.pid, family);
     });
-    // A write to a process that has ended fails, and `ended` says so better.
+    // A write to a process that has ended fails, and `ended` reports the cause.
     this.stdin = child.stdin.on("error", () => {});
     this.stdout = child.stdout.setEncoding("utf8");
     child.stderr.setEncoding("utf8").on("data", (chunk: string) => {
       const all = this.#stderr + chunk;
-      // Cut at white space: the end of a secret would not be recognised, and so not masked.
+      // Cut at white space, because the masker would not recognise half of a secret.
       this.#stderr = all.length > STDERR_KEPT ? all.slice(-STDERR_KEPT).replace(/^\S*/, "") : all;
     });
     this.ended = new Promise<string>((resolve) => {
@@ -52,7 +52,7 @@ export class Program {
       child.on("exit", (code, signal) => {
         this.hasEnded = true;
         const how = signal ? `was ended by ${signal}` : `exited with code ${code}`;
-        // A descendant can hold the pipes open for ever.
+        // A descendant can keep the pipes open forever.
         const timer = setTimeout(resolve, 100, how);
         child.on("close", () => {
           clearTimeout(timer);
@@ -70,8 +70,8 @@ export class Program {
     return lines.slice(-STDERR_LINES).join("\n");
   }
 
-  /** How it ended, and what it wrote last: "exited with code 1", then a line each. */
-  async lastWords(): Promise<string> {
+  /** How it ended ("exited with code 1"), followed by the last lines of its stderr. */
+  async exitReport(): Promise<string> {
     return `${await this.ended}\n${this.stderrTail()}`.trimEnd();
   }
 
@@ -123,8 +123,8 @@ function trySignal(pid: number, signal: NodeJS.Signals): void {
   }
 }
 
-/** Only Linux shows another process's environment. */
-function killStrays(firstPid: number | undefined, family: string): void {
+/** Finds descendants by the mark in their environment, which only Linux lets us read. */
+function killDescendants(firstPid: number | undefined, family: string): void {
   if (process.platform !== "linux" || firstPid === undefined) return;
   const newest = Number(readFileSync("/proc/loadavg", "latin1").split(" ").at(-1));
   const isYounger = (pid: number) => (newest >= firstPid ? pid > firstPid : pid > firstPid || pid <= newest);

@@ -4,7 +4,7 @@ import type { Json, JsonObject } from "../json/value.js";
 export interface ServerSpec {
   command?: string[];
   cwd?: string;
-  /** Laid over argproof's own environment. */
+  /** Added to argproof's own environment. */
   env?: Record<string, string>;
   url?: string;
   headers?: Record<string, string>;

@@ -5,12 +5,12 @@ import { answerTo, replyFrom } from "./messages.js";
 import type { Program } from "./process.js";
 import type { Connection, Reply, RequestId } from "./types.js";
 
-/** Text on stdout that is no message: a line of its own, or in front of a message on one line. */
+/** Text on stdout that is not JSON-RPC: a line of its own, or in front of a message on one line. */
 export type Noise = "line" | "glued";
 
 /**
- * Talks to a program over its stdin and stdout. Requests are pipelined, so the timeout is for silence:
- * it ends all that wait once no answer has come for that long.
+ * Talks to a program over its stdin and stdout. Requests are pipelined, so the timeout measures silence:
+ * every pending request times out once no reply at all has come for that long.
  */
 export function connectStdio(
   program: Program,
@@ -20,7 +20,7 @@ export function connectStdio(
   const waiting = new Map<RequestId, (reply: Reply) => void>();
   let closed: Reply | undefined;
   let outbox = "";
-  let silence: NodeJS.Timeout | undefined;
+  let timer: NodeJS.Timeout | undefined;
 
   function write(text: string): void {
     if (outbox === "") process.nextTick(flush);
@@ -32,13 +32,13 @@ export function connectStdio(
     outbox = "";
   }
 
-  function restartSilence(): void {
-    clearTimeout(silence);
-    if (waiting.size > 0) silence = setTimeout(settleAll, timeoutMs(), { type: "timeout" });
+  function restartTimer(): void {
+    clearTimeout(timer);
+    if (waiting.size > 0) timer = setTimeout(settleAll, timeoutMs(), { type: "timeout" });
   }
 
   function settleAll(reply: Reply): void {
-    clearTimeout(silence);
+    clearTimeout(timer);
     for (const settle of waiting.values()) settle(reply);
     waiting.clear();
   }
@@ -66,9 +66,9 @@ export function connectStdio(
   program.stdout.on("data", (chunk: string) => {
     const before = waiting.size;
     if (closed === undefined) split(chunk);
-    if (waiting.size < before) restartSilence();
+    if (waiting.size < before) restartTimer();
   });
-  void program.lastWords().then(close);
+  void program.exitReport().then(close);
 
   return {
     request({ id, text }) {
@@ -76,7 +76,7 @@ export function connectStdio(
       write(text);
       return new Promise((resolve) => {
         waiting.set(id, resolve);
-        if (waiting.size === 1) restartSilence();
+        if (waiting.size === 1) restartTimer();
       });
     },
     notify: async ({ text }) => write(text),

@@ -35,10 +35,10 @@ export type Reply =
   | { type: "timeout" }
   /** HTTP 401 or 403. The detail says what is needed. */
   | { type: "denied"; detail: string }
-  /** The transport turned it away, which is no verdict on the arguments. */
+  /** The transport refused it, which says nothing about the arguments. */
   | { type: "undelivered"; detail: string };
 
-/** Carries messages to one server. It never throws, and never sends one again that may have run. */
+/** Carries messages to one server. It never throws, and never resends a call that may have run. */
 export interface Connection {
   request(message: Message & { id: RequestId }): Promise<Reply>;
   notify(message: Message): Promise<void>;

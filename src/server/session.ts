@@ -57,7 +57,7 @@ export class Session {
 
   /** How the process ended, if it has. */
   async ending(): Promise<Extract<Reply, { type: "closed" }> | undefined> {
-    return this.#program?.hasEnded ? { type: "closed", detail: await this.#program.lastWords() } : undefined;
+    return this.#program?.hasEnded ? { type: "closed", detail: await this.#program.exitReport() } : undefined;
   }
 
   /** Undefined where the tap says that it holds the tool. Only `proveHolding` makes that proof. */
@@ -133,7 +133,7 @@ export class Session {
     const connection = connectHttp(url, {
       headers: spec.headers ?? {},
       timeoutMs,
-      gentle: isLive || !launch,
+      polite: isLive || !launch,
     });
     if (launch === undefined) return connection;
     if (await waitForUrl(url, { timeoutMs: 0, hasEnded: () => false })) {
@@ -145,7 +145,7 @@ export class Session {
     program.stdout.resume();
     if (await waitForUrl(url, { timeoutMs: startTimeoutMs, hasEnded: () => program.hasEnded }))
       return connection;
-    const how = program.hasEnded ? await program.lastWords() : `did not listen at ${url} in time.`;
+    const how = program.hasEnded ? await program.exitReport() : `did not listen at ${url} in time.`;
     throw new StartError(`The server ${how}`);
   }
 

@@ -131,7 +131,7 @@ describe("a misbehaving server", () => {
 
   test.each([
     ["pages-for-ever", /limit of 1000 pages/],
-    ["repeats-cursor", /pages for ever/],
+    ["repeats-cursor", /never ends/],
     ["never-answers", /did not answer initialize in time/],
     ["dies", /exited with code 3\nfirst line\nError: \\u001b\[31mno config at all \*\*\*/],
   ])("%s gets one message and exit 2", async (how, message) => {

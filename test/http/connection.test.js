@@ -14,7 +14,7 @@ const succeed = ({ message }, response) => json(response, 200, resultText(messag
 const errorText = (id, code) => JSON.stringify({ jsonrpc: "2.0", id, error: { code, message: "No." } });
 
 function open(url, options) {
-  const connection = connectHttp(url, { timeoutMs: 20_000, gentle: false, ...options });
+  const connection = connectHttp(url, { timeoutMs: 20_000, polite: false, ...options });
   onTestFinished(() => connection.close());
   return connection;
 }
@@ -100,9 +100,9 @@ describe("what is sent", () => {
   });
 
   test("a bad URL or header is refused without repeating it", () => {
-    expect(() => open("localhost:3000")).toThrow("must be whole, and begin with http://");
+    expect(() => open("localhost:3000")).toThrow("must be absolute, and begin with http://");
     expect(() => open("http://127.0.0.1", { headers: { Key: "a\r\nb: c" } })).toThrow(
-      /^The header Key holds a character that HTTP can't carry\.$/,
+      /^The header Key has a character that HTTP does not allow\.$/,
     );
   });
 });
@@ -118,7 +118,7 @@ describe("what comes back", () => {
     expect(await open(url).request(call())).toEqual({ type: "result", result: { word: "한" } });
   });
 
-  test.for([true, false])("the server's own requests are answered (gentle: %s)", async (gentle) => {
+  test.for([true, false])("the server's own requests are answered (polite: %s)", async (polite) => {
     const waiting = new Map();
     const { url, seen } = await scripted(({ message }, response) => {
       if (message.method) {
@@ -129,8 +129,8 @@ describe("what comes back", () => {
         waiting.get(message.id)();
       }
     });
-    const connection = open(url, { gentle });
-    const calls = Array.from({ length: gentle ? 2 : 20 }, (_, id) => connection.request(call(id)));
+    const connection = open(url, { polite });
+    const calls = Array.from({ length: polite ? 2 : 20 }, (_, id) => connection.request(call(id)));
     expect(await Promise.all(calls)).toEqual(calls.map(() => DONE));
     expect(seen.at(-1).message.error.code).toBe(-32601);
   });
@@ -247,7 +247,7 @@ describe("redirects", () => {
 });
 
 describe("pace", () => {
-  test("gentle sends one at a time, five a second at most", async () => {
+  test("polite sends one at a time, five a second at most", async () => {
     let [active, most] = [0, 0];
     const { url } = await scripted((request, response, count) => {
       most = Math.max(most, ++active);
@@ -257,7 +257,7 @@ describe("pace", () => {
       };
       setTimeout(answer, count === 1 ? 400 : 0);
     });
-    const connection = open(url, { gentle: true });
+    const connection = open(url, { polite: true });
     const start = performance.now();
     await Promise.all([1, 2, 3, 4].map((id) => connection.request(call(id))));
     expect(most).toBe(1);
@@ -268,7 +268,7 @@ describe("pace", () => {
     const { url, seen } = await scripted((request, response, count) =>
       count === 1 ? json(response, 429, "", { "retry-after": "2" }) : succeed(request, response),
     );
-    expect(await open(url, { gentle: true }).request(call())).toEqual(DONE);
+    expect(await open(url, { polite: true }).request(call())).toEqual(DONE);
     expect(seen[1].at - seen[0].at).toBeGreaterThanOrEqual(2000);
   });
 
@@ -280,7 +280,7 @@ describe("pace", () => {
     const { url, seen } = await scripted((_, response) =>
       json(response, 429, "", { "retry-after": retryAfter }),
     );
-    const connection = open(url, { gentle: true });
+    const connection = open(url, { polite: true });
     const stopped = { type: "undelivered", detail: expect.stringContaining(words) };
     expect(await Promise.all([1, 2].map((id) => connection.request(call(id))))).toEqual([stopped, stopped]);
     expect(seen).toHaveLength(count);

@@ -3,7 +3,7 @@
 export interface Adapter {
   /** The packages whose versions the run records. */
   packages?: string[];
-  /** The host's settings that bear on arguments. The run records them. */
+  /** The host's settings that affect arguments. The run records them. */
   options?: Record<string, unknown>;
   /** The host is handed a value, not text, so a sample that is not JSON is skipped. */
   jsonOnly?: boolean;
@@ -14,7 +14,7 @@ export interface Adapter {
 }
 
 export interface AdapterContext {
-  /** The recording server, to start over stdio. */
+  /** The mock server, to start over stdio. */
   server: { command: string; args: string[] };
   /** The scripted model. Its URL is an origin: an OpenAI client adds `/v1`. */
   model: { url: string; apiKey: string };
@@ -28,7 +28,7 @@ export interface AdapterContext {
 
 export interface Host {
   /**
-   * Takes up the server's tool list afresh, before each tool's samples. A host with no model returns the
+   * Fetches the server's tool list again, before each tool's samples. A host with no model returns the
    * list. Without this method, the host is closed and opened again for each tool.
    */
   list?(): Promise<{ inputSchema: unknown }[] | undefined>;

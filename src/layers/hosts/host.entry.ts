@@ -68,7 +68,7 @@ async function work(adapter: Adapter): Promise<void> {
   const model = adapter.hasModel === false ? { url: "" } : await startModel();
   const from = pathToFileURL(join(job.folder, "package.json"));
   const context: AdapterContext = {
-    server: { command: process.execPath, args: [shippedFile("recording-server.js"), process.cwd()] },
+    server: { command: process.execPath, args: [shippedFile("mock-server.js"), process.cwd()] },
     model: { url: model.url, apiKey: "scripted" },
     load: (specifier) => import(import.meta.resolve(specifier, from)),
     folder: job.folder,
@@ -96,7 +96,7 @@ async function work(adapter: Adapter): Promise<void> {
     return script;
   }
 
-  // A built-in host bears an empty list, so it can connect while the samples are being made.
+  // A built-in host accepts an empty list, so it can connect while the samples are being made.
   const isBuiltIn = "name" in job.adapter;
   let host = isBuiltIn ? await adapter.open(context).catch(() => undefined) : undefined;
   if (host) report({ type: "opened" });
@@ -113,7 +113,7 @@ async function work(adapter: Adapter): Promise<void> {
       }
       shown = (await host.list?.())?.[0]?.inputSchema;
     } catch (error) {
-      const detail = `The host could not take up the tool: ${brief(messageOf(error))}`;
+      const detail = `The host could not load the tool: ${brief(messageOf(error))}`;
       for (const _ of texts) report({ type: "passage", passage: { outcome: "error", detail } });
       continue;
     }
@@ -125,11 +125,11 @@ async function work(adapter: Adapter): Promise<void> {
       report({ type: "shown", tool, schema: JSON.stringify(shown) });
     }
   }
-  // A built-in host holds nothing that outlives its process.
+  // A built-in host needs no closing: nothing of it outlives this process.
   if (!isBuiltIn) await host?.close?.();
 }
 
-// argproof holds stdin open for as long as it wants this process.
+// argproof closes stdin when it no longer needs this process.
 process.stdin.setEncoding("utf8").on("end", () => process.exit());
 const batches = new Promise<JobBatch[]>((resolve) => {
   process.stdin.on(

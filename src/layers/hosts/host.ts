@@ -112,7 +112,7 @@ export class HostLayer implements ReadyLayer {
         const limit = timeoutMs * (hasOpened ? 1 : START_TIMEOUTS);
         const detail = `The host did not ${hasOpened ? "answer" : "start"} within ${limit / 1000} s.`;
         clearTimeout(timer);
-        // If it was argproof that was held up, an answer is waiting in the pipe.
+        // Read the pipe once more first: argproof itself may have been too busy to see the answer.
         const endIfSilent = () => timer === own && end({ outcome: "timeout", detail });
         const own = setTimeout(setImmediate, limit, endIfSilent);
         timer = own;
@@ -150,7 +150,7 @@ export class HostLayer implements ReadyLayer {
     }
   }
 
-  /** The sample under way takes the blame. A host that never started would not start next time either. */
+  /** Blames the current sample. If the host never started, all fail, since a restart would not help. */
   #fail(failure: Passage, hasOpened: boolean): void {
     const fill = ({ texts, passages }: Work, passage: Passage) => {
       while (passages.length < texts.length) passages.push(passage);

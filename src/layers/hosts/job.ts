@@ -1,4 +1,4 @@
-// What argproof, a host's process and the recording server tell each other.
+// What argproof, a host's process and the mock server tell each other.
 import type { Passage } from "../passage.js";
 import type { HostName } from "./catalog.js";
 
@@ -34,7 +34,7 @@ export type Report =
   | { type: "passage"; passage: Passage; protocol?: string }
   | { type: "finished" };
 
-/** A line of the wire file: one `tools/call` that reached the recording server. */
+/** A line of the wire file: one `tools/call` that reached the mock server. */
 export interface WireCall {
   tool: string;
   argumentsText?: string;

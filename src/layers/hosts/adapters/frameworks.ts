@@ -51,7 +51,7 @@ export const langchain: Adapter = {
     const list = async (): Promise<undefined> => {
       agent = createAgent({ model, tools: await client.getTools() });
     };
-    // Before MCPAdapter, a client kept its first list for good, so it has to be opened again for each tool.
+    // Before MCPAdapter, a client kept its first list forever, so it has to be opened again for each tool.
     if (!MCPAdapter) await list();
     return {
       list: MCPAdapter && list,

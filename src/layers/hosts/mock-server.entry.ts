@@ -15,7 +15,7 @@ interface Params {
 
 const folder = process.argv[2] as string;
 const wire = openSync(join(folder, WIRE_FILE), "a");
-const serverInfo = { name: "argproof-recorder", version: "1" };
+const serverInfo = { name: "argproof-mock", version: "1" };
 const capabilities = { tools: {} };
 const TOOL = "the tool's exact text";
 

@@ -1,7 +1,7 @@
 import type { IncomingMessage } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 
-const GENTLE_REQUESTS_PER_SECOND = 5;
+const POLITE_REQUESTS_PER_SECOND = 5;
 const LONGEST_PAUSE_SECONDS = 60;
 const MAX_TRIES = 4;
 
@@ -9,29 +9,29 @@ const MAX_TRIES = 4;
 export class RateLimitError extends Error {}
 
 /** Decides when the next request may go. */
-export class Pace {
+export class Throttle {
   #queue: Promise<unknown> = Promise.resolve();
   #notBefore = 0;
   #stopped: RateLimitError | undefined;
 
-  constructor(private readonly gentle: boolean) {}
+  constructor(private readonly polite: boolean) {}
 
-  /** When gentle, `work` starts only once all earlier work has ended. */
-  inTurn<T>(work: () => Promise<T>): Promise<T> {
-    if (!this.gentle) return work();
+  /** When polite, `work` starts only once all earlier work has ended. */
+  enqueue<T>(work: () => Promise<T>): Promise<T> {
+    if (!this.polite) return work();
     const done = this.#queue.then(work, work);
     this.#queue = done;
     return done;
   }
 
-  /** Sends when it may. Only a 429 is sent again, since it says that nothing ran. */
+  /** Waits out any pause, then sends. Only a 429 is retried, because it means that nothing ran. */
   async send(sendOnce: () => Promise<IncomingMessage>): Promise<IncomingMessage> {
     for (let tries = 1; ; tries++) {
       while (!this.#stopped && performance.now() < this.#notBefore) {
         await sleep(this.#notBefore - performance.now());
       }
       if (this.#stopped) throw this.#stopped;
-      if (this.gentle) this.#pause(1 / GENTLE_REQUESTS_PER_SECOND);
+      if (this.polite) this.#pause(1 / POLITE_REQUESTS_PER_SECOND);
       const response = await sendOnce();
       const asked = retryAfterSeconds(response);
       if (response.statusCode === 503 && asked !== undefined) this.#pause(asked);
