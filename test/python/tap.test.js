@@ -54,7 +54,7 @@ describe("fails closed", () => {
 });
 
 test.for(["decorated", "fastmcp-dependency", "fastmcp-mounted", "fastmcp-allowlist"])(
-  "%s is held",
+  "%s is intercepted",
   async (setup) => {
     const { proof, call, ran } = await tapped(pythonServer("traps.py", setup));
     const [tool] = proof.tools;

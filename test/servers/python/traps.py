@@ -177,7 +177,7 @@ def fastmcp_background_task():
     return standalone(tools=[tool])
 
 
-# These are held, although they look like traps.
+# These are intercepted, although they look like traps.
 
 
 def decorated():

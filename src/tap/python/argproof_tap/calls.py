@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from contextvars import ContextVar
 from dataclasses import dataclass
 
-from .events import HOLDING, RequestId, emit
+from .events import DRY_RUN, RequestId, emit
 from .tagged import tagged_text
 
 
-class Held(BaseException):
+class Intercepted(BaseException):
     """Ends a call at its handler's entry. It is no `Exception`, so the SDK neither logs nor retries it."""
 
 
@@ -31,5 +31,5 @@ def enter(arguments: Mapping[str, object]) -> None:
     if call.awaits_entry:
         call.awaits_entry = False
         emit("entry", call.id, value=tagged_text(arguments, call.sent))
-    if HOLDING:
-        raise Held
+    if DRY_RUN:
+        raise Intercepted

@@ -1,4 +1,4 @@
-"""The tap's side of src/tap/events.ts."""
+"""The tap's side of src/tap/event-schema.ts."""
 
 import json
 import os
@@ -8,11 +8,11 @@ from typing import Literal
 TAP_FILE = os.environ["ARGPROOF_TAP_FILE"]
 MODE = os.environ.get("ARGPROOF_TAP_MODE")
 LIVE = MODE == "live"
-HOLDING = MODE not in ("live", "sandbox")
+DRY_RUN = MODE not in ("live", "sandbox")
 CANARY_PREFIX = "argproof_canary_"
 
 RequestId = str | int
-NotHeld = Literal[
+NotIntercepted = Literal[
     "own-dispatcher",
     "dispatcher-replaced",
     "method-overridden",
@@ -30,6 +30,6 @@ def present(**members: object) -> dict[str, object]:
 def emit(kind: str, request_id: RequestId, **members: object) -> None:
     """One write to a file in append mode, so that lines from threads and workers never mix."""
     line = json.dumps(present(type=kind, id=request_id, **members)) + "\n"
-    # With no proof argproof sends no call, and a recorded server must not fail for our sake.
+    # A server must not fail because the tap can't write.
     with suppress(OSError), open(TAP_FILE, "ab", buffering=0) as file:
         file.write(line.encode())

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from .dispatcher import Dispatch, Framework, canary_handler
-from .events import NotHeld
+from .dispatchers import Dispatch, Framework, canary_handler
+from .events import NotIntercepted
 from .fastmcp_common import has_active_middleware
-from .origin import is_stock, is_tapped
+from .origin import is_unmodified, is_tapped
 
 #: Each release has some of these between the dispatcher and the tool manager.
 CALL_PATH = ("_mcp_call_tool", "_call_tool_mcp", "_call_tool_middleware", "_apply_middleware", "_call_tool")
@@ -14,13 +14,13 @@ CALL_PATH = ("_mcp_call_tool", "_call_tool_mcp", "_call_tool_middleware", "_appl
 class FastMcp2(Framework):
     packages = (*Framework.packages, "fastmcp")
 
-    async def why_not_held(self, name: str) -> NotHeld | None:
+    async def why_not_intercepted(self, name: str) -> NotIntercepted | None:
         app, manager = self.app, self.app._tool_manager
         tool = manager._tools.get(name)
         if not is_tapped(tool, "run") or self._may_go_elsewhere(name, tool):
             return "unknown-tool"
         methods = (method for method in CALL_PATH if hasattr(app, method))
-        if not (is_stock(app, *methods) and is_stock(manager, "call_tool", "get_tool", "get_tools")):
+        if not (is_unmodified(app, *methods) and is_unmodified(manager, "call_tool", "get_tool", "get_tools")):
             return "method-overridden"
         return "middleware" if has_active_middleware(app) else None
 

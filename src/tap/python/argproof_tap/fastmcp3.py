@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Awaitable, Callable, Iterable
 from typing import Any
 
-from .dispatcher import Dispatch, Framework, canary_handler
-from .events import NotHeld
+from .dispatchers import Dispatch, Framework, canary_handler
+from .events import NotIntercepted
 from .fastmcp_common import has_active_middleware
-from .origin import is_stock, is_tapped, module_of
+from .origin import is_unmodified, is_tapped, module_of
 
 #: The tools that an app has under a name: one for each version.
 Lookup = Callable[[Any, str], Awaitable[list[Any]]]
@@ -16,13 +16,13 @@ Lookup = Callable[[Any, str], Awaitable[list[Any]]]
 class FastMcp3(Framework):
     packages = (*Framework.packages, "fastmcp")
 
-    async def why_not_held(self, name: str) -> NotHeld | None:
+    async def why_not_intercepted(self, name: str) -> NotIntercepted | None:
         # A background task runs the handler in a worker, past the tap.
         if self.app._mcp_server.request_context.experimental.is_task:
             return "unknown-tool"
-        return await _why_not_held(self.app, name, _get_tool)
+        return await _why_not_intercepted(self.app, name, _get_tool)
 
-    async def verdicts(self, names: Iterable[str]) -> dict[str, NotHeld | None]:
+    async def reasons(self, names: Iterable[str]) -> dict[str, NotIntercepted | None]:
         # `get_tool` scans every tool, so each app is listed once instead.
         listings: dict[int, dict[str, list[Any]]] = {}
 
@@ -33,7 +33,7 @@ class FastMcp3(Framework):
                     listings[id(app)][tool.name].append(tool)
             return listings[id(app)][name]
 
-        return {name: await _why_not_held(self.app, name, look_up) for name in names}
+        return {name: await _why_not_intercepted(self.app, name, look_up) for name in names}
 
     async def call_canary(self, name: str, dispatch: Dispatch) -> None:
         from fastmcp.tools.function_tool import FunctionTool
@@ -55,23 +55,23 @@ async def _get_tool(app: Any, name: str) -> list[Any]:
     return [] if tool is None else [tool]
 
 
-async def _why_not_held(app: Any, name: str, look_up: Lookup) -> NotHeld | None:
+async def _why_not_intercepted(app: Any, name: str, look_up: Lookup) -> NotIntercepted | None:
     """Providers and transforms see no arguments, so only the tool that they come up with matters."""
     tools = await look_up(app, name)
     if not tools:
         return "unknown-tool"
     for tool in tools:
-        if reason := await _why_tool_not_held(tool, look_up):
+        if reason := await _why_tool_not_intercepted(tool, look_up):
             return reason
-    if not is_stock(app, "_call_tool_mcp", "call_tool", "_run_middleware"):
+    if not is_unmodified(app, "_call_tool_mcp", "call_tool", "_run_middleware"):
         return "method-overridden"
     return "middleware" if has_active_middleware(app) else None
 
 
-async def _why_tool_not_held(tool: Any, look_up: Lookup) -> NotHeld | None:
+async def _why_tool_not_intercepted(tool: Any, look_up: Lookup) -> NotIntercepted | None:
     if tool.task_config.mode == "required":
         return "unknown-tool"
     if module_of(tool, "_run") == "fastmcp.server.providers.fastmcp_provider":
-        return await _why_not_held(tool._server, tool._original_name, look_up)
+        return await _why_not_intercepted(tool._server, tool._original_name, look_up)
     # Proxied, transformed and OpenAPI tools have a `run` of their own.
-    return None if is_tapped(tool, "run") and is_stock(tool, "_run") else "unknown-tool"
+    return None if is_tapped(tool, "run") and is_unmodified(tool, "_run") else "unknown-tool"

@@ -13,7 +13,7 @@ from .origin import module_of
 from .tagged import field_key
 
 CALL_HOOKS = ("__call__", "_dispatch_handler", "on_message", "on_request", "on_call_tool")
-#: Stock middleware that passes every call on as it came.
+#: Built-in middleware that passes every call on as it came.
 PASSIVE_MIDDLEWARE = {
     f"fastmcp.server.middleware.{name}"
     for name in ("middleware", "logging", "timing", "error_handling", "ping")
@@ -33,14 +33,14 @@ def patch_tool(module: ModuleType) -> None:
     without_injected = vars(module).get("without_injected_parameters", lambda handler: handler)
 
     @cache
-    def stand_in_for(handler: Callable[..., Any]) -> Callable[..., Any]:
-        return _stand_in(adapter_of(without_injected(handler)).core_schema)
+    def reporting_version_of(handler: Callable[..., Any]) -> Callable[..., Any]:
+        return _reporting(adapter_of(without_injected(handler)).core_schema)
 
     @wraps(run)
     async def run_to_entry(tool: Any, *args: Any, **kwargs: Any) -> Any:
         if current_call.get():
             _stop_logging_rejections()
-            tool = tool.model_copy(update={"fn": stand_in_for(tool.fn)})
+            tool = tool.model_copy(update={"fn": reporting_version_of(tool.fn)})
         return await run(tool, *args, **kwargs)
 
     module.FunctionTool.run = run_to_entry
@@ -54,7 +54,7 @@ def _stop_logging_rejections() -> None:
             logging.getLogger(name).setLevel(logging.CRITICAL)
 
 
-def _stand_in(schema: Any) -> Callable[..., Any]:
+def _reporting(schema: Any) -> Callable[..., Any]:
     """A function with the signature of the one that pydantic calls. Dependencies are resolved behind it."""
     call = schema["schema"] if schema["type"] == "definitions" else schema
     handler = call["function"]

@@ -1,4 +1,4 @@
-"""Stands in front of `tools/list` and `tools/call`: proves what is held, and lets nothing else through."""
+"""Stands in front of `tools/list` and `tools/call`: says which tools can be intercepted, and refuses others."""
 
 import copy
 import platform
@@ -8,10 +8,10 @@ from functools import cache, partial, wraps
 from types import ModuleType
 from typing import Any
 
-from .calls import Call, Held, current_call
-from .events import CANARY_PREFIX, HOLDING, NotHeld, RequestId, emit, present
-from .origin import is_stock
-from .registration import registration_of, watch_call_tool
+from .calls import Call, Intercepted, current_call
+from .events import CANARY_PREFIX, DRY_RUN, NotIntercepted, RequestId, emit, present
+from .origin import is_unmodified
+from .low_level import registration_of, watch_call_tool
 from .transports import is_direct
 
 Handler = Callable[[Any], Awaitable[Any]]
@@ -53,7 +53,7 @@ class Gate:
 
     async def list_tools(self, handler: Handler, request: Any) -> Any:
         result = await handler(request)
-        # An SDK whose insides have moved gives no proof, and so gets no call.
+        # If the SDK's internals have changed there is no proof, and argproof then sends no call.
         with suppress(Exception):
             await self._prove([tool.name for tool in result.root.tools])
         return result
@@ -61,56 +61,54 @@ class Gate:
     async def call_tool(self, handler: Handler, request: Any) -> Any:
         call = Call(self.id, request.params.arguments or {})
         name, dispatch = request.params.name, partial(handler, request)
-        if HOLDING and name.startswith(CANARY_PREFIX):
+        if DRY_RUN and name.startswith(CANARY_PREFIX):
             return await self._call_canary(call, name, dispatch)
 
-        reason = await self._why_not_held(name)
-        if HOLDING and reason:
+        reason = await self._why_not_intercepted(name)
+        if DRY_RUN and reason:
             emit("blocked", self.id, notIntercepted=reason)
-            return self._error_result(f"argproof refused a call that it can't hold ({reason}).")
-        if not HOLDING and not reason:
+            return self._error_result(f"argproof refused a call that it can't intercept ({reason}).")
+        if not DRY_RUN and not reason:
             emit("dispatched", self.id)
         call.awaits_entry = reason not in NO_KNOWN_HANDLER
         try:
             return await _during(call, dispatch)
-        except Held:
+        except Intercepted:
             return self._error_result("argproof dry run: the handler did not run.")
 
     async def _prove(self, names: list[str]) -> None:
         bypass = self._bypass()
         tools = []
-        for name, verdict in (await self.dispatcher.verdicts(names)).items():
-            reason = verdict or bypass
+        for name, own_reason in (await self.dispatcher.reasons(names)).items():
+            reason = own_reason or bypass
             tools.append(present(name=name, notIntercepted=reason, stack=self.dispatcher.stack))
         versions = {"python": platform.python_version()}
         versions |= {package: _version_of(package) for package in self.dispatcher.packages}
         emit("proof", self.id, versions=versions, options=self.dispatcher.options(), tools=tools)
 
     async def _call_canary(self, call: Call, name: str, dispatch: Callable[[], Awaitable[Any]]) -> Any:
-        held = False
+        intercepted = False
         try:
             if self._bypass() is None:
                 await _during(call, partial(self.dispatcher.call_canary, name, dispatch))
-        except Held:
-            held = True
+        except Intercepted:
+            intercepted = True
         finally:
-            emit("canary", self.id, intercepted=held)
+            emit("canary", self.id, intercepted=intercepted)
         return self._error_result("argproof canary.")
 
-    async def _why_not_held(self, name: str) -> NotHeld | None:
+    async def _why_not_intercepted(self, name: str) -> NotIntercepted | None:
         try:
-            return await self.dispatcher.why_not_held(name) or self._bypass()
+            return await self.dispatcher.why_not_intercepted(name) or self._bypass()
         except Exception:
             return "unknown-tool"
 
-    def _bypass(self) -> NotHeld | None:
+    def _bypass(self) -> NotIntercepted | None:
         """How user code could get a call before the dispatcher does."""
-        if (
-            self.server.request_handlers.get(self.types.CallToolRequest)
-            is not self.registration.request_handler
-        ):
+        handler = self.server.request_handlers.get(self.types.CallToolRequest)
+        if handler is not self.registration.request_handler:
             return "dispatcher-replaced"
-        if not is_stock(self.server, "run", "_handle_message", "_handle_request"):
+        if not is_unmodified(self.server, "run", "_handle_message", "_handle_request"):
             return "method-overridden"
         return None if is_direct(self.session) else "transport-wrapped"
 

@@ -6,13 +6,13 @@ from contextlib import suppress
 from importlib.machinery import ModuleSpec
 from types import ModuleType
 
-from . import fastmcp_common, gate, mcp_package, transports
+from . import fastmcp_common, gate, official, transports
 
 PATCHES: dict[str, Callable[[ModuleType], None]] = {
     "mcp.server.stdio": transports.patch_stdio,
     "mcp.server.streamable_http": transports.patch_http,
     "mcp.server.lowlevel.server": gate.patch_server,
-    "mcp.server.fastmcp.tools.base": mcp_package.patch_tool,
+    "mcp.server.fastmcp.tools.base": official.patch_tool,
     "fastmcp.tools.tool": fastmcp_common.patch_tool,
     "fastmcp.tools.function_tool": fastmcp_common.patch_tool,
 }
@@ -34,7 +34,7 @@ class PatchingFinder:
 
         def execute_and_patch(module: ModuleType) -> None:
             execute(module)
-            # An SDK that lacks a seam runs as it is. No tool of it is then proved held.
+            # An SDK that lacks what the tap patches runs unchanged, and gets no dry run.
             with suppress(AttributeError):
                 if patch := PATCHES.pop(module.__name__, None):
                     patch(module)

@@ -13,7 +13,7 @@ def module_of(owner: object, method: str) -> str:
     return function.__globals__.get("__name__", "") if type(function) is FunctionType else ""
 
 
-def is_stock(owner: object, *methods: str) -> bool:
+def is_unmodified(owner: object, *methods: str) -> bool:
     """Whether no subclass, patch or instance attribute has replaced these methods."""
     return all(module_of(owner, method).partition(".")[0] in SDK_PACKAGES for method in methods)
 

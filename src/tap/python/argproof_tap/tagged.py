@@ -98,7 +98,7 @@ def _tag_scalar(value: Any, sent: object) -> object:
     tag = {TAG: type(value).__name__}
     if _spells(sent, value):
         return tag | {"json": sent}
-    # pydantic writes a secret as stars, and an object's repr is never used: both stay with the server.
+    # pydantic writes a secret as stars. An object's repr is never used, since it may show one.
     spelled = _as_json(value)
     return tag if spelled is None else tag | {"json": spelled}
 

@@ -7,13 +7,13 @@ from types import ModuleType
 from typing import Any
 from weakref import WeakSet
 
-from .origin import is_stock
+from .origin import is_unmodified
 
 _direct_streams: WeakSet[object] = WeakSet()
 
 
 def is_direct(session: Any) -> bool:
-    return getattr(session, "_read_stream", None) in _direct_streams and is_stock(
+    return getattr(session, "_read_stream", None) in _direct_streams and is_unmodified(
         session, "_receive_loop", "_received_request", "_handle_incoming"
     )
 

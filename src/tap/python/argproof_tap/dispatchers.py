@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Iterable
 from typing import Any
 
-from .events import NotHeld
+from .events import NotIntercepted
 
 Dispatch = Callable[[], Awaitable[object]]
 
@@ -17,25 +17,25 @@ class Dispatcher(ABC):
         return None
 
     @abstractmethod
-    async def why_not_held(self, name: str) -> NotHeld | None: ...
+    async def why_not_intercepted(self, name: str) -> NotIntercepted | None: ...
 
-    async def verdicts(self, names: Iterable[str]) -> dict[str, NotHeld | None]:
-        return {name: await self.why_not_held(name) for name in names}
+    async def reasons(self, names: Iterable[str]) -> dict[str, NotIntercepted | None]:
+        return {name: await self.why_not_intercepted(name) for name in names}
 
     async def call_canary(self, name: str, dispatch: Dispatch) -> None:
-        """Raises `Held` if a throw-away tool of this name is stopped at its handler."""
-        if await self.why_not_held(name) is None:
+        """Raises `Intercepted` if a throw-away tool of this name is stopped at its handler."""
+        if await self.why_not_intercepted(name) is None:
             await dispatch()
 
 
-class Opaque(Dispatcher):
-    """One in which the tap can find no handler."""
+class UnknownDispatcher(Dispatcher):
+    """A dispatcher in which the tap can find no handler."""
 
-    def __init__(self, reason: NotHeld) -> None:
+    def __init__(self, reason: NotIntercepted) -> None:
         self.reason = reason
         self.stack = {"framework": "python-low-level"} if reason == "own-dispatcher" else {}
 
-    async def why_not_held(self, name: str) -> NotHeld:
+    async def why_not_intercepted(self, name: str) -> NotIntercepted:
         return self.reason
 
 
@@ -47,7 +47,7 @@ class LowLevel(Dispatcher):
     def options(self) -> dict[str, bool]:
         return {"validate_input": True}
 
-    async def why_not_held(self, name: str) -> None:
+    async def why_not_intercepted(self, name: str) -> None:
         return None
 
 
@@ -67,4 +67,4 @@ class Framework(Dispatcher):
 
 
 def canary_handler() -> None:
-    """Does nothing, so it is harmless if the tap fails to hold it."""
+    """Does nothing, so it is harmless if the tap fails to intercept it."""

@@ -7,15 +7,15 @@ from functools import wraps
 from typing import Any
 
 from .calls import enter
-from .dispatcher import Dispatcher, Framework, LowLevel, Opaque
+from .dispatchers import Dispatcher, Framework, LowLevel, UnknownDispatcher
 from .fastmcp2 import FastMcp2
 from .fastmcp3 import FastMcp3
-from .mcp_package import McpFastMcp
-from .origin import is_stock, module_of
+from .official import OfficialFastMcp
+from .origin import is_unmodified, module_of
 
 #: By the module of the method that each registers.
 FRAMEWORKS: dict[str, type[Framework]] = {
-    "mcp.server.fastmcp.server": McpFastMcp,
+    "mcp.server.fastmcp.server": OfficialFastMcp,
     "fastmcp.server.mixins.mcp_operations": FastMcp3,
     "fastmcp.server.server": FastMcp2,
 }
@@ -28,7 +28,7 @@ class Registration:
     request_handler: object
 
 
-UNREGISTERED = Registration(Opaque("own-dispatcher"), None)
+UNREGISTERED = Registration(UnknownDispatcher("own-dispatcher"), None)
 
 
 def registration_of(server: Any) -> Registration:
@@ -59,11 +59,11 @@ def _dispatcher_of(server: Any, function: Any, validates_input: bool) -> Dispatc
     app = getattr(function, "__self__", None)
     if getattr(app, "_mcp_server", None) is not server:
         # With no validation in front of it, the function does its own, and its entry says nothing.
-        return LowLevel() if validates_input else Opaque("own-dispatcher")
+        return LowLevel() if validates_input else UnknownDispatcher("own-dispatcher")
     framework = FRAMEWORKS.get(module_of(function, "__func__"))
     if framework:
         return framework(app, validates_input)
-    return Opaque("unknown-tool" if is_stock(function, "__func__") else "method-overridden")
+    return UnknownDispatcher("unknown-tool" if is_unmodified(function, "__func__") else "method-overridden")
 
 
 def _reporting(handler: Callable[..., Any]) -> Callable[..., Any]:
