@@ -3,6 +3,7 @@ import { valueAt } from "../json/pointer.js";
 import { stringifyExact, tryParseExact } from "../json/text.js";
 import { sameValue } from "../json/value.js";
 import { type LayerMove, layerMoves } from "../layers/moves.js";
+import { withMaskedPaths } from "../privacy/masked-paths.js";
 import { DIRECT, FORMAT_VERSION, type Outcome, type Run, type Tool, type Trace } from "../run/types.js";
 import type { Verdict } from "../run/verdict.js";
 import {
@@ -43,12 +44,12 @@ export interface SampleMove {
   principal?: string;
   /** `unseen`: only one of the runs saw what became of it. */
   change: Aspect | "added" | "removed" | "unseen";
-  before?: Fate;
-  after?: Fate;
+  before?: SampleResult;
+  after?: SampleResult;
 }
 
 /** What became of a sample in one run. */
-export interface Fate {
+export interface SampleResult {
   made?: string;
   outcome: Outcome;
   received?: string;
@@ -58,7 +59,10 @@ export interface Fate {
 type Seen = { trace: Trace; tool?: Tool; behaviour: Behaviour };
 
 export function diffRuns(older: Run, newer: Run, { ignoreVersions = false } = {}): RunDiff {
-  const [before, after] = [withPlainLayerIds(older), withPlainLayerIds(newer)];
+  const [before, after] = [
+    withPlainLayerIds(withMaskedPaths(older)),
+    withPlainLayerIds(withMaskedPaths(newer)),
+  ];
   const [was, is] = [tracesByKey(before), tracesByKey(after)];
   const samples: SampleMove[] = [];
   let compared = 0;
@@ -74,8 +78,8 @@ export function diffRuns(older: Run, newer: Run, { ignoreVersions = false } = {}
       via: via === DIRECT ? undefined : via,
       principal,
       change,
-      before: a && fateOf(a),
-      after: b && fateOf(b),
+      before: a && resultOf(a),
+      after: b && resultOf(b),
     });
   }
   const layers = layerMoves(before.layers, after.layers);
@@ -145,7 +149,7 @@ function correctionsOf({ trace, behaviour: { received } }: Seen): string[] {
     .sort();
 }
 
-function fateOf({ trace, behaviour: { outcome, received, correctedBy } }: Seen): Fate {
+function resultOf({ trace, behaviour: { outcome, received, correctedBy } }: Seen): SampleResult {
   return {
     made: trace.made,
     outcome,

@@ -4,7 +4,8 @@ import { prepareTool } from "../audit/tools.js";
 import { InputError } from "../common/errors.js";
 import { groupBy } from "../common/group.js";
 import { readEvidence } from "../contract/evidence-log.js";
-import { hidesWhatItTries, wasMended } from "../contract/policy.js";
+import { isVariationMasked, wasCorrected } from "../contract/policy.js";
+import { withMaskedPaths } from "../privacy/masked-paths.js";
 import { contractBroken } from "../rules/contract/contract-broken.js";
 import { bySeverity } from "../rules/findings.js";
 import { judge } from "../rules/judge.js";
@@ -12,9 +13,10 @@ import { type Finding, type Run, SERVER_LAYER, type Step, type Trace } from "../
 import type { EvidenceRecord } from "../tool/evidence-record.js";
 import { withWording } from "../wording/english-run.js";
 import { notice } from "../wording/wording.js";
-import { concluded } from "./agreement.js";
+import { withAcceptance } from "./apply-contract.js";
 
-export function joinEvidence(run: Run, path: string): Run {
+export function joinEvidence(stored: Run, path: string): Run {
+  const run = withMaskedPaths(stored);
   const logged = groupBy(readEvidence(path), (record) => `${record.tool}\n${record.id}`);
   const recordsOf = (trace: Trace) => logged.get(`${trace.tool}\n${trace.sample}`) ?? [];
   if (!run.traces.some((trace) => recordsOf(trace).length > 0)) {
@@ -31,13 +33,13 @@ export function joinEvidence(run: Run, path: string): Run {
       trace.origin,
       trace.principal,
       trace.sent,
-      hidesWhatItTries(trace) && trace.sample,
+      isVariationMasked(trace) && trace.sample,
     ]),
   );
   const attested = new Map<Trace, Trace>();
   const contradicted: Trace[] = [];
   for (const sameId of groupBy(calls.values(), ([first]) => first.sample).values()) {
-    // A log may hold earlier audits too.
+    // A log may contain earlier audits too.
     const records = recordsOf(sameId[0][0]).slice(-sameId.length);
     if (records.length < sameId.length) continue;
     for (const [index, record] of records.entries()) {
@@ -64,7 +66,9 @@ export function joinEvidence(run: Run, path: string): Run {
   const joined = { ...run, notices, traces: run.traces.map((trace) => attested.get(trace) ?? trace) };
   const { contract } = run;
   if (contract === undefined || run.acceptance === undefined) return joined;
-  return withWording(concluded({ ...joined, contract, findings: rejudged(joined, [...attested.values()]) }));
+  return withWording(
+    withAcceptance({ ...joined, contract, findings: rejudged(joined, [...attested.values()]) }),
+  );
 }
 
 /** What argproof saw for itself is never replaced, and a call that got no reply may not have reached the tool. */
@@ -98,7 +102,7 @@ function attest(trace: Trace, { verdict, reason, changes, issues }: EvidenceReco
 
 /** The run's findings, with those that the attested traces add and without those that they explain. */
 function rejudged(run: Run, attested: Trace[]): Finding[] {
-  const corrected = new Set(attested.filter(wasMended).map((trace) => trace.sample));
+  const corrected = new Set(attested.filter(wasCorrected).map((trace) => trace.sample));
   const standing = run.findings.flatMap((finding) => {
     if (finding.rule !== "invalid-succeeded") return finding;
     const samples = finding.samples.filter((sample) => !corrected.has(sample));
@@ -108,7 +112,7 @@ function rejudged(run: Run, attested: Trace[]): Finding[] {
   const known = new Set(standing.map(keyOf));
   const { layers, contract } = run;
   const judged = judge(run.tools.map(prepareTool), { traces: attested, layers, contract, profiles: [] });
-  // The other rules need values, which a log doesn't hold.
+  // The other rules need values, which a log doesn't have.
   const added = judged.filter((finding) => finding.rule === contractBroken.id);
   return bySeverity(standing.concat(added.filter((finding) => !known.has(keyOf(finding)))));
 }

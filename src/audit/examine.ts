@@ -2,10 +2,8 @@ import { InputError } from "../common/errors.js";
 import { VERSION } from "../common/version.js";
 import type { AuditOptions } from "../inputs/options.js";
 import type { Resolved } from "../inputs/source.js";
-import { getOwn } from "../json/value.js";
 import type { Layers } from "../layers/layers.js";
-import { maskRun, sensitivityOf } from "../privacy/mask.js";
-import { Masker } from "../privacy/masker.js";
+import { maskRun } from "../privacy/mask.js";
 import { judge } from "../rules/judge.js";
 import { checkProfileNames } from "../rules/schema/profiles.js";
 import { FORMAT_VERSION, type Run } from "../run/types.js";
@@ -80,20 +78,16 @@ export async function examine(
 
   run.tools = targets.map(({ tool }) => tool);
   run.findings = judge(targets, { ...run, profiles });
-  const sensitive = (name: string) => getOwn(contract?.tools, name)?.sensitive ?? [];
-  const sensitivities = new Map(
-    targets.map(({ tool, reference }) => [tool.name, sensitivityOf(reference, sensitive(tool.name))]),
-  );
-  maskRun(run, new Masker(resolved.secrets), sensitivities);
+  const mask = (each: Run) => maskRun(each, resolved.secrets, contract?.tools);
   await closing;
 
-  if (!contract || !sends || options.plan) return withWording(run);
-  const { holdToContract } = await import("../acceptance/agreement.js");
+  if (!contract || !sends || options.plan) return withWording(mask(run));
+  const { applyContract } = await import("../acceptance/apply-contract.js");
   const leavesLayerOut = contract.summary.through.some((name) => !run.layers.some(({ id }) => id === name));
   const partial =
     Boolean(options.samples ?? options.sample) || targets.length < listed.length || leavesLayerOut;
   return withWording(
-    holdToContract(run, contract, { updateBaseline: options.updateBaseline ?? false, partial }),
+    mask(applyContract(run, contract, { updateBaseline: options.updateBaseline ?? false, partial, mask })),
   );
 }
 

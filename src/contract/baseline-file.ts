@@ -40,7 +40,7 @@ export function readBaseline(path: string): Baseline | undefined {
   if (!existsSync(path)) return undefined;
   const source = readText(path);
   const remedy = "Restore it, or delete it and run with --update-baseline.";
-  if (/^<{7} /m.test(source)) throw new InputError(`${path} holds a merge conflict. ${remedy}`);
+  if (/^<{7} /m.test(source)) throw new InputError(`${path} contains a merge conflict. ${remedy}`);
   const value = exactValue(parseJsonTree(path, source), source);
   if (isTooDeep(value, 2 * MAX_DEPTH)) throw new InputError(`${path} is nested too deeply to read.`);
   const newer = isObject(value) && newerFormat(value.formatVersion, BASELINE_VERSION);

@@ -76,7 +76,7 @@ function recordLayer({ id, kind, versions, protocol, options }: Layer, { source 
   return { id, versions: mapValues(known, steady), protocol, options };
 }
 
-/** A default or description may hold the folder that the server runs in. */
+/** A default or description may contain the folder that the server runs in. */
 function withoutFolders(folders: Record<string, string>): (value: Json) => Json {
   const replace = (text: string) =>
     Object.entries(folders).reduce(

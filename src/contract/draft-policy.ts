@@ -1,11 +1,10 @@
 // Reads a policy off a run: a choice is today's if the samples keep to it, and to no other.
 import { POLICY_CHOICES, POLICY_KEYS, type Policy, type PolicyKey } from "../policy/types.js";
-import { MASK } from "../privacy/secrets.js";
 import type { Tool, Trace } from "../run/types.js";
 import type { Reference } from "../schema/reference.js";
 import { AgreedPolicy } from "./policy.js";
 
-export interface Observed {
+export interface ToolTraces {
   tool: Tool;
   reference: Reference;
   /** Its direct traces. */
@@ -20,7 +19,7 @@ const QUESTIONS: Record<PolicyKey, string> = {
   onUnknownKey: "A key is unknown or misspelled",
 };
 
-export function policyLines(observed: Observed[]): string[] {
+export function policyLines(observed: ToolTraces[]): string[] {
   const settled: Policy = {};
   const handled = observed.flatMap(({ traces }) => traces.filter((trace) => trace.outcome === "handled"));
   const isSeen = handled.length > 0 && handled.every((trace) => trace.received !== undefined);
@@ -57,12 +56,15 @@ export function policyLines(observed: Observed[]): string[] {
 }
 
 /** The first sample that breaks `key` under `policy`. */
-function firstBreach(observed: Observed[], policy: Policy, key: PolicyKey): string | undefined {
+function firstBreach(observed: ToolTraces[], policy: Policy, key: PolicyKey): string | undefined {
   for (const { tool, reference, traces } of observed) {
     const agreed = new AgreedPolicy(policy, tool, reference, traces);
-    // The run is masked, and a mask equals no default.
     const breaks = (trace: Trace) =>
-      agreed.breaches(trace).some((breach) => breach.key === key && breach.received !== MASK);
+      agreed
+        .breaches(trace)
+        .some(
+          (breach) => breach.key === key && !(breach.kind === "value" && trace.masked?.includes(breach.path)),
+        );
     const trace = traces.find(breaks);
     if (trace) return trace.sample;
   }

@@ -3,8 +3,9 @@ import { existsSync } from "node:fs";
 import { isAbsolute, relative, resolve } from "node:path";
 import { shellLine } from "../common/shell.js";
 import type { ServerSpec } from "../mcp/server-spec.js";
+import { isSecretName } from "../privacy/credentials.js";
 import { Masker } from "../privacy/masker.js";
-import { isSecretName, MASK, maskedCommand, maskedUrl } from "../privacy/secrets.js";
+import { MASK, maskedCommand, maskedUrl } from "../privacy/secrets.js";
 import { literal, OWN_PREFIX } from "./variables.js";
 import { scalar } from "./yaml.js";
 

@@ -3,7 +3,6 @@
 import { groupBy } from "../common/group.js";
 import { printable } from "../common/printable.js";
 import { hasTags } from "../json/tagged.js";
-import { MASK } from "../privacy/secrets.js";
 import { DIRECT, type Finding, type Run, type Tool, type Trace } from "../run/types.js";
 import { BASE_SCENARIO } from "../samples/types.js";
 import { schemaFaults } from "../schema/faults.js";
@@ -75,18 +74,12 @@ function toolLines(tool: Tool, traces: Trace[], faulty: Set<string>): string[] {
     const why = tool.notices?.[0]?.reason ?? "No sample was seen to pass.";
     return [head, ...indented([`# DECIDE. ${why}`, "# example: {}"])];
   }
-  if (base.made.includes(MASK))
-    return [head, "  # Its sample holds a sensitive value, so none is written here."];
+  if (base.masked) return [head, "  # Its sample has a sensitive value, so none is written here."];
   const { made, received, changes } = base;
   const unsteady = unsteadyPaths(tool, traces);
   const isSound =
     received !== undefined &&
-    !(
-      faulty.has(base.sample) ||
-      hasTags(received) ||
-      received.includes(MASK) ||
-      tool.dynamicDefaults?.length
-    ) &&
+    !(faulty.has(base.sample) || hasTags(received) || tool.dynamicDefaults?.length) &&
     changes.every(({ kind, path }) => kind === "filled" && !unsteady.has(path));
   const cases = isSound
     ? ["cases:", "  - id: example", `    send: ${literal(made)}`, `    receive: ${literal(received)}`]

@@ -1,4 +1,4 @@
-// schemas/contract.schema.json says what a contract may hold, to editors and to this reader alike.
+// schemas/contract.schema.json says what a contract may contain, to editors and to this reader alike.
 import schema from "../../schemas/contract.schema.json";
 import { InputError } from "../common/errors.js";
 import { newerFormat } from "../files/formats.js";

@@ -1,7 +1,6 @@
 // What a trace shows about a business or permission check.
 import { differences } from "../json/changes.js";
 import { splitPointer } from "../json/pointer.js";
-import { MASK } from "../privacy/secrets.js";
 import type { Tool, Trace } from "../run/types.js";
 import { sentValue } from "../run/values.js";
 
@@ -21,7 +20,7 @@ export function permissionOf(trace: Trace, tool: Tool): "refused" | "allowed" | 
     : undefined;
 }
 
-/** A call that was turned away before validation, or by a handler, may have been so for its form. */
+/** A refusal says nothing about permissions if the arguments were invalid too. */
 export function isWellFormed({ valid, formatValid, steps }: Trace): boolean {
   const validated = steps.findLast((step) => step.stage === "validated");
   return validated ? validated.verdict === "passed" : valid === true && formatValid !== false;
@@ -33,7 +32,7 @@ export function isWellFormed({ valid, formatValid, steps }: Trace): boolean {
  */
 export function controlFor(refusal: Trace, traces: Trace[], tool: Tool): Trace | undefined {
   const refused = sentValue(refusal.made);
-  // A refusal before the handler is offset by getting to it; one inside, only by a real success.
+  // If the refusal came before the handler, reaching the handler is enough. Otherwise the call must succeed.
   const succeeded = (trace: Trace) =>
     refusal.outcome === "refused"
       ? trace.outcome === "handled" && permissionOf(trace, tool) !== "refused"
@@ -44,9 +43,9 @@ export function controlFor(refusal: Trace, traces: Trace[], tool: Tool): Trace |
       differences(refused, sentValue(trace.made)).map(({ path }) => splitPointer(path)[0]),
     );
     if (trace.principal !== refusal.principal) return changed.size === 0;
-    // The one argument that differs may be a masked one.
+    // In a stored run, the one argument that differs may be masked.
     return (
-      changed.size === 1 || (changed.size === 0 && trace.origin === "case" && trace.made?.includes(MASK))
+      changed.size === 1 || (changed.size === 0 && trace.origin === "case" && trace.masked !== undefined)
     );
   };
   return traces.find((trace) => trace.origin === "case" && isControl(trace)) ?? traces.find(isControl);

@@ -1,13 +1,12 @@
-// Holds a trace against an agreed policy, by doing to its sample what the library would.
+// Checks a trace against an agreed policy, by doing to its sample what the library would.
 import { type Difference, differences } from "../json/changes.js";
-import { isWithin, splitPointer, valueAt } from "../json/pointer.js";
+import { isWithin, splitPointer } from "../json/pointer.js";
 import { tagOf } from "../json/tagged.js";
-import { stringifyExact, tryParseExact } from "../json/text.js";
+import { tryParseExact } from "../json/text.js";
 import { getOwn, type Json, mapValues, sameValue } from "../json/value.js";
 import { type Corrected, Corrector } from "../policy/correct.js";
 import { ANY_KEY, policyAt } from "../policy/scope.js";
 import { POLICY_KEYS, type Policy, type PolicyKey } from "../policy/types.js";
-import { MASK } from "../privacy/secrets.js";
 import { type ContractSummary, DIRECT, type Tool, type Trace } from "../run/types.js";
 import { receivedValue, sentValue } from "../run/values.js";
 import { fieldAt } from "../schema/fields.js";
@@ -15,10 +14,10 @@ import type { Reference } from "../schema/reference.js";
 import { steadyValue } from "../trace/behaviour.js";
 
 export interface Breach {
-  /** `not-corrected` was rejected though the policy mends it. `attested` is known by path alone. */
+  /** `not-corrected` was rejected though the policy corrects it. `attested` is known by path alone. */
   kind: "not-rejected" | "not-corrected" | "value" | "attested";
   path: string;
-  /** The key that was broken. Absent where no key could have mended the sample. */
+  /** The key that was broken. Absent where no key could have corrected the sample. */
   key?: PolicyKey;
   expected?: Json;
   received?: Json;
@@ -39,7 +38,7 @@ export class AgreedPolicy {
   readonly #corrector: Corrector;
   readonly #takesNothing: boolean;
   /** What the server rejects by a constraint that its schema doesn't show, corrected by the policy. */
-  readonly #unwanted: { sample: string; value: Json }[];
+  readonly #rejectedThoughValid: { sample: string; value: Json }[];
 
   /** `traces` are all of the tool's. */
   constructor(
@@ -53,7 +52,7 @@ export class AgreedPolicy {
     this.#takesNothing = shapes
       .of(schema)
       .every(({ properties = {} }) => Object.keys(properties).length === 0);
-    this.#unwanted = traces
+    this.#rejectedThoughValid = traces
       .filter(({ via, valid, outcome }) => via === DIRECT && valid && outcome === "rejected")
       .map(({ sample, made }) => ({ sample, value: this.#corrector.correct(sentValue(made)).value }));
   }
@@ -91,26 +90,28 @@ export class AgreedPolicy {
     return key !== undefined && !this.#isDecided(key, path);
   }
 
-  /** A saved run is masked, and a mask breaks a schema where the value did not. */
-  #faultsIn(value: Json): string[] {
+  /** In a stored run, a mask may break the schema where the true value did not. */
+  #faultsIn(value: Json, { masked = [] }: Trace): string[] {
     const paths = this.reference.issues(value, { formats: true }).map((issue) => issue.path);
-    return paths.filter((path) => valueAt(value, path) !== MASK);
+    return paths.filter((path) => !masked.includes(path));
   }
 
   #uncorrected(trace: Trace, made: Json): Breach[] {
-    if (hidesWhatItTries(trace)) return [];
+    if (isVariationMasked(trace)) return [];
     const { value, changes, unknownKeys } = this.#corrector.correct(made);
     if (changes.length === 0 || unknownKeys.length > 0) return [];
-    if (!this.reference.isFormatValid(value) && (!isMasked(trace) || this.#faultsIn(value).length > 0))
+    if (!this.reference.isFormatValid(value) && (!trace.masked || this.#faultsIn(value, trace).length > 0))
       return [];
     // The server may have corrected it as agreed, and then rejected the result.
-    if (this.#unwanted.some((each) => each.sample !== trace.sample && sameValue(each.value, value)))
+    if (
+      this.#rejectedThoughValid.some((each) => each.sample !== trace.sample && sameValue(each.value, value))
+    )
       return [];
-    const faults = this.#faultsIn(made);
-    const mend = trace.valid
+    const faults = this.#faultsIn(made, trace);
+    const correction = trace.valid
       ? changes.find(({ path }) => path === trace.path)
       : (changes.find(({ path }) => faults.some((fault) => isWithin(fault, path))) ?? changes[0]);
-    return mend ? [{ kind: "not-corrected", path: mend.path, key: mend.cause }] : [];
+    return correction ? [{ kind: "not-corrected", path: correction.path, key: correction.cause }] : [];
   }
 
   #unrejected(trace: Trace, made: Json, corrected: Json): Breach[] {
@@ -120,7 +121,7 @@ export class AgreedPolicy {
     return [{ kind: "not-rejected", path, key: this.#corrector.governingKey(made, path) }];
   }
 
-  /** What no key speaks of, such as a trimmed string or a parsed date, is left to the ordinary rules. */
+  /** A change that no policy key governs, such as a trimmed string or a parsed date, is left to the ordinary rules. */
   #brokenKey({ path, kind, before, after }: Difference, corrected: Corrected, received: Json) {
     if (kind === "rounded" || tagOf(after) !== undefined) return undefined;
     if (this.#isUndecided(corrected.value, path)) return undefined;
@@ -140,19 +141,20 @@ export class AgreedPolicy {
     return key && this.#isDecided(key, path) ? key : undefined;
   }
 
-  /** An evidence log holds no values, so the corrections that it lists are held against those due. */
+  /** An evidence log has no values, so the corrections that it lists are compared with those due. */
   #attestedBreaches(trace: Trace, { changes: due, unknownKeys }: Corrected): Breach[] {
     const done = trace.changes.flatMap(({ path, cause }) => {
       const key = POLICY_KEYS.find((each) => each === cause);
       return key ? { path, key } : [];
     });
-    if (trace.valid === false && !wasMended(trace)) return [{ kind: "not-rejected", path: trace.path ?? "" }];
+    if (trace.valid === false && !wasCorrected(trace))
+      return [{ kind: "not-rejected", path: trace.path ?? "" }];
     const undone = due.filter(
       ({ path, cause }) => !done.some((each) => each.key === cause && covers(each.path, path)),
     );
     // A mask doesn't show whether the value was quoted.
     const mayBeDue = (path: string, key: PolicyKey) =>
-      key === "onQuoted" && hidesWhatItTries(trace) && policyAt(this.policy, path).onQuoted === "convert";
+      key === "onQuoted" && isVariationMasked(trace) && policyAt(this.policy, path).onQuoted === "convert";
     const undue = done.filter(
       ({ path, key }) =>
         this.#isDecided(key, path) && !mayBeDue(path, key) && !due.some((each) => covers(path, each.path)),
@@ -172,18 +174,14 @@ export function passedValidation({ outcome, evidence, attested = false }: Trace)
   return outcome === "refused" && (attested || evidence !== "response");
 }
 
-const isMasked = ({ made = "" }: Trace) => made.includes(MASK);
-
-/** Whether what sets the sample apart from the others may lie under a mask. */
-export function hidesWhatItTries(trace: Trace): boolean {
-  const { made = "", path, origin } = trace;
-  if (!isMasked(trace)) return false;
-  if (path === undefined) return origin !== "generated";
-  return stringifyExact(valueAt(tryParseExact(made), path) ?? null).includes(MASK);
+/** Whether, in a stored run, what sets the sample apart from the others may be under a mask. */
+export function isVariationMasked({ masked, path, origin }: Trace): boolean {
+  if (masked === undefined) return false;
+  return path === undefined ? origin !== "generated" : masked.some((each) => isWithin(each, path));
 }
 
 /** A default filled in beside the field that a sample tries explains nothing about that field. */
-export function wasMended({ changes, path: tried }: Trace): boolean {
+export function wasCorrected({ changes, path: tried }: Trace): boolean {
   return changes.some(({ kind, path }) => kind !== "filled" || tried === undefined || isWithin(path, tried));
 }
 

@@ -110,7 +110,7 @@ export class YamlFile {
       // `{limit:0}` is a key named "limit:0", and a comma ends a sentence in braces.
       Pair: (_, { key, value }) => {
         if (value !== null) return;
-        const advice = "Put a space after each colon, and quote text that holds a comma.";
+        const advice = "Put a space after each colon, and quote text that contains a comma.";
         this.#failAt(
           offsetOf(key),
           `${JSON.stringify(String(key))} is read as a key with no value. ${advice}`,

@@ -8,14 +8,14 @@ export const listOf = (items: Schema): Schema => ({ type: "array", items });
 
 export const mapOf = (additionalProperties: Schema): Schema => ({ type: "object", additionalProperties });
 
-/** An object with the `required` members. Those that neither list names are let be. */
+/** An object with the `required` members. Other members are allowed. */
 export const having = (required: Record<string, Schema>, optional: Record<string, Schema> = {}): Schema => ({
   type: "object",
   properties: { ...required, ...optional },
   required: Object.keys(required),
 });
 
-/** The refusal of a format version past the `known` one. Undefined for any other value. */
+/** The error message for a format version past the `known` one. Undefined for any other value. */
 export function newerFormat(version: Json | undefined, known: number): string | undefined {
   if (!isNumeric(version) || version <= known) return undefined;
   return `this is format version ${version}, and this argproof reads version ${known}. Update argproof.`;

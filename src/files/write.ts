@@ -19,10 +19,10 @@ export type Content = string | Iterable<string>;
 
 /**
  * Writes the file whole or not at all. The work is synchronous, so a signal is handled only once no
- * draft is left. With `overwrite: false` an existing file is an error.
+ * temporary file is left. With `overwrite: false` an existing file is an error.
  */
 export function writeWhole(path: string, content: Content, { overwrite = true } = {}): void {
-  let draft = "";
+  let temporary = "";
   try {
     const old = statSync(path, { throwIfNoEntry: false });
     if (old && !overwrite) throw new InputError(`${path} exists already, and is left as it is.`);
@@ -33,16 +33,16 @@ export function writeWhole(path: string, content: Content, { overwrite = true } 
       return;
     }
     const target = old ? realpathSync(path) : path;
-    draft = `${target}.${process.pid}-${Date.now()}.tmp`;
+    temporary = `${target}.${process.pid}-${Date.now()}.tmp`;
     mkdirSync(dirname(target), { recursive: true });
-    writeTo(draft, "wx", content, old?.mode);
-    (overwrite ? renameSync : linkSync)(draft, target);
+    writeTo(temporary, "wx", content, old?.mode);
+    (overwrite ? renameSync : linkSync)(temporary, target);
   } catch (error) {
     if (error instanceof InputError) throw error;
     // A system error reads "ENOSPC: no space left on device, write".
     throw new InputError(`Can't write ${path}: ${messageOf(error).replace(/^E[A-Z]+: ([^,]*),.*/s, "$1")}.`);
   } finally {
-    if (existsSync(draft)) rmSync(draft);
+    if (existsSync(temporary)) rmSync(temporary);
   }
 }
 

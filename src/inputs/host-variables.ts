@@ -1,6 +1,7 @@
 import { homedir } from "node:os";
 import { basename, sep } from "node:path";
 import { getOwn } from "../json/value.js";
+import { isSecretName } from "../privacy/credentials.js";
 
 export interface Surroundings {
   /** The folder that the host would have open. */
@@ -11,7 +12,6 @@ export interface Surroundings {
 
 const VARIABLE = /\$\{([^{}]*)\}/g;
 const FROM_ENVIRONMENT = /^(?:env:)?([A-Za-z_][\w()]*)(?::-(.*))?$/s;
-const SECRET_NAME = /key|token|secret|pass|auth|credential/i;
 
 /** Fills in the variables of every host. Each host's forms are distinct, so the host need not be known. */
 export function expandVariables(
@@ -40,7 +40,7 @@ export function expandVariables(
     const [, name, fallback] = FROM_ENVIRONMENT.exec(inside) ?? [];
     if (name === undefined) fail(`only the host can fill in ${whole}. Write its value in its place.`);
     const set = getOwn(process.env, name) ?? (name === "CLAUDE_PROJECT_DIR" ? workspace : undefined);
-    if (set && SECRET_NAME.test(name)) secrets.push(set);
+    if (set && isSecretName(name)) secrets.push(set);
     return (set || fallback) ?? set ?? fail(`the environment variable ${name} is not set.`);
   }
 

@@ -1,10 +1,20 @@
-import { isSecretName, MASK } from "./secrets.js";
+// The one table of what is secret: the names that secrets go by, and the forms that they take in text.
 
-/** Each pattern captures what comes before a value, then the value. */
-const BY_PLACE = [
-  /(\b[a-z][\w+.-]{0,20}:\/\/)([^\s/?#"]+)(?=@)/gi,
-  /(\b(?:Bearer|Basic|token) +)([\w.~+/=-]{8,})/g,
-  /(\s(?:-u|--user)[ =]'?[^\s:]+:)([^\s']+)/g,
+const SECRET_NAME =
+  /token|secret|passw|pwd(?<!^pwd|oldpwd)|passphrase|credential|cookie|private|signature|bearer|authorization|(api|access|license|licence)key|(^|[_.-])(key|pat|pass|auth|sig|dsn)s?([_.-]|$)/i;
+/** As in DBPASS, where no separator marks the word. */
+const RUN_TOGETHER = /[A-Z](KEY|PASS|AUTH)$/;
+/** A name such as TOKEN_FILE is a setting about a secret, and not the secret. */
+const ABOUT_A_SECRET =
+  /[_.-](file|path|dir|sock|enabled?|disabled?|mode|type|method|name|header|limit|count|length|ttl)$|max.*tokens$/i;
+
+/** Each pattern captures what comes before a credential, then the credential. */
+const FORMS = [
+  /(\b[a-z][\w+.-]{0,30}:\/\/[^\s/:@"]*:)([^\s/"]+)(?=@)/gi,
+  /(:\/\/)([\w.+-]{12,})(?=(?::[^\s/"]*)?@)/g,
+  /(\bAuthorization: *(?:Bearer|Basic|token) +)([\w.~+/=-]+)/gi,
+  /(\b(?:[Bb]earer|Basic|token) +)([\w.~+/=-]{8,})/g,
+  /((?:^|\s)(?:-u|--user)[ =]'?[^\s:]+:)([^\s']+)/g,
   /(\b(?:(?:mysql|mariadb)[\w-]* (?:\S+ ){0,20}?'?-p|sshpass '?-p ?'?|redis-cli (?:\S+ ){0,20}?-a '?))([^\s']+)/g,
   /(\bCookie: *)([^\r\n'"]+)/gi,
   // The address of a webhook or bot is its credential.
@@ -16,28 +26,35 @@ const BY_PLACE = [
 const NAMED =
   /(?<![\w.-])([\w.-]{1,64})(\\*"\r\n\r\n|(?<=<[\w.:-]{1,64})>|\\*"?[ \t]*[:=][ \t]*|(?<=(?:^|\s)--?[\w-]+) +(?!-))/g;
 const VALUE = /"(?:[^"\\]|\\.)*"|\\+"[^"]*"|'[^']*'|[^\s&"',;<{}[\]]+/y;
-/** These are what a finding is about, and never a secret. */
-const TELLING = /^(undefined|null|true|false|NaN|)$/;
+/** Findings are about values such as these, and none of them is a secret. */
+const NEVER_SECRET = /^(undefined|null|true|false|NaN|Bearer|Basic|)$/;
 
-/** Masks what looks like a credential in an action, but for the sample's own values, which are made up. */
-export function maskCredentials(text: string, sentText: string): string {
-  const hide = (spelled: string) => {
+export function isSecretName(name: string): boolean {
+  const words = name.replace(/([a-z])([A-Z])/g, "$1_$2");
+  const isSecret = SECRET_NAME.test(words) || RUN_TOGETHER.test(name);
+  return isSecret && !words.startsWith("--no-") && !ABOUT_A_SECRET.test(words);
+}
+
+export type Replace = (secret: string) => string;
+
+/** Replaces whatever has the form of a credential, or follows a secret's name. */
+export function replaceCredentials(text: string, replace: Replace): string {
+  const insideQuotes = (spelled: string) => {
     const [, open = "", value = "", close = ""] = /^(\\*["']|)(.*?)(\\*["']|)$/s.exec(spelled) ?? [];
-    const isOwn = [`"${value}"`, `:${value},`, `:${value}}`].some((form) => sentText.includes(form));
-    return TELLING.test(value) || isOwn ? spelled : `${open}${MASK}${close}`;
+    return NEVER_SECRET.test(value) ? spelled : open + replace(value) + close;
   };
-  const placed = BY_PLACE.reduce(
-    (masked, pattern) => masked.replace(pattern, (_, before, value) => before + hide(value)),
+  const rest = FORMS.reduce(
+    (each, pattern) => each.replace(pattern, (_, before, value) => before + insideQuotes(value)),
     text,
   );
-  let masked = "";
+  let result = "";
   let copied = 0;
-  for (const { 0: lead, 1: name = "", index } of placed.matchAll(NAMED)) {
+  for (const { 0: lead, 1: name = "", index } of rest.matchAll(NAMED)) {
     VALUE.lastIndex = index + lead.length;
-    const value = index >= copied && isSecretName(name) ? VALUE.exec(placed)?.[0] : undefined;
+    const value = index >= copied && isSecretName(name) ? VALUE.exec(rest)?.[0] : undefined;
     if (value === undefined) continue;
-    masked += placed.slice(copied, index + lead.length) + hide(value);
+    result += rest.slice(copied, index + lead.length) + insideQuotes(value);
     copied = index + lead.length + value.length;
   }
-  return masked + placed.slice(copied);
+  return result + rest.slice(copied);
 }

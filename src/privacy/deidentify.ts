@@ -74,28 +74,28 @@ function distinct<Entry>(entries: Entry[]): Entry[] {
     : [...new Map(entries.map((entry) => [JSON.stringify(entry), entry])).values()];
 }
 
-function schemasBelow(parents: Shape[], holder: Json | undefined, key: string): Schema[] {
+function schemasBelow(parents: Shape[], container: Json | undefined, key: string): Schema[] {
   const below = parents.map((parent) =>
-    Array.isArray(holder) ? itemSchema(parent, Number(key)) : memberSchema(parent, key),
+    Array.isArray(container) ? itemSchema(parent, Number(key)) : memberSchema(parent, key),
   );
   return [...new Set(below)].filter((schema) => schema !== undefined);
 }
 
 /** The pointer with only listed names left in it. An unknown key ends it, as "?" and the name it was near to. */
 function safePath(shapes: Shapes, pointer: string, value: Json | undefined): string {
-  let [path, holder, schemas] = ["", value, [shapes.root]];
+  let [path, container, schemas] = ["", value, [shapes.root]];
   for (const key of splitPointer(pointer)) {
     const parents = schemas.flatMap((schema) => shapes.of(schema));
     const isListed = parents.some(
       (parent) => getOwn(parent.properties, key) !== undefined || parent.required?.includes(key),
     );
-    schemas = schemasBelow(parents, holder, key);
+    schemas = schemasBelow(parents, container, key);
     if (!isListed && schemas.length === 0) {
       const listed = parents.flatMap((parent) => Object.keys(parent.properties ?? {}));
       return appendPointer(path, UNLISTED + (nearestName(key, listed) ?? ""));
     }
     path = appendPointer(path, isListed ? key : ANY_MEMBER);
-    holder = memberOf(holder, key);
+    container = memberOf(container, key);
   }
   return path;
 }

@@ -1,167 +1,129 @@
-import { splitPointer, toPointer } from "../json/pointer.js";
-import { isKey, nodeText, parseExact, replaceNodes, stringifyExact, tryParseExact } from "../json/text.js";
-import { type Json, mapValues } from "../json/value.js";
-import type { Finding, Notice, Run, Trace } from "../run/types.js";
-import { fieldAt } from "../schema/fields.js";
-import type { Reference } from "../schema/reference.js";
-import { walkSchema } from "../schema/walk.js";
+import { getOwn, mapValues } from "../json/value.js";
+import type { ContractCase, Finding, Notice, Run, Tool, Trace } from "../run/types.js";
+import { replaceCredentials } from "./credentials.js";
+import { maskedPaths } from "./masked-paths.js";
 import { Masker } from "./masker.js";
 import { MASK, MASKED_JSON } from "./secrets.js";
+import { type IsSensitive, maskAdvertisedValues, maskFields, sensitiveFields } from "./sensitive.js";
 
-const LONGEST_DETAIL = 1000;
-/** One step of a pointer into a schema: to a named field, to any member, or to a branch of the same field. */
-const SCHEMA_STEP = /\/properties(\/[^/]*)|\/(items|additionalProperties)|\/(?:any|one|all)Of\/\d+/g;
+const MAX_EFFECTS = 20;
+const MAX_EFFECT_TEXT = 2000;
+const MAX_DETAIL = 1000;
+/** The facts that are a field's value. */
+const VALUE_FACTS = new Set(["before", "after", "value", "default", "expected", "received"]);
 
-/** Says whether the place `path` in `value` is sensitive. */
-export type Sensitivity = (path: string, value: Json | undefined) => boolean;
-
-const isMarked = (shape: { writeOnly?: boolean; format?: string }) =>
-  shape.writeOnly === true || shape.format === "password";
-
-/** Undefined where the tool has no sensitive field. A `*` in a pointer stands for any key or index. */
-export function sensitivityOf(reference: Reference | undefined, pointers: string[]): Sensitivity | undefined {
-  let hasMarks = false;
-  walkSchema(reference?.schema, (node) => {
-    hasMarks ||= isMarked(node);
+/** A copy of the run that is safe to show. Secrets are masked in every member, and so are sensitive fields' values. */
+export function maskRun(run: Run, secrets: string[], agreed?: Record<string, { sensitive: string[] }>): Run {
+  const sensitive = new Map(
+    run.tools.map(({ name, inputSchema }) => [
+      name,
+      sensitiveFields(inputSchema, getOwn(agreed, name)?.sensitive),
+    ]),
+  );
+  const values = new SensitiveValues();
+  const traces = run.traces.map((trace) => values.takeFrom(trace, sensitive.get(trace.tool)));
+  // What a server printed before it died may come from any earlier call.
+  const earlier = values.all();
+  const maskNotice = (each: Notice) => (each.facts?.detail === undefined ? each : earlier.deep(each));
+  const maskTool = (tool: Tool, isSensitive = sensitive.get(tool.name)): Tool => ({
+    ...tool,
+    inputSchema: isSensitive ? maskAdvertisedValues(tool.inputSchema, isSensitive) : tool.inputSchema,
+    notices: tool.notices?.map(maskNotice),
   });
-  if (!hasMarks && pointers.length === 0) return undefined;
-  const listed = pointers.map(splitPointer);
-  return (path, value) => {
-    const keys = splitPointer(path);
-    if (
-      listed.some(
-        (wanted) =>
-          wanted.length <= keys.length && wanted.every((key, index) => key === "*" || key === keys[index]),
-      )
-    )
-      return true;
-    if (!hasMarks || reference === undefined) return false;
-    return keys.some((_, index) =>
-      fieldAt(reference.shapes, toPointer(keys.slice(0, index + 1)), value).shapes.some(isMarked),
-    );
+  const maskCase = (each: ContractCase, isSensitive = sensitive.get(each.tool)) =>
+    isSensitive && each.receive ? { ...each, receive: maskFields(each.receive, "", isSensitive) } : each;
+  const masked = new Masker(secrets).deep<Run>({
+    ...run,
+    tools: run.tools.map((tool) => maskTool(tool)),
+    traces: traces.map((each) =>
+      each.outcome === "crashed" ? { ...each, detail: earlier.deep(each.detail) } : each,
+    ),
+    findings: run.findings.map((each) => maskFacts(each, sensitive.get(each.tool ?? ""), values)),
+    notices: run.notices?.map(maskNotice),
+    contract: run.contract && { ...run.contract, cases: run.contract.cases.map((each) => maskCase(each)) },
+  });
+  return {
+    ...masked,
+    traces: masked.traces.map((each, index) => finished(each, run.traces[index] as Trace)),
   };
 }
 
-/** Masks a judged run in place: secrets wherever they turn up, and the values of sensitive fields. */
-export function maskRun(
-  run: Run,
-  secrets: Masker,
-  sensitivities: Map<string, Sensitivity | undefined>,
-): void {
-  /** For each sample with sensitive values: what masks them in a finding's words. */
-  const ownSecrets = new Map<string, Masker>();
-  /** By their values, which most samples share. */
-  const maskers = new Map<string, Masker>();
-  for (const trace of run.traces) {
-    const isSensitive = sensitivities.get(trace.tool);
-    const hidden = isSensitive && [...new Set(hideFields(trace, isSensitive))];
-    if (hidden?.length) {
-      const own = maskers.get(hidden.join("\0")) ?? new Masker(hidden);
-      maskers.set(hidden.join("\0"), own);
-      ownSecrets.set(trace.sample, own);
-      maskTrace(trace, own, { keys: false });
-    }
-    if (secrets.isEmpty) continue;
-    maskTrace(trace, secrets);
-    for (const change of trace.changes) change.path = secrets.name(change.path);
-    trace.sample = secrets.name(trace.sample);
+/** What the sensitive fields of each sample contained, since an error or a finding may quote it. */
+class SensitiveValues {
+  readonly #bySample = new Map<string, Masker>();
+  /** Most samples share their values. */
+  readonly #byValues = new Map<string, Masker>();
+
+  /** A copy of the trace without those values. */
+  takeFrom(trace: Trace, isSensitive: IsSensitive | undefined): Trace {
+    if (isSensitive === undefined) return trace;
+    const found = new Set<string>();
+    const mask = (text: string | undefined, at = "") => text && maskFields(text, at, isSensitive, found);
+    const copy = {
+      ...trace,
+      made: mask(trace.made),
+      sent: mask(trace.sent),
+      received: mask(trace.received),
+      steps: trace.steps.map((step) => ({ ...step, value: mask(step.value) })),
+      changes: trace.changes.map((each) => ({
+        ...each,
+        before: mask(each.before, each.path),
+        after: mask(each.after, each.path),
+      })),
+    };
+    if (found.size === 0) return copy;
+    const key = [...found].join("\0");
+    const masker = this.#byValues.get(key) ?? new Masker(found, { inNames: false });
+    this.#byValues.set(key, masker);
+    this.#bySample.set(trace.sample, masker);
+    return masker.deep(copy);
   }
-  /** A server's last words may hold what any earlier call was given. */
-  const maskAll = <T>(value: T) =>
-    [...maskers.values(), secrets].reduce((masked, masker) => masker.deep(masked), value);
-  const maskNotices = (notices: Notice[]) =>
-    notices.map((each) => (each.facts?.detail === undefined ? secrets.deep(each) : maskAll(each)));
-  for (const trace of run.traces) {
-    if (trace.outcome === "crashed") trace.detail = maskAll(trace.detail);
-    if (trace.detail && trace.detail.length > LONGEST_DETAIL)
-      trace.detail = `${trace.detail.slice(0, LONGEST_DETAIL)}…`;
+
+  of(sample = ""): Masker | undefined {
+    return this.#bySample.get(sample);
   }
-  for (const finding of run.findings) {
-    const isSensitive = finding.path && sensitivities.get(finding.tool ?? "")?.(finding.path, undefined);
-    finding.facts &&= maskFacts(finding, Boolean(isSensitive), ownSecrets.get(finding.samples[0] ?? ""));
-    finding.facts &&= secrets.deep(finding.facts);
-    finding.path &&= secrets.name(finding.path);
-    finding.samples = secrets.deep(finding.samples, true);
+
+  all(): Masker {
+    return new Masker(
+      [...this.#byValues.keys()].flatMap((key) => key.split("\0")),
+      { inNames: false },
+    );
   }
-  for (const each of run.contract?.cases ?? []) {
-    const isSensitive = sensitivities.get(each.tool);
-    each.receive &&= secrets.json(isSensitive ? hideIn(each.receive, "", isSensitive, []) : each.receive);
-  }
-  for (const tool of run.tools) {
-    tool.description &&= secrets.text(tool.description);
-    tool.inputSchema = secrets.deep(tool.inputSchema);
-    const isSensitive = sensitivities.get(tool.name);
-    if (isSensitive) tool.inputSchema = withoutSensitiveValues(tool.inputSchema, isSensitive);
-    tool.notices &&= maskNotices(tool.notices);
-  }
-  for (const layer of run.layers) layer.shownSchemas &&= secrets.deep(layer.shownSchemas);
-  run.source = secrets.deep(run.source);
-  run.notices &&= maskNotices(run.notices);
 }
 
-/** A password's default is often read from the server's own settings. */
-function withoutSensitiveValues(schema: Json, isSensitive: Sensitivity): Json {
-  const copy = structuredClone(schema);
-  walkSchema(copy, (node, at) => {
-    const path = at.replace(SCHEMA_STEP, (_, key, items) => key ?? (items ? "/0" : ""));
-    const hide = (value: Json) =>
-      parseExact(hideIn(stringifyExact(value), path, isMarked(node) ? () => true : isSensitive, []));
-    if (node.default !== undefined) node.default = hide(node.default);
-    if (Array.isArray(node.examples)) node.examples = node.examples.map(hide);
-  });
-  return copy;
+function maskFacts(finding: Finding, isSensitive: IsSensitive | undefined, values: SensitiveValues): Finding {
+  const { facts, path, samples } = finding;
+  if (facts === undefined || isSensitive === undefined) return finding;
+  // A baseline's values are masked already, and say which change the mask covers.
+  const isValue = (name: string) => VALUE_FACTS.has(name) && finding.rule !== "baseline-changed";
+  const mask = (fact: string, name: string) =>
+    isValue(name) && path && isSensitive(path) ? MASKED_JSON : (values.of(samples[0])?.text(fact) ?? fact);
+  return { ...finding, facts: mapValues(facts, mask) };
 }
 
-/** The facts that hold a field's value. */
-const VALUE_FACTS = new Set(["before", "after", "value", "default", "expected", "received"]);
-
-function maskFacts({ facts = {} }: Finding, isSensitive: boolean, own: Masker | undefined) {
-  return mapValues(facts, (fact, name) =>
-    isSensitive && VALUE_FACTS.has(name) ? MASKED_JSON : (own?.text(fact) ?? fact),
-  );
+/** Text is cut last, so that no secret is cut in half before it is found. */
+function finished(trace: Trace, original: Trace): Trace {
+  const { detail, effects } = trace;
+  const shown = (text: string, length: number) => {
+    const masked = maskCredentials(text, trace.sent ?? "");
+    return masked.length > length ? `${masked.slice(0, length)}…` : masked;
+  };
+  const changed = (["made", "received"] as const).filter((key) => trace[key] !== original[key]);
+  return {
+    ...trace,
+    detail: detail && shown(detail, MAX_DETAIL),
+    effects: effects?.slice(0, MAX_EFFECTS).map(({ kind, target, body }) => ({
+      kind,
+      target: shown(target, MAX_EFFECT_TEXT),
+      body: body && shown(body, MAX_EFFECT_TEXT),
+    })),
+    masked: maskedPaths(changed.map((key) => trace[key])),
+  };
 }
 
-function maskTrace(trace: Trace, masker: Masker, options?: { keys: boolean }): void {
-  mapValueTexts(trace, (text) => masker.json(text, options));
-  trace.detail &&= masker.text(trace.detail);
-  trace.effects &&= masker.deep(trace.effects);
-}
-
-/** Masks the sensitive fields of a trace, and returns what they held. */
-function hideFields(trace: Trace, isSensitive: Sensitivity): string[] {
-  const hidden: string[] = [];
-  mapValueTexts(trace, (text, path) => hideIn(text, path, isSensitive, hidden));
-  return hidden;
-}
-
-/** `text` is the value at `at`. Null, "" and the absence of a key tell no secret, and are what the audit is about. */
-function hideIn(text: string, at: string, isSensitive: Sensitivity, hidden: string[]): string {
-  const whole = at === "" ? tryParseExact(text) : undefined;
-  const masked = replaceNodes(
-    text,
-    (node, path) => {
-      if (
-        node.children ||
-        isKey(node) ||
-        node.value === null ||
-        node.value === "" ||
-        !isSensitive(path, whole)
-      )
-        return undefined;
-      hidden.push(node.type === "string" ? node.value : nodeText(node, text));
-      return MASKED_JSON;
-    },
-    at,
-  );
-  // Text that is not JSON has no fields to tell apart.
-  return masked ?? (text === "" ? text : MASK);
-}
-
-function mapValueTexts(trace: Trace, map: (text: string, path: string) => string): void {
-  for (const key of ["made", "sent", "received"] as const) trace[key] &&= map(trace[key], "");
-  for (const step of trace.steps) step.value &&= map(step.value, "");
-  for (const change of trace.changes) {
-    change.before &&= map(change.before, change.path);
-    change.after &&= map(change.after, change.path);
-  }
+/** Masks what looks like a credential, except for the sample's own values, which are made up. */
+export function maskCredentials(text: string, sent: string): string {
+  const isOwn = (value: string) =>
+    [`"${value}"`, `:${value},`, `:${value}}`].some((form) => sent.includes(form));
+  return replaceCredentials(text, (value) => (isOwn(value) ? value : MASK));
 }

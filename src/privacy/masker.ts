@@ -1,13 +1,21 @@
 import { isKey, nodeText, replaceNodes } from "../json/text.js";
-import { isObject, mapValues } from "../json/value.js";
-import { isMaskable, MASK } from "./secrets.js";
+import { isObject, MAX_DEPTH, setOwn } from "../json/value.js";
+import { MASK } from "./secrets.js";
 
+/** These would be found all over a run by chance. In a command line they are masked by their position. */
+const TOO_COMMON = /^(.{0,3}|true|false|null|none|undefined|\d{1,5})$/is;
 /** A password such as "postgres" or "test". It is also a part of names and paths, which must stay readable. */
 const PLAIN_WORD = /^[A-Za-z][a-z_-]{0,15}$/;
 const WORD_START = String.raw`(?:(?<![\w/.-])|(?<=%[\dA-F]{2}|\\[nrt]))`;
 const WORD_END = String.raw`(?![\w/-]|\.\w|://)`;
-/** Members that hold names, and never a value. */
-const NAME_MEMBERS = new Set(["type", "required", "format", "keyword", "kind", "sample"]);
+/** Members of a run in which a plain word is a name, or one of argproof's own words. */
+const NAME_MEMBERS = new Set(
+  `type required format keyword kind sample samples tool name id path schemaPath layer via through principal
+  origin scenario mode outcome evidence reply stage verdict cause rule severity variant code status expect use
+  correctedBy framework validator onMissing onNull onEmptyString onQuoted onUnknownKey`.split(/\s+/),
+);
+/** Members of a run whose text must stay JSON. */
+const JSON_MEMBERS = new Set(["made", "sent", "received", "receive", "value", "before", "after"]);
 
 function spellingsOf(secret: string): string[] {
   const bytes = Buffer.from(secret);
@@ -42,14 +50,10 @@ export class Masker {
   readonly #pattern: RegExp | undefined;
   readonly #inNames: RegExp | undefined;
 
-  constructor(secrets: Iterable<string>) {
-    const maskable = [...secrets].filter(isMaskable);
+  constructor(secrets: Iterable<string>, { inNames = true } = {}) {
+    const maskable = [...secrets].filter((secret) => !TOO_COMMON.test(secret));
     this.#pattern = patternOf(maskable);
-    this.#inNames = patternOf(maskable.filter((secret) => !PLAIN_WORD.test(secret)));
-  }
-
-  get isEmpty(): boolean {
-    return this.#pattern === undefined;
+    this.#inNames = patternOf(maskable.filter((secret) => inNames && !PLAIN_WORD.test(secret)));
   }
 
   text(text: string): string {
@@ -57,29 +61,37 @@ export class Masker {
   }
 
   /** JSON text stays JSON, and all but the secret stays as it was written. */
-  json(text: string, { keys = true } = {}): string {
+  json(text: string): string {
     if (this.text(text) === text && !text.includes("\\")) return text;
     return (
       replaceNodes(text, (node) => {
-        if (node.children || (!keys && isKey(node))) return undefined;
+        if (node.children) return undefined;
         const spelled = node.type === "string" ? node.value : nodeText(node, text);
-        const masked = isKey(node) ? this.name(spelled) : this.text(spelled);
+        const masked = isKey(node) ? this.#name(spelled) : this.text(spelled);
         return masked === spelled ? undefined : JSON.stringify(masked);
       }) ?? this.text(text)
     );
   }
 
-  /** A copy of any part of a run, with each string masked. */
-  deep<T>(value: T, isName = false): T {
-    if (this.isEmpty) return value;
-    if (typeof value === "string") return (isName ? this.name(value) : this.text(value)) as T;
-    if (Array.isArray(value)) return value.map((item) => this.deep(item, isName)) as T;
-    if (!isObject(value)) return value;
-    return mapValues(value, (member, key) => this.deep(member, NAME_MEMBERS.has(key))) as T;
+  /** Any part of a run, with every key and string in it masked. */
+  deep<T>(value: T): T {
+    return this.#pattern ? (this.#member(value, "", 2 * MAX_DEPTH) as T) : value;
   }
 
-  /** A key, path or id, where a plain word is there by chance. */
-  name(name: string): string {
+  #member(value: unknown, key: string, levelsLeft: number): unknown {
+    if (levelsLeft === 0) return MASK;
+    if (typeof value === "string") {
+      if (NAME_MEMBERS.has(key)) return this.#name(value);
+      return JSON_MEMBERS.has(key) ? this.json(value) : this.text(value);
+    }
+    if (Array.isArray(value)) return value.map((item) => this.#member(item, key, levelsLeft - 1));
+    if (!isObject(value)) return value;
+    const copy = {};
+    for (const name in value) setOwn(copy, this.#name(name), this.#member(value[name], name, levelsLeft - 1));
+    return copy;
+  }
+
+  #name(name: string): string {
     return this.#inNames ? name.replace(this.#inNames, MASK) : name;
   }
 }

@@ -1,4 +1,4 @@
-import type { Fate, RunDiff, SampleMove, ToolMove } from "../acceptance/diff.js";
+import type { RunDiff, SampleMove, SampleResult, ToolMove } from "../acceptance/diff.js";
 import { groupBy } from "../common/group.js";
 import { differences } from "../json/changes.js";
 import { parseExact } from "../json/text.js";
@@ -38,9 +38,14 @@ function nameOf({ sample, via, principal }: SampleMove, words: Words): string {
 }
 
 /** The outcome, the final arguments with what differs from `other` marked, and who corrected them. */
-function fateText(fate: Fate | undefined, other: Fate | undefined, words: Words, room: number): Marked {
-  if (fate === undefined) return ["–"];
-  const { outcome, received, correctedBy } = fate;
+function resultText(
+  result: SampleResult | undefined,
+  other: SampleResult | undefined,
+  words: Words,
+  room: number,
+): Marked {
+  if (result === undefined) return ["–"];
+  const { outcome, received, correctedBy } = result;
   if (received === undefined) return [words.outcome[outcome]];
   const changed = other?.received ? differences(parseExact(other.received), parseExact(received)) : [];
   const pieces = clipMarked(
@@ -106,8 +111,8 @@ function* terminal(diff: RunDiff, options: ReportOptions): Iterable<string> {
       if (!isCompared(move)) continue;
       const made = [...new Set([before?.made, after?.made])].map((text) => text ?? words.noArguments);
       yield line(words.stage.made, clipMarked([made.join(" → ")], room));
-      yield line(words.diff.before, fateText(before, after, words, room));
-      yield line(words.diff.after, fateText(after, before, words, room));
+      yield line(words.diff.before, resultText(before, after, words, room));
+      yield line(words.diff.after, resultText(after, before, words, room));
     }
     if (shown.length < moves.length)
       yield screen.hang("  ", words.diff.more(moves.length - shown.length), "quiet");
@@ -125,8 +130,8 @@ function* terminal(diff: RunDiff, options: ReportOptions): Iterable<string> {
 
 function* markdown(diff: RunDiff, options: ReportOptions): Iterable<string> {
   const words = wordsFor(options);
-  const cell = (fate?: Fate, other?: Fate) => ({
-    text: fateText(fate, other, words, MARKDOWN_ROOM).join(""),
+  const cell = (result?: SampleResult, other?: SampleResult) => ({
+    text: resultText(result, other, words, MARKDOWN_ROOM).join(""),
     code: true,
   });
   const sampleTables = groupsOf(diff, words).map(({ title, moves }) => ({

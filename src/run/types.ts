@@ -125,6 +125,8 @@ export interface Trace {
   issues?: { path: string; keyword: string; type?: string }[];
   /** Its inside comes from the supplier's evidence log, and was not seen by argproof. */
   attested?: boolean;
+  /** Pointers to the values in `made` and `received` that were masked. */
+  masked?: string[];
 }
 
 export interface Step {

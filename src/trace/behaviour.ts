@@ -39,7 +39,7 @@ export function behaviourOf(trace: Trace, tool?: Tool, unsteady?: Set<string>): 
   for (const { path, kind, after } of corrections) {
     if (unsteady?.has(path) && kind !== "converted") standIns.set(path, DYNAMIC);
     // A mask hides the value, and must not hide that it was changed.
-    else if (after === MASKED_JSON) standIns.set(path, `${MASK} (${kind})`);
+    else if (trace.masked?.includes(path) && after === MASKED_JSON) standIns.set(path, `${MASK} (${kind})`);
   }
   const steady = steadyValue(receivedValue(trace.received), tool, changes);
   const received = standIns.size === 0 ? steady : replaceWhere(steady, (path) => standIns.get(path));

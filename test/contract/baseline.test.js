@@ -176,7 +176,7 @@ test.each([
   ['{"formatVersion": 2}', "this is format version 2, and this argproof reads version 1"],
   ['{"formatVersion": 1, "layers": [', "argproof.baseline.json:1:33: not valid JSON"],
   ['{"formatVersion": 1, "layers": [], "tools": {"a": {}}}', "is not a baseline"],
-  ["{\n<<<<<<< HEAD\n", "holds a merge conflict"],
+  ["{\n<<<<<<< HEAD\n", "contains a merge conflict"],
 ])("the baseline %j is refused, and left as it is", async (text, message) => {
   const cwd = project();
   writeFileSync(baselineFile(cwd), text);

@@ -65,7 +65,7 @@ describe("a careless server", () => {
       },
     ]);
     expect(traceOf(run, "sync:base").effects[0].target).toBe(
-      "mirror --token *** https://***@example.invalid/name-1",
+      "mirror --token *** https://bot:***@example.invalid/name-1",
     );
     expect(stdout).not.toContain("-credential");
   });

@@ -2,7 +2,15 @@
 import { policyFor } from "../../contract/policy.js";
 import type { Trace } from "../../run/types.js";
 import { behaviourDifference, behavioursIn, isCorrection } from "../../trace/behaviour.js";
-import { failed, type Grounds, isSeenInside, type Judgement, notChecked, passed, unseen } from "./grounds.js";
+import {
+  failed,
+  type IndexedRun,
+  isSeenInside,
+  notChecked,
+  passed,
+  type RowResult,
+  unseen,
+} from "./indexed-run.js";
 
 const CHANGE_RULES = [
   ...["contract-broken", "invalid-replaced", "meaning-changed", "value-converted", "valid-changed"],
@@ -15,12 +23,12 @@ const layersOf = (traces: Trace[]) => ({ layers: [...new Set(traces.map((trace) 
 const correctedOnTheWay = ({ via, changes }: Trace) =>
   changes.some((each) => each.layer === via && isCorrection(each));
 
-export function madeAndSent(grounds: Grounds): Judgement {
-  const { hosts, contract } = grounds;
-  const sent = grounds.swapped.filter((trace) => hosts.includes(trace.via) && trace.sent !== undefined);
+export function madeAndSent(indexed: IndexedRun): RowResult {
+  const { hosts, contract } = indexed;
+  const sent = indexed.swapped.filter((trace) => hosts.includes(trace.via) && trace.sent !== undefined);
   const isAgreed = (trace: Trace) =>
-    !grounds.hasOpen(trace, CHANGE_RULES) &&
-    (policyFor(contract, trace.tool) !== undefined || grounds.hasAccepted(trace));
+    !indexed.hasUnaccepted(trace, CHANGE_RULES) &&
+    (policyFor(contract, trace.tool) !== undefined || indexed.hasAccepted(trace));
   const changed = sent.filter(correctedOnTheWay);
   const unagreed = changed.filter((trace) => !isAgreed(trace));
   if (unagreed.length > 0) return failed("sent-unagreed", unagreed, layersOf(unagreed));
@@ -31,13 +39,13 @@ export function madeAndSent(grounds: Grounds): Judgement {
   return untriedHosts(hosts, sent) ?? passed(code, sent, layersOf(sent));
 }
 
-export function hostSwap(grounds: Grounds): Judgement {
-  const direct = new Map(grounds.direct.map((trace) => [trace.sample, trace]));
-  const behaviourOf = behavioursIn(grounds.run);
+export function hostSwap(indexed: IndexedRun): RowResult {
+  const direct = new Map(indexed.direct.map((trace) => [trace.sample, trace]));
+  const behaviourOf = behavioursIn(indexed.run);
   const differing: Trace[] = [];
-  const hidden: Trace[] = [];
+  const notSeen: Trace[] = [];
   let accepted = 0;
-  for (const trace of grounds.swapped) {
+  for (const trace of indexed.swapped) {
     const twin = direct.get(trace.sample) as Trace;
     // A host that throws on a sample stops it as surely as one that rejects it.
     const wasStopped = trace.outcome === "error" && trace.sent === undefined;
@@ -45,19 +53,19 @@ export function hostSwap(grounds: Grounds): Judgement {
     const haveVerdicts = swapped.outcome !== "error" && twin.outcome !== "error";
     const differs = haveVerdicts && behaviourDifference(behaviourOf(swapped), behaviourOf(twin));
     if (differs || (trace.outcome === "handled" && correctedOnTheWay(trace))) {
-      if (grounds.hasAccepted(trace, SWAP_RULES)) accepted++;
+      if (indexed.hasAccepted(trace, SWAP_RULES)) accepted++;
       else differing.push(trace);
     } else if (![swapped, twin].every((each) => each.outcome === "refused" || isSeenInside(each)))
-      hidden.push(twin);
+      notSeen.push(twin);
   }
   if (differing.length > 0) return failed("swap-differs", differing, layersOf(differing));
-  const untried = untriedHosts(grounds.hosts, grounds.swapped);
+  const untried = untriedHosts(indexed.hosts, indexed.swapped);
   if (untried) return untried;
-  if (hidden.length > 0) return unseen(hidden);
-  return passed("swap-same", grounds.swapped, { ...layersOf(grounds.swapped), accepted: String(accepted) });
+  if (notSeen.length > 0) return unseen(notSeen);
+  return passed("swap-same", indexed.swapped, { ...layersOf(indexed.swapped), accepted: String(accepted) });
 }
 
-function untriedHosts(hosts: string[], traces: Trace[]): Judgement | undefined {
+function untriedHosts(hosts: string[], traces: Trace[]): RowResult | undefined {
   if (hosts.length === 0) return notChecked("row-needs-host");
   const silent = hosts.filter((host) => !traces.some((trace) => trace.via === host));
   return silent.length > 0 ? notChecked("row-host-silent", [], { layers: silent.join(", ") }) : undefined;

@@ -3,13 +3,13 @@
 import { groupBy } from "../../common/group.js";
 import { controlFor, isWellFormed, permissionOf } from "../../contract/permission.js";
 import type { Trace } from "../../run/types.js";
-import { failed, type Grounds, type Judgement, notChecked, passed } from "./grounds.js";
+import { failed, type IndexedRun, notChecked, passed, type RowResult } from "./indexed-run.js";
 
-export function permission(grounds: Grounds): Judgement {
+export function permission(indexed: IndexedRun): RowResult {
   const expecting = (expect: string) =>
-    grounds.direct.filter((trace) => grounds.caseOf(trace)?.expect === expect);
-  const shown = (trace: Trace) => permissionOf(trace, grounds.toolOf(trace));
-  const isBroken = (trace: Trace) => grounds.breachesOf(trace).length > 0;
+    indexed.direct.filter((trace) => indexed.caseOf(trace)?.expect === expect);
+  const shown = (trace: Trace) => permissionOf(trace, indexed.toolOf(trace));
+  const isBroken = (trace: Trace) => indexed.breachesOf(trace).length > 0;
 
   const refusals = expecting("refused");
   const allowed = refusals.filter((trace) => shown(trace) === "allowed" && isBroken(trace));
@@ -22,15 +22,15 @@ export function permission(grounds: Grounds): Judgement {
   if (malformed.length > 0) return notChecked("permission-malformed", malformed);
   const unshown = refusals.filter((trace) => shown(trace) !== "refused");
   if (unshown[0]) {
-    const { mode, name } = grounds.toolOf(unshown[0]);
+    const { mode, name } = indexed.toolOf(unshown[0]);
     return notChecked(mode === "live" ? "permission-unseen" : "permission-needs-live", unshown, {
       tool: name,
     });
   }
 
-  const byTool = groupBy(grounds.direct, (trace) => trace.tool);
+  const byTool = groupBy(indexed.direct, (trace) => trace.tool);
   const controls = refusals.map((trace) =>
-    controlFor(trace, byTool.get(trace.tool) ?? [], grounds.toolOf(trace)),
+    controlFor(trace, byTool.get(trace.tool) ?? [], indexed.toolOf(trace)),
   );
   const uncontrolled = refusals.filter((_, index) => controls[index] === undefined);
   if (uncontrolled.length > 0) return notChecked("permission-no-control", uncontrolled);

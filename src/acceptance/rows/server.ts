@@ -6,7 +6,15 @@ import { SERVER_LAYER, type Trace } from "../../run/types.js";
 import { receivedValue } from "../../run/values.js";
 import type { Scenario } from "../../samples/scenarios.js";
 import { isCorrection } from "../../trace/behaviour.js";
-import { failed, type Grounds, isSeenInside, type Judgement, notChecked, passed, unseen } from "./grounds.js";
+import {
+  failed,
+  type IndexedRun,
+  isSeenInside,
+  notChecked,
+  passed,
+  type RowResult,
+  unseen,
+} from "./indexed-run.js";
 
 const ABSENCES: (string | undefined)[] = ["missing", "null", "empty"] satisfies Scenario[];
 const KEYS_TO_DECIDE = ["onMissing", "onNull", "onEmptyString"] as const;
@@ -17,9 +25,9 @@ const FAILS_TO_REJECT = [
 ];
 const CORRECTS_UNASKED = ["value-converted", "key-dropped"];
 
-export function correction(grounds: Grounds): Judgement {
-  const { contract, run, direct, swapped } = grounds;
-  const receives = (trace: Trace) => grounds.caseOf(trace)?.receive !== undefined;
+export function correction(indexed: IndexedRun): RowResult {
+  const { contract, run, direct, swapped } = indexed;
+  const receives = (trace: Trace) => indexed.caseOf(trace)?.receive !== undefined;
   const isAboutCorrecting = (trace: Trace, variant: string) => {
     if (trace.origin === "case") return variant === "case-value" || variant === "wrong-layer";
     const wasCorrected = trace.changes.some((change) => change.kind !== "filled" && isCorrection(change));
@@ -27,7 +35,7 @@ export function correction(grounds: Grounds): Judgement {
   };
   const broken = direct
     .concat(swapped)
-    .filter((trace) => grounds.breachesOf(trace).some((variant) => isAboutCorrecting(trace, variant)));
+    .filter((trace) => indexed.breachesOf(trace).some((variant) => isAboutCorrecting(trace, variant)));
   if (broken.length > 0) return failed("correction-broken", broken);
 
   const policies = run.tools.map((tool) => policyFor(contract, tool.name));
@@ -35,10 +43,10 @@ export function correction(grounds: Grounds): Judgement {
   if (undecided.length > 0) return notChecked("correction-undecided", [], { keys: undecided.join(", ") });
 
   const { correctedBy = SERVER_LAYER } = contract;
-  const held = correctedBy === SERVER_LAYER ? direct : swapped.filter(({ via }) => via === correctedBy);
-  const tried = held.filter((trace) => ABSENCES.includes(trace.scenario) || receives(trace));
-  const hidden = tried.filter((trace) => !isSeenInside(trace));
-  if (hidden.length > 0) return unseen(hidden);
+  const correcting = correctedBy === SERVER_LAYER ? direct : swapped.filter(({ via }) => via === correctedBy);
+  const tried = correcting.filter((trace) => ABSENCES.includes(trace.scenario) || receives(trace));
+  const notSeen = tried.filter((trace) => !isSeenInside(trace));
+  if (notSeen.length > 0) return unseen(notSeen);
   if (tried.length === 0) return notChecked("row-no-samples");
   const byPathOnly = tried.some((trace) => trace.attested && receives(trace));
   const layers = new Set(
@@ -49,26 +57,26 @@ export function correction(grounds: Grounds): Judgement {
   });
 }
 
-export function validation(grounds: Grounds): Judgement {
-  const expects = (trace: Trace) => grounds.caseOf(trace)?.expect;
+export function validation(indexed: IndexedRun): RowResult {
+  const expects = (trace: Trace) => indexed.caseOf(trace)?.expect;
   const isBad = (trace: Trace) => trace.valid === false || expects(trace) === "rejected";
-  const gotThrough = grounds.direct.filter(
+  const gotThrough = indexed.direct.filter(
     (trace) =>
-      (isBad(trace) && grounds.hasOpen(trace, FAILS_TO_REJECT)) ||
-      (passedValidation(trace) && grounds.breachesOf(trace).includes(NOT_REJECTED)) ||
-      breaksCase(grounds, trace, "rejected"),
+      (isBad(trace) && indexed.hasUnaccepted(trace, FAILS_TO_REJECT)) ||
+      (passedValidation(trace) && indexed.breachesOf(trace).includes(NOT_REJECTED)) ||
+      breaksCase(indexed, trace, "rejected"),
   );
   if (gotThrough.length > 0) return failed("validation-broken", gotThrough);
-  const turnedAway = grounds.direct.filter(
-    (trace) => trace.outcome === "rejected" && breaksCase(grounds, trace, "handled"),
+  const tooStrict = indexed.direct.filter(
+    (trace) => trace.outcome === "rejected" && breaksCase(indexed, trace, "handled"),
   );
-  if (turnedAway.length > 0) return failed("validation-too-strict", turnedAway);
+  if (tooStrict.length > 0) return failed("validation-too-strict", tooStrict);
 
-  const bad = grounds.direct.filter(isBad);
-  const hidden = bad.filter((trace) => !isSeenInside(trace) && !grounds.hasAccepted(trace));
-  if (hidden.length > 0) return unseen(hidden);
+  const bad = indexed.direct.filter(isBad);
+  const notSeen = bad.filter((trace) => !isSeenInside(trace) && !indexed.hasAccepted(trace));
+  if (notSeen.length > 0) return unseen(notSeen);
   const unagreed = bad.filter(
-    (trace) => trace.outcome !== "rejected" && grounds.hasOpen(trace, CORRECTS_UNASKED),
+    (trace) => trace.outcome !== "rejected" && indexed.hasUnaccepted(trace, CORRECTS_UNASKED),
   );
   if (unagreed.length > 0) return notChecked("validation-undecided", unagreed);
   const rejected = bad.filter((trace) => trace.outcome === "rejected").length;
@@ -79,35 +87,35 @@ export function validation(grounds: Grounds): Judgement {
   });
 }
 
-export function handlerEntry(grounds: Grounds): Judgement {
+export function handlerEntry(indexed: IndexedRun): RowResult {
   const hasEntered = (trace: Trace) =>
     trace.outcome === "handled" && (trace.evidence === "handler" || trace.attested);
   const validated = (trace: Trace) => trace.steps.findLast((step) => step.stage === "validated");
-  const entered = grounds.direct.filter(hasEntered);
-  const intruders = entered.filter(
+  const entered = indexed.direct.filter(hasEntered);
+  const invalid = entered.filter(
     (trace) =>
       validated(trace)?.verdict === "failed" ||
-      grounds.hasOpen(trace, ["invalid-accepted"]) ||
-      breaksCase(grounds, trace, "rejected"),
+      indexed.hasUnaccepted(trace, ["invalid-accepted"]) ||
+      breaksCase(indexed, trace, "rejected"),
   );
-  if (intruders.length > 0) return failed("entry-invalid", intruders);
+  if (invalid.length > 0) return failed("entry-invalid", invalid);
   const altered = entered.filter((trace) => differ(validated(trace)?.value, trace.received));
   if (altered.length > 0) return failed("entry-altered", altered);
 
-  const hidden = grounds.direct.filter(
+  const notSeen = indexed.direct.filter(
     (trace) => !hasEntered(trace) && !["rejected", "refused"].includes(trace.outcome),
   );
-  if (hidden.length > 0) return unseen(hidden);
+  if (notSeen.length > 0) return unseen(notSeen);
   if (entered.length === 0) return notChecked("row-no-samples");
   if (entered.some((trace) => trace.attested)) return passed("entry-attested", entered);
   return passed(entered.every((trace) => validated(trace)?.value) ? "entry-equal" : "entry-single", entered);
 }
 
-function breaksCase(grounds: Grounds, trace: Trace, expect: "handled" | "rejected"): boolean {
+function breaksCase(indexed: IndexedRun, trace: Trace, expect: "handled" | "rejected"): boolean {
   return (
-    grounds.caseOf(trace)?.expect === expect &&
+    indexed.caseOf(trace)?.expect === expect &&
     trace.outcome !== expect &&
-    grounds.breachesOf(trace).length > 0
+    indexed.breachesOf(trace).length > 0
   );
 }
 

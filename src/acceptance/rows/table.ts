@@ -2,8 +2,8 @@
 import { isUnchecked } from "../../contract/baseline.js";
 import type { AcceptanceRow, Boundary, ContractSummary, Facts, Run } from "../../run/types.js";
 import { notice } from "../../wording/wording.js";
-import { Grounds, type Judgement, notChecked } from "./grounds.js";
 import { hostSwap, madeAndSent } from "./hosts.js";
+import { IndexedRun, notChecked, type RowResult } from "./indexed-run.js";
 import { permission } from "./permission.js";
 import { correction, handlerEntry, validation } from "./server.js";
 
@@ -14,10 +14,10 @@ export function isNarrowed({ notices = [] }: Run): boolean {
 }
 
 export function acceptanceTable(run: Run & { contract: ContractSummary }): AcceptanceRow[] {
-  const grounds = new Grounds(run);
+  const indexed = new IndexedRun(run);
   return ROWS.map((judge, index) => {
     const boundary = (index + 1) as Boundary;
-    const { status, code, traces, facts } = covering(judge(grounds), run, judge === permission);
+    const { status, code, traces, facts } = withCoverage(judge(indexed), run, judge === permission);
     const samples = [...new Set(traces.map((trace) => trace.sample))];
     const named: Facts =
       samples[0] === undefined ? {} : { count: String(samples.length), sample: samples[0] };
@@ -34,11 +34,11 @@ export function acceptanceTable(run: Run & { contract: ContractSummary }): Accep
   });
 }
 
-/** A failure stands on one sample, but a pass speaks for every tool. */
-function covering(judgement: Judgement, run: Run, restsOnCases: boolean): Judgement {
-  if (judgement.status === "failed") return judgement;
+/** One sample is enough to fail a row, but it passes only if every tool was checked. */
+function withCoverage(result: RowResult, run: Run, restsOnCases: boolean): RowResult {
+  if (result.status === "failed") return result;
   if (isNarrowed(run)) return notChecked("row-narrowed");
   const unchecked = run.tools.filter(isUnchecked);
-  if (judgement.status !== "passed" || restsOnCases || unchecked[0] === undefined) return judgement;
+  if (result.status !== "passed" || restsOnCases || unchecked[0] === undefined) return result;
   return notChecked("row-tool-unchecked", [], { tools: String(unchecked.length), tool: unchecked[0].name });
 }

@@ -1,7 +1,6 @@
 import { isWithin, valueAt } from "../../json/pointer.js";
 import { stringifyExact } from "../../json/text.js";
-import { maskCredentials } from "../../privacy/credentials.js";
-import { type Effect, SERVER_LAYER, type Step, type Trace } from "../../run/types.js";
+import { SERVER_LAYER, type Step, type Trace } from "../../run/types.js";
 import { receivedValue, sentValue } from "../../run/values.js";
 import { fieldAt } from "../../schema/fields.js";
 import type { Reference } from "../../schema/reference.js";
@@ -12,10 +11,6 @@ import { type Call, callsThatDidTheWork, isLogLine } from "./main-work.js";
 import { Siblings, withValueAt } from "./siblings.js";
 import { type Treatment, treatmentOfInvalid, treatmentOfUnknown, treatmentOfValid } from "./treatment.js";
 import { type Validation, validationOf } from "./validation.js";
-
-/** What a trace keeps. The whole of each action is compared first. */
-const MAX_EFFECTS = 20;
-const MAX_TEXT = 2000;
 
 interface ValidatedCall extends Call {
   validation: Validation | undefined;
@@ -51,7 +46,6 @@ export function withEffects(
   const handled = working.filter(({ trace }) => trace.outcome === "handled");
   for (const { trace, effects } of working) trace.effects = effects.list;
   if (reference) addInferredChanges(handled, reference);
-  for (const { trace } of acting) conceal(trace);
   return copies.map(({ trace }) => trace);
 }
 
@@ -160,18 +154,4 @@ function record({ trace, sent }: Call, path: string, treatment: Treatment, refer
   for (const change of changesBy(SERVER_LAYER, sent, withValueAt(sent, path, treatment.value), reference)) {
     trace.changes = [...trace.changes, { ...change, inferred: { sameAs: treatment.sameAs } }];
   }
-}
-
-/** An error's text may quote the command line or URL that failed. */
-function conceal(trace: Trace): void {
-  const masked = (text: string) => maskCredentials(text, trace.sent ?? "");
-  const kept = (text: string) => (text.length > MAX_TEXT ? `${text.slice(0, MAX_TEXT)}…` : text);
-  trace.detail &&= masked(trace.detail);
-  trace.effects &&= trace.effects.slice(0, MAX_EFFECTS).map(
-    ({ kind, target, body }): Effect => ({
-      kind,
-      target: kept(masked(target)),
-      body: body && kept(masked(body)),
-    }),
-  );
 }

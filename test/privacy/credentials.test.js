@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { maskCredentials } from "../../src/privacy/credentials.js";
+import { maskCredentials } from "../../src/privacy/mask.js";
 
 const PLACES = [
   "GET https://example.invalid/a?q=1&access_token=SECRET&page=2",
@@ -27,14 +27,14 @@ test.for(PLACES)("masks %j", (place) => {
   fc.assert(
     fc.property(fc.stringMatching(/^[A-Za-z0-9]{12}[\w.+-]{0,30}$/), (secret) => {
       const masked = maskCredentials(place.replace("SECRET", secret), "{}");
-      expect(masked.replace("*** ***", "Bearer ***")).toBe(place.replace("SECRET", "***"));
+      expect(masked).toBe(place.replace("SECRET", "***"));
     }),
     { seed: 1, numRuns: 30 },
   );
 });
 
 test.for([
-  ["psql postgres://admin:p@ss@example.invalid/db", "psql postgres://***@example.invalid/db"],
+  ["psql postgres://admin:p@ss@example.invalid/db", "psql postgres://admin:***@example.invalid/db"],
   ["curl -H 'Cookie: a=first; b=second' x", "curl -H 'Cookie: ***' x"],
   ["POST https://example.invalid/bot1234:made-up/send", "POST https://example.invalid/bot***/send"],
   [`POST /services/T01/B01/${"x".repeat(24)}`, "POST /services/T01/B01/***"],

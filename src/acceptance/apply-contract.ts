@@ -1,4 +1,4 @@
-// Holds a judged run against what was agreed and recorded before it.
+// Checks a judged run against its contract and baseline.
 
 import { groupBy } from "../common/group.js";
 import {
@@ -19,24 +19,26 @@ import { type ContractSummary, DIRECT, type Finding, type Notice, type Run } fro
 import { notice } from "../wording/wording.js";
 import { acceptanceTable, isNarrowed } from "./rows/table.js";
 
-interface Holding {
+interface ContractOptions {
   updateBaseline: boolean;
   /** `--tool`, `--samples` or a replay left samples out. */
   partial: boolean;
+  /** A baseline is stored masked, so it is compared with a masked copy of the run. */
+  mask(run: Run): Run;
 }
 
-type Agreed = Run & { contract: ContractSummary };
-type Acceptance = ContractSummary["accept"][number];
+type ContractRun = Run & { contract: ContractSummary };
+type AcceptEntry = ContractSummary["accept"][number];
 
 const STALE = "stale-accept";
 
-/** The run must be masked already, since a baseline is made from it. */
-export function holdToContract(judged: Run, contract: Contract, holding: Holding): Run {
+/** Takes and returns a run with its true values. */
+export function applyContract(judged: Run, contract: Contract, options: ContractOptions): Run {
   const run = { ...judged, contract: judged.contract ?? contract.summary };
   if (run.kind !== "audit") return { ...run, findings: withAccepted(run.findings, run.contract) };
-  const { findings, notices } = holdToBaseline(run, contract, holding);
-  if (holding.partial) notices.push(notice("contract-narrowed"));
-  return concluded({
+  const { findings, notices } = checkBaseline(run, contract, options);
+  if (options.partial) notices.push(notice("contract-narrowed"));
+  return withAcceptance({
     ...run,
     findings: run.findings.concat(findings, datePassed(run.contract, run.date)),
     notices: [...(run.notices ?? []), ...notices],
@@ -44,24 +46,29 @@ export function holdToContract(judged: Run, contract: Contract, holding: Holding
 }
 
 /** Applies `accept` and draws the acceptance table, from nothing but the run. */
-export function concluded(run: Agreed): Run {
+export function withAcceptance(run: ContractRun): Run {
   const current = run.findings.filter((finding) => finding.variant !== STALE);
   const findings = bySeverity(withAccepted(current, run.contract).concat(staleEntries(run, current)));
   return { ...run, findings, acceptance: acceptanceTable({ ...run, findings }) };
 }
 
-function holdToBaseline(run: Agreed, contract: Contract, { updateBaseline, partial }: Holding) {
+function checkBaseline(judged: Run, contract: Contract, { updateBaseline, partial, mask }: ContractOptions) {
   const file = baselinePath(contract.summary.file);
   const old = contract.baseline();
-  const said = (code: Parameters<typeof notice>[0]) => ({ findings: [], notices: [notice(code, { file })] });
-  if (!updateBaseline) return old ? compare(old, run, contract.folder, partial) : said("baseline-absent");
-  if (run.traces.every((trace) => trace.outcome === "skipped")) return said("baseline-not-written");
+  const onlyNotice = (code: Parameters<typeof notice>[0]) => ({
+    findings: [],
+    notices: [notice(code, { file })],
+  });
+  if (!old && !updateBaseline) return onlyNotice("baseline-absent");
+  const run = mask(judged) as ContractRun;
+  if (old && !updateBaseline) return compare(old, run, contract.folder, partial);
+  if (run.traces.every((trace) => trace.outcome === "skipped")) return onlyNotice("baseline-not-written");
   const fresh = baselineOf(run, contract.folder);
   writeBaseline(file, old ? updatedBaseline(old, fresh, run, partial) : fresh);
-  return said("baseline-written");
+  return onlyNotice("baseline-written");
 }
 
-function compare(old: Baseline, run: Agreed, folder: string, partial: boolean) {
+function compare(old: Baseline, run: ContractRun, folder: string, partial: boolean) {
   const now = baselineOf(run, folder);
   const moves = layerMoves(old.layers, now.layers).filter(({ kind }) => !(partial && kind === "removed"));
   const bySample = groupBy(run.traces, (trace) => trace.sample);
@@ -82,7 +89,7 @@ function compare(old: Baseline, run: Agreed, folder: string, partial: boolean) {
   };
 }
 
-function matches(entry: Acceptance, finding: Finding): boolean {
+function matches(entry: AcceptEntry, finding: Finding): boolean {
   const { rule, tool = finding.tool, path = finding.path } = entry;
   return rule === finding.rule && tool === finding.tool && (path ?? "") === (finding.path ?? "");
 }
@@ -95,7 +102,7 @@ function withAccepted(findings: Finding[], { accept }: ContractSummary): Finding
 }
 
 /** Only a run that looked everywhere can say that an entry matches nothing. */
-function staleEntries(run: Agreed, findings: Finding[]): Finding[] {
+function staleEntries(run: ContractRun, findings: Finding[]): Finding[] {
   if (isNarrowed(run)) return [];
   const { contract, tools } = run;
   const unchecked = tools.filter(isUnchecked).map((tool) => tool.name);

@@ -14,23 +14,23 @@ import {
 import type { NoticeCode } from "../../wording/wording.js";
 
 /** What one row found, and the traces that it rests on. */
-export interface Judgement {
+export interface RowResult {
   status: AcceptanceRow["status"];
   code: NoticeCode;
   traces: Trace[];
   facts?: Facts;
 }
 
-const judgement =
-  (status: Judgement["status"]) =>
-  (code: NoticeCode, traces: Trace[] = [], facts?: Facts): Judgement => ({ status, code, traces, facts });
+const result =
+  (status: RowResult["status"]) =>
+  (code: NoticeCode, traces: Trace[] = [], facts?: Facts): RowResult => ({ status, code, traces, facts });
 
-export const passed = judgement("passed");
-export const failed = judgement("failed");
-export const notChecked = judgement("not-checked");
+export const passed = result("passed");
+export const failed = result("failed");
+export const notChecked = result("not-checked");
 
-/** A run, sorted for the questions that the rows ask of it. */
-export class Grounds {
+/** A run, indexed for the questions that the rows ask of it. */
+export class IndexedRun {
   readonly contract: ContractSummary;
   readonly hosts: string[];
   readonly direct: Trace[];
@@ -62,7 +62,7 @@ export class Grounds {
   }
 
   /** Whether one of these rules has a finding on the trace that no `accept` entry covers. */
-  hasOpen(trace: Trace, rules: string[]): boolean {
+  hasUnaccepted(trace: Trace, rules: string[]): boolean {
     return this.#findingsOn(trace).some(
       ({ rule, accepted }) => rules.includes(rule) && accepted === undefined,
     );
@@ -96,7 +96,7 @@ export function isSeenInside(trace: Trace): boolean {
 }
 
 /** Not checked, with the likeliest remedy. */
-export function unseen(traces: Trace[]): Judgement {
+export function unseen(traces: Trace[]): RowResult {
   const unsent = traces.filter((trace) => trace.outcome === "skipped");
   return unsent.length > 0 ? notChecked("row-unsent", unsent) : notChecked("row-unseen", traces);
 }

@@ -2,9 +2,10 @@ import { execFileSync } from "node:child_process";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { shellLine } from "../../src/common/shell.js";
-import { maskRun, sensitivityOf } from "../../src/privacy/mask.js";
+import { isSecretName } from "../../src/privacy/credentials.js";
+import { maskRun } from "../../src/privacy/mask.js";
 import { Masker } from "../../src/privacy/masker.js";
-import { isSecretName, maskedCommand, secretsOf } from "../../src/privacy/secrets.js";
+import { maskedCommand, secretsOf } from "../../src/privacy/secrets.js";
 
 test.each([
   "GITHUB_TOKEN",
@@ -14,6 +15,7 @@ test.each([
   "PGPASSWORD",
   "MYSQL_PWD",
   "GH_PAT",
+  "DBPASS",
   "key",
 ])("%s names a secret", (name) => {
   expect(isSecretName(name)).toBe(true);
@@ -114,8 +116,9 @@ test("a sensitive field's advertised values are masked, in its parent's default 
     findings: [],
     tools: [{ name: "pay", inputSchema: schemaWith("4711") }],
   };
-  maskRun(run, new Masker([]), new Map([["pay", sensitivityOf(undefined, ["/cards/*/pin"])]]));
-  expect(run.tools[0].inputSchema).toEqual(schemaWith("***"));
+  const masked = maskRun(run, [], { pay: { sensitive: ["/cards/*/pin"] } });
+  expect(masked.tools[0].inputSchema).toEqual(schemaWith("***"));
+  expect(run.tools[0].inputSchema).toEqual(schemaWith("4711"));
 });
 
 test("masked JSON is still JSON, and holds the secret nowhere", () => {
