@@ -10,8 +10,8 @@ export const mode = process.env[TAP_MODE] as Mode | undefined;
 const file = process.env[TAP_FILE] as string;
 const [open, write, close, now] = [openSync, writeSync, closeSync, performance.now.bind(performance)];
 
-/** Handlers run only where that was asked for by name. */
-export const holding = mode !== "live" && mode !== "sandbox";
+/** A missing or unknown mode counts as a dry run, so that no handler runs unasked. */
+export const isDryRun = mode !== "live" && mode !== "sandbox";
 
 /** Follows a call through its promises. On Node 20 that slows the whole server by a quarter, once it is first used. */
 export const calls = new AsyncLocalStorage<RequestId>();
@@ -26,7 +26,7 @@ export function idOfCall(context: unknown): RequestId | undefined {
   return calls.getStore() ?? idIn(context);
 }
 
-/** A recorder swaps the file now and then, and reads the old one for much longer than this. */
+/** `record` replaces the file now and then, and keeps reading the old one for much longer than this. */
 const REOPEN_MS = 50;
 
 let opened: { descriptor: number; at: number } | undefined;
@@ -44,7 +44,7 @@ function emit(event: TapEvent): void {
   try {
     write(descriptor(), `${JSON.stringify(event)}\n`);
   } catch {
-    // With no proof argproof sends no call, and a recorded server must not fail for our sake.
+    // The server must not fail because the tap can't write.
   }
 }
 
@@ -58,7 +58,7 @@ export const lastEntered = () => enteredId;
 export function enter(id: RequestId | undefined, value: unknown): boolean {
   enteredId = id;
   if (id !== undefined) emit({ type: "entry", id, value: textOf(value) });
-  return !holding;
+  return !isDryRun;
 }
 
 export function textOf(value: unknown): string {

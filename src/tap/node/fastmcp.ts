@@ -1,24 +1,21 @@
 import { calls, enter, errorResult } from "./channel.js";
-import { type Holder, stubProperty, validatorOf } from "./holder.js";
-import { basePrototype, isWrittenIn } from "./pristine.js";
+import { type Framework, validatorOf, wrapProperty } from "./framework.js";
 import type { AnyFunction, FastSession, FastTool } from "./sdk.js";
+import { basePrototype } from "./sdk-code.js";
 
 /** Many hand-written servers have a `setupToolHandlers` too. Only fastmcp's has all of these. */
 const FINGERPRINT = ["parameter validation failed", "streamContent", "reportProgress", ".execute("];
 
-const stubbed = new WeakSet<object>();
+const intercepted = new WeakSet<object>();
 
-export function fastmcpHolder(session: FastSession, tools: FastTool[]): Holder | undefined {
-  const setUp = session.setupToolHandlers;
-  const isFastmcp =
-    isWrittenIn(setUp, basePrototype(session, "setupToolHandlers")?.constructor) &&
-    FINGERPRINT.every((mark) => String(setUp).includes(mark));
-  if (!isFastmcp) return undefined;
+export function fastmcpFramework(session: FastSession, tools: FastTool[]): Framework | undefined {
+  const source = String(basePrototype(session, "setupToolHandlers")?.constructor);
+  if (!Array.isArray(tools) || !FINGERPRINT.every((mark) => source.includes(mark))) return undefined;
   const byName = new Map(tools.map((tool) => [tool.name, tool]));
-  for (const tool of tools) stubTool(tool);
+  for (const tool of tools) interceptTool(tool);
   return {
     protocol: session.server,
-    hold: (name) => (stubbed.has(byName.get(name) ?? {}) ? undefined : "unknown-tool"),
+    intercept: (name) => (intercepted.has(byName.get(name) ?? {}) ? undefined : "unknown-tool"),
     describe(name) {
       const schema = byName.get(name)?.parameters;
       return { stack: { framework: "fastmcp", validator: validatorOf(schema) }, schema };
@@ -26,9 +23,9 @@ export function fastmcpHolder(session: FastSession, tools: FastTool[]): Holder |
   };
 }
 
-function stubTool(tool: FastTool): void {
-  if (stubbed.has(tool) || Object.isSealed(tool)) return;
-  stubProperty(
+function interceptTool(tool: FastTool): void {
+  if (intercepted.has(tool) || Object.isSealed(tool)) return;
+  wrapProperty(
     tool,
     "execute",
     (real): AnyFunction =>
@@ -38,5 +35,5 @@ function stubTool(tool: FastTool): void {
           : errorResult("dry run");
       },
   );
-  stubbed.add(tool);
+  intercepted.add(tool);
 }

@@ -1,4 +1,4 @@
-import type { Debugger, InspectorNotification, Runtime, Session } from "node:inspector";
+import type { Session } from "node:inspector";
 
 const SLOT = "argproof.frame";
 
@@ -10,45 +10,29 @@ export function callSites(limit = 16): NodeJS.CallSite[] {
   return sites;
 }
 
-export interface Frame {
-  self: unknown;
-  firstArgument: unknown;
-}
-
 /**
- * Reads the nearest calling frame of that name, through one pause of an in-process inspector. No port
- * is opened. It takes tens of milliseconds, and Node's permission model forbids it.
+ * Reads the calling frames of that name, nearest first, through one pause of an in-process inspector.
+ * No port is opened. It takes tens of milliseconds, and Node's permission model forbids it.
  */
-export function readFrame(functionName: string): Frame | undefined {
-  let frame: Frame | undefined;
+export function readFrames(functionName: string): { self: object; args: unknown[] }[] {
+  const frames: ReturnType<typeof readFrames> = [];
   try {
     const session: Session = new (require("node:inspector").Session)();
     session.connect();
-    session.once("Debugger.paused", ({ params }: InspectorNotification<Debugger.PausedEventDataType>) => {
-      const found = params.callFrames.find((each) => each.functionName === functionName);
-      if (!found) return;
-      frame = { self: fetchObject(session, found.this), firstArgument: undefined };
-      const read = { callFrameId: found.callFrameId, expression: "arguments[0]", silent: true };
-      session.post("Debugger.evaluateOnCallFrame", read, (error, evaluated) => {
-        if (frame && !error)
-          frame.firstArgument = fetchObject(session, (evaluated as Runtime.EvaluateReturnType).result);
-      });
+    session.once("Debugger.paused", ({ params }) => {
+      for (const { callFrameId } of params.callFrames.filter((each) => each.functionName === functionName)) {
+        const expression = `globalThis[Symbol.for("${SLOT}")] = { self: this, args: [...arguments] }`;
+        session.post("Debugger.evaluateOnCallFrame", { callFrameId, expression, silent: true });
+        frames.push(Reflect.get(globalThis, Symbol.for(SLOT)));
+        Reflect.deleteProperty(globalThis, Symbol.for(SLOT));
+      }
     });
     session.post("Debugger.enable");
     // biome-ignore lint/suspicious/noDebugger: this is the pause
     debugger;
     session.disconnect();
   } catch {
-    return undefined;
+    // With no frames, the dispatcher counts as the server's own.
   }
-  return frame;
-}
-
-function fetchObject(session: Session, { objectId }: Runtime.RemoteObject): unknown {
-  const slot = Symbol.for(SLOT);
-  const functionDeclaration = `function () { globalThis[Symbol.for("${SLOT}")] = this; }`;
-  if (objectId) session.post("Runtime.callFunctionOn", { objectId, functionDeclaration });
-  const object = Reflect.get(globalThis, slot);
-  Reflect.deleteProperty(globalThis, slot);
-  return object;
+  return frames;
 }

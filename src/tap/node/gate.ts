@@ -1,10 +1,10 @@
 // Every SDK keeps its request handlers in a Map keyed by method, so that is where the tap steps in.
 import { CANARY_PREFIX } from "../events.js";
-import { calls, channel, errorResult, holding, idIn, lastEntered, mode } from "./channel.js";
-import { type Dispatcher, dispatchers, whyNotIntercepted } from "./dispatchers.js";
+import { calls, channel, errorResult, idIn, isDryRun, lastEntered, mode } from "./channel.js";
+import { adoptDispatcher, type Dispatcher, dispatchers, whyNotIntercepted } from "./dispatchers.js";
 import { callSites } from "./frames.js";
-import type { Holder } from "./holder.js";
-import { findOwner } from "./owner.js";
+import type { Framework } from "./framework.js";
+import { findFramework } from "./owner.js";
 import type { HandlerMap, RpcRequest } from "./sdk.js";
 import { describeLibraries } from "./versions.js";
 
@@ -25,53 +25,51 @@ function gateCalls(handlers: HandlerMap, dispatch: RequestHandler): RequestHandl
   const sites = callSites();
   const earlier = dispatchers.get(handlers);
   const dispatcher: Dispatcher = {
-    isReplacement: earlier?.holder !== undefined || earlier?.isReplacement,
+    isReplacement: earlier?.framework !== undefined || earlier?.isReplacement,
     files: sites.flatMap((site) => site.getFileName() ?? []),
   };
   dispatchers.set(handlers, dispatcher);
-  findOwner(
-    handlers,
-    sites.map((site) => site.getFunctionName()),
-  );
+  const framework = findFramework(sites.map((site) => site.getFunctionName()));
+  if (framework?.protocol._requestHandlers === handlers) adoptDispatcher(framework);
 
   return (request, context) => {
     const { id } = request;
     const tool = String(request.params?.name);
-    const needsNoTracking = mode !== "sandbox" && dispatcher.holder?.passesContext && idIn(context) === id;
+    const needsNoTracking = mode !== "sandbox" && dispatcher.framework?.passesContext && idIn(context) === id;
     const run = () =>
       needsNoTracking ? dispatch(request, context) : calls.run(id, dispatch, request, context);
-    if (holding && dispatcher.holder && tool.startsWith(CANARY_PREFIX))
-      return tryCanary(dispatcher.holder, tool, id, run);
+    if (isDryRun && dispatcher.framework && tool.startsWith(CANARY_PREFIX))
+      return tryCanary(dispatcher.framework, tool, id, run);
     const notIntercepted = whyNotIntercepted(dispatcher, tool);
-    if (holding && notIntercepted) {
+    if (isDryRun && notIntercepted) {
       channel.emit({ type: "blocked", id, notIntercepted });
-      return Promise.resolve(errorResult("this call can't be held, so it was not passed on"));
+      return Promise.resolve(errorResult("this call can't be intercepted, so it was not passed on"));
     }
-    if (!holding && !notIntercepted) channel.emit({ type: "dispatched", id });
+    if (!isDryRun && !notIntercepted) channel.emit({ type: "dispatched", id });
     return run();
   };
 }
 
-/** The proof by behaviour: a throw-away tool goes through the real dispatcher, and must not run. */
+/** Tests the interception: a throw-away tool is called through the real dispatcher, and must not run. */
 async function tryCanary(
-  holder: Holder,
+  framework: Framework,
   name: string,
   id: RpcRequest["id"],
   run: () => unknown,
 ): Promise<unknown> {
-  let held = holder.addCanary === undefined;
+  let reachedTap = framework.addCanary === undefined;
   let ran = false;
-  const remove = holder.addCanary?.(name, () => {
+  const remove = framework.addCanary?.(name, () => {
     ran = true;
     return { content: [] };
   });
   try {
     const result = remove ? await run() : errorResult("dry run");
-    held ||= lastEntered() === id;
+    reachedTap ||= lastEntered() === id;
     return result;
   } finally {
     remove?.();
-    channel.emit({ type: "canary", id, intercepted: held && !ran });
+    channel.emit({ type: "canary", id, intercepted: reachedTap && !ran });
   }
 }
 
@@ -82,7 +80,9 @@ function proveListings(handlers: HandlerMap, list: RequestHandler): RequestHandl
     const dispatcher = dispatchers.get(handlers);
     const tools = (Array.isArray(listed) ? listed : []).map((tool) => {
       const name = String(tool?.name);
-      const described = dispatcher?.holder?.describe(name) ?? { stack: { framework: "low-level" as const } };
+      const described = dispatcher?.framework?.describe(name) ?? {
+        stack: { framework: "low-level" as const },
+      };
       return { name, notIntercepted: whyNotIntercepted(dispatcher, name), ...described };
     });
     channel.emit({

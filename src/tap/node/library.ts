@@ -2,13 +2,16 @@ import type { RequestId } from "../../mcp/types.js";
 import type { AuditedCall, AuditHook, DeclaredWith } from "../../tool/audit-hook.js";
 import { channel, enter, idOfCall, textOf } from "./channel.js";
 import { adoptDispatcher } from "./dispatchers.js";
-import type { Holder } from "./holder.js";
+import type { Framework } from "./framework.js";
 import type { Protocol } from "./sdk.js";
 
 /** The library's `registerTool` callbacks. */
 export const trustedCallbacks = new WeakMap<object, DeclaredWith>();
 
-export function describeLibraryTool({ validator, specimen }: DeclaredWith): ReturnType<Holder["describe"]> {
+export function describeLibraryTool({
+  validator,
+  specimen,
+}: DeclaredWith): ReturnType<Framework["describe"]> {
   return { stack: { framework: "argproof", validator }, schema: specimen };
 }
 
@@ -20,14 +23,14 @@ export const libraryHook: AuditHook = {
     adoptDispatcher({
       protocol: server as Protocol,
       passesContext: true,
-      hold: (name) => (tools.has(name) ? undefined : "own-dispatcher"),
+      intercept: (name) => (tools.has(name) ? undefined : "own-dispatcher"),
       describe(name) {
         const declaredWith = tools.get(name);
         return declaredWith ? describeLibraryTool(declaredWith) : { stack: { framework: "low-level" } };
       },
     });
   },
-  // A call with no id can't be reported, but its handler is held all the same.
+  // A call with no id can't be reported, but its handler is intercepted all the same.
   currentCall: (sdkContext) => reporter(idOfCall(sdkContext)),
 };
 

@@ -1,9 +1,9 @@
 import { getOwn } from "../../json/value.js";
 import { enter, errorResult, idOfCall } from "./channel.js";
-import { type Holder, stubProperty, validatorOf } from "./holder.js";
+import { type Framework, validatorOf, wrapProperty } from "./framework.js";
 import { describeLibraryTool, trustedCallbacks } from "./library.js";
-import { basePrototype, isPristine } from "./pristine.js";
 import type { AnyFunction, McpServer, ToolRecord } from "./sdk.js";
+import { basePrototype, hasOnlyMethodsOf } from "./sdk-code.js";
 
 /** The methods between the dispatcher and a handler. An override of one could reach real code. */
 const CALL_PATH = [
@@ -13,24 +13,25 @@ const CALL_PATH = [
   "validateToolOutput",
 ];
 
-const stubbed = new WeakSet<object>();
+const intercepted = new WeakSet<object>();
 
-export function mcpServerHolder(server: McpServer): Holder {
+export function mcpServerFramework(server: McpServer): Framework | undefined {
+  if (!server._registeredTools || !server.server) return undefined;
   const sdkClass = basePrototype(server, "setToolRequestHandlers")?.constructor;
   const framework = server.server._middlewareFor || "toolInputSchemaJson" in server ? "sdk2" : "sdk1";
   const records = server._registeredTools;
-  // Stubbing a record as it is read also covers one that is swapped in while a call is under way.
-  const registry = new Proxy(records, { get: (target, name: string) => stubRecord(target[name]) });
+  // Intercepting a record as it is read also covers one that is swapped in while a call is under way.
+  const registry = new Proxy(records, { get: (target, name: string) => interceptRecord(target[name]) });
   server._registeredTools = registry;
 
   return {
     protocol: server.server,
     passesContext: true,
-    hold(name) {
-      if (server._registeredTools !== registry || !isPristine(server, CALL_PATH, [sdkClass]))
+    intercept(name) {
+      if (server._registeredTools !== registry || !hasOnlyMethodsOf(server, CALL_PATH, [sdkClass]))
         return "method-overridden";
-      const record = stubRecord(getOwn(records, name));
-      return record && stubbed.has(record) ? undefined : "unknown-tool";
+      const record = interceptRecord(getOwn(records, name));
+      return record && intercepted.has(record) ? undefined : "unknown-tool";
     },
     describe(name) {
       const record = getOwn(records, name);
@@ -54,8 +55,8 @@ export function mcpServerHolder(server: McpServer): Holder {
 
 const realHandlers = new WeakMap<ToolRecord, object>();
 
-function stubRecord(record: ToolRecord | undefined): ToolRecord | undefined {
-  if (typeof record !== "object" || record === null || stubbed.has(record)) return record;
+function interceptRecord(record: ToolRecord | undefined): ToolRecord | undefined {
+  if (typeof record !== "object" || record === null || intercepted.has(record)) return record;
   const key = (["executor", "handler", "callback"] as const).find((each) => Object.hasOwn(record, each));
   if (key === undefined || !Object.getOwnPropertyDescriptor(record, key)?.configurable) return record;
 
@@ -64,11 +65,11 @@ function stubRecord(record: ToolRecord | undefined): ToolRecord | undefined {
       const mayRun = isLibrary || enter(idOfCall(args.at(-1)), record.inputSchema ? args[0] : undefined);
       return mayRun ? real.apply(this, args) : stop();
     };
-  stubProperty(record, key, (real) => {
+  wrapProperty(record, key, (real) => {
     const given = (key === "executor" ? record.handler : real) as object;
     realHandlers.set(record, given);
     if (typeof real === "function") {
-      // The library reports its own steps and holds its own handler, so its callback must run.
+      // The library reports its own steps and intercepts its own handler, so its callback must run.
       return guard(real as AnyFunction, () => errorResult("dry run"), trustedCallbacks.has(given));
     }
     // A task tool's result has no error form.
@@ -76,6 +77,6 @@ function stubRecord(record: ToolRecord | undefined): ToolRecord | undefined {
     const stop = () => Promise.reject(new Error("argproof: dry run"));
     return Object.create(real as object, { createTask: { value: guard(createTask.bind(real), stop) } });
   });
-  stubbed.add(record);
+  intercepted.add(record);
   return record;
 }

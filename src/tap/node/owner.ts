@@ -1,77 +1,47 @@
-// Finds out whose dispatcher is being registered: McpServer's, fastmcp's, or the user's own.
-import { adoptDispatcher } from "./dispatchers.js";
-import { fastmcpHolder } from "./fastmcp.js";
-import { readFrame } from "./frames.js";
-import { mcpServerHolder } from "./mcp-server.js";
-import { basePrototype, isWrittenIn } from "./pristine.js";
-import type { FastSession, FastTool, HandlerMap, McpServer } from "./sdk.js";
+// Finds the McpServer or fastmcp session that is registering a dispatcher: it is `this` of a calling frame.
+import { fastmcpFramework } from "./fastmcp.js";
+import { readFrames } from "./frames.js";
+import type { Framework } from "./framework.js";
+import { mcpServerFramework } from "./mcp-server.js";
+import type { AnyFunction } from "./sdk.js";
+import { definersOf, isDefinedIn } from "./sdk-code.js";
 
-const REGISTRAR = "setToolRequestHandlers";
+type Adapter = (owner: never, ...args: never[]) => Framework | undefined;
 
-const watchedClasses = new WeakSet<object>();
-let registering: McpServer | undefined;
+/** By the name of the method that registers the framework's dispatcher. */
+const ADAPTERS: Record<string, Adapter> = {
+  setToolRequestHandlers: mcpServerFramework,
+  setupToolHandlers: fastmcpFramework,
+};
 
-/** Calls `onCreate` with each object that is given `key` by assignment, as constructors do. */
-export function watchAssignments(key: string, onCreate: (instance: object) => void): void {
-  Object.defineProperty(Object.prototype, key, {
-    configurable: true,
-    set(this: object, value: unknown) {
-      Object.defineProperty(this, key, { value, writable: true, enumerable: true, configurable: true });
-      onCreate(this);
+/** Set while a method that `remember` wrapped is running. */
+let registering: (() => Framework | undefined) | undefined;
+
+export function findFramework(callers: (string | null)[]): Framework | undefined {
+  if (registering) return registering();
+  const [method, adapter] = Object.entries(ADAPTERS).find(([name]) => callers.includes(name)) ?? [];
+  if (!method || !adapter) return undefined;
+  const frames = readFrames(method);
+  const definers = definersOf(frames[0]?.self ?? null, method) as Record<string, AnyFunction>[];
+  const base = definers.at(-1);
+  // With fewer frames than definitions, a subclass is registering a dispatcher of its own.
+  if (!base || frames.length !== definers.length || !isDefinedIn(base[method], base.constructor))
+    return undefined;
+  const framework = Reflect.apply(adapter, undefined, [frames[0]?.self, ...(frames[0]?.args ?? [])]);
+  if (framework) remember(base, method, adapter);
+  return framework;
+}
+
+/** Reading a frame is slow, and an HTTP server may make an instance for each request. So a class is read once. */
+function remember(prototype: Record<string, AnyFunction>, method: string, adapter: Adapter): void {
+  prototype[method] = new Proxy(prototype[method] as AnyFunction, {
+    apply(register, self, args) {
+      registering = () => Reflect.apply(adapter, undefined, [self, ...args]);
+      try {
+        return register.apply(self, args);
+      } finally {
+        registering = undefined;
+      }
     },
   });
-}
-
-/**
- * Where a constructor shows its instance, no pause is needed. SDK 1.x assigns its fields, and recent
- * 2.x defines a symbol on it. For other builds the pause remains.
- */
-export function watchConstructors(): void {
-  watchAssignments("_registeredTools", watchClassOf);
-  const define = Object.defineProperty;
-  Object.defineProperty = function defineProperty(target, key, descriptor) {
-    const result = define(target, key, descriptor);
-    if (typeof key === "symbol" && Object.hasOwn(target as object, "_registeredTools"))
-      watchClassOf(target as object);
-    return result;
-  };
-}
-
-/** From now on, each instance of this McpServer class announces itself as it registers. */
-function watchClassOf(server: object): boolean {
-  const prototype = basePrototype(server, REGISTRAR) as McpServer | undefined;
-  if (prototype === undefined) return false;
-  if (watchedClasses.has(prototype)) return true;
-  const register = prototype[REGISTRAR];
-  if (!isWrittenIn(register, prototype.constructor)) return false;
-  watchedClasses.add(prototype);
-  prototype[REGISTRAR] = function (this: McpServer) {
-    registering = this;
-    try {
-      register.call(this);
-    } finally {
-      registering = undefined;
-    }
-  };
-  return true;
-}
-
-/** Adopts the dispatcher that is being put in `handlers`, if one of `callers` is a known registrar. */
-export function findOwner(handlers: HandlerMap, callers: (string | null)[]): void {
-  let server = registering;
-  if (server === undefined && callers.includes(REGISTRAR)) {
-    const self = readFrame(REGISTRAR)?.self as McpServer | undefined;
-    // A subclass may have a registrar of the same name.
-    const isSdkFrame =
-      self?._registeredTools && isWrittenIn(self[REGISTRAR], basePrototype(self, REGISTRAR)?.constructor);
-    if (isSdkFrame && watchClassOf(self)) server = self;
-  }
-  if (server?.server?._requestHandlers === handlers) adoptDispatcher(mcpServerHolder(server));
-  else if (callers.includes("setupToolHandlers")) {
-    const { self, firstArgument: tools } = readFrame("setupToolHandlers") ?? {};
-    const session = self as FastSession | undefined;
-    if (session?.server?._requestHandlers !== handlers || !Array.isArray(tools)) return;
-    const holder = fastmcpHolder(session, tools as FastTool[]);
-    if (holder) adoptDispatcher(holder);
-  }
 }

@@ -36,7 +36,6 @@ export interface ToolRecord {
 export interface McpServer {
   server: Protocol;
   _registeredTools: Record<string, ToolRecord>;
-  setToolRequestHandlers(): void;
   sendToolListChanged?(): void;
   registerTool?(name: string, config: object, callback: () => unknown): unknown;
   tool?(name: string, callback: () => unknown): unknown;
@@ -50,5 +49,4 @@ export interface FastTool {
 
 export interface FastSession {
   server: Protocol;
-  setupToolHandlers: AnyFunction;
 }

@@ -5,12 +5,10 @@ import { TAP_FILE } from "../events.js";
 import { channel, mode } from "./channel.js";
 import { installGate } from "./gate.js";
 import { libraryHook } from "./library.js";
-import { watchConstructors } from "./owner.js";
 import { watchAjv } from "./versions.js";
 
 if (process.env[TAP_FILE] && isMainThread && !(HOOK_KEY in globalThis)) {
   Object.defineProperty(globalThis, HOOK_KEY, { value: { ...channel, ...libraryHook } });
-  watchConstructors();
   watchAjv();
   installGate();
   if (mode === "sandbox") require(`${__dirname}/observer.cjs`);

@@ -3,9 +3,8 @@ import { fileURLToPath } from "node:url";
 import type { Json } from "../../json/value.js";
 import type { Stack } from "../../run/types.js";
 import type { ProofEvent } from "../events.js";
-import { holding } from "./channel.js";
+import { isDryRun } from "./channel.js";
 import { callSites } from "./frames.js";
-import { watchAssignments } from "./owner.js";
 
 const UNKNOWN = "unknown";
 const SDK_PACKAGES: Record<string, string[]> = {
@@ -37,9 +36,14 @@ interface Described {
 
 const ajvInstances: WeakRef<Ajv>[] = [];
 
+/** Ajv's constructor assigns `_compilations`, which shows each instance to a setter that it inherits. */
 export function watchAjv(): void {
-  watchAssignments("_compilations", (ajv) => {
-    if (ajvInstances.length < 100) ajvInstances.push(new WeakRef(ajv as Ajv));
+  Object.defineProperty(Object.prototype, "_compilations", {
+    configurable: true,
+    set(this: Ajv, value: unknown) {
+      Object.defineProperty(this, "_compilations", { value, writable: true, enumerable: true });
+      if (ajvInstances.length < 100) ajvInstances.push(new WeakRef(this));
+    },
   });
 }
 
@@ -76,7 +80,7 @@ function validatorVersion(name: string, schema: StandardSchema): string | undefi
   const own = Object.values(schema._zod?.def?.shape ?? schema.shape ?? {})[0] ?? schema;
   const version = own._zod?.version;
   if (version) return `${version.major}.${version.minor}.${version.patch}`;
-  return holding ? packagesOf(filesThatRead(own)).get(name) : undefined;
+  return isDryRun ? packagesOf(filesThatRead(own)).get(name) : undefined;
 }
 
 /** Hands the schema a value that throws at the first look, and notes who looked. */

@@ -2,30 +2,30 @@ import type { Stack } from "../../run/types.js";
 import type { NotIntercepted } from "../events.js";
 import type { AnyFunction, Protocol } from "./sdk.js";
 
-/** A dispatcher whose way to each handler is known, so that the handlers can be held. */
-export interface Holder {
+/** McpServer, fastmcp or the library: a dispatcher whose way to each handler is known. */
+export interface Framework {
   protocol: Protocol;
   /** Its handlers get the SDK's own context, and so can tell their call without `calls`. */
   passesContext?: boolean;
-  /** Holds the tool's handler, or says why it can't be. Asked again for every call. */
-  hold(tool: string): NotIntercepted | undefined;
+  /** Puts the tap in front of the tool's handler, or says why it can't. Asked again for every call. */
+  intercept(tool: string): NotIntercepted | undefined;
   describe(tool: string): { stack: Stack; schema?: unknown };
   /** Adds a throw-away tool, and returns what removes it. Absent where tools can't be added. */
   addCanary?(name: string, handler: () => unknown): () => void;
 }
 
 /**
- * Makes `owner[key]` read as `stub(real)` for good: a later assignment, such as the SDK's `update()`,
+ * Makes `owner[key]` read as `wrap(real)` for good: a later assignment, such as the SDK's `update()`,
  * only replaces `real`.
  */
-export function stubProperty(owner: object, key: string, stub: (real: unknown) => unknown): void {
-  let stubbed = stub(Reflect.get(owner, key));
+export function wrapProperty(owner: object, key: string, wrap: (real: unknown) => unknown): void {
+  let wrapped = wrap(Reflect.get(owner, key));
   Object.defineProperty(owner, key, {
     enumerable: true,
     configurable: false,
-    get: () => stubbed,
+    get: () => wrapped,
     set(real: AnyFunction) {
-      stubbed = stub(real);
+      wrapped = wrap(real);
     },
   });
 }

@@ -1,9 +1,9 @@
 // The way from the wire to the dispatcher. User code on it sees a call before the gate does, and could
 // act on it, so all of it must be the SDK's own.
 import { type NotIntercepted, TAP_HTTP } from "../events.js";
-import { holding } from "./channel.js";
-import { basePrototype, isPristine, isWrittenIn } from "./pristine.js";
+import { isDryRun } from "./channel.js";
 import type { Protocol, Transport } from "./sdk.js";
+import { basePrototype, hasOnlyMethodsOf, isDefinedIn } from "./sdk-code.js";
 
 const overHttp = Boolean(process.env[TAP_HTTP]);
 
@@ -16,13 +16,13 @@ type Check = () => NotIntercepted | undefined;
 const checks = new WeakMap<Protocol, Check>();
 
 /** Call it before the server connects. */
-export function watchInlet(protocol: Protocol): Check {
-  const check = checks.get(protocol) ?? inletCheck(protocol);
+export function watchMessagePath(protocol: Protocol): Check {
+  const check = checks.get(protocol) ?? messagePathCheck(protocol);
   checks.set(protocol, check);
   return check;
 }
 
-function inletCheck(protocol: Protocol): Check {
+function messagePathCheck(protocol: Protocol): Check {
   const [protocolClass, serverClass] = ["_onrequest", "getClientVersion"].map(
     (method) => basePrototype(protocol, method)?.constructor,
   );
@@ -45,9 +45,9 @@ function inletCheck(protocol: Protocol): Check {
   function checkTransport(transport: Transport): void {
     checked = transport;
     const wire = transport._wire ?? transport;
-    wrapped ||= !isWrittenIn(transport.onmessage, protocolClass) || !(overHttp || isPlainStdio(wire));
+    wrapped ||= !isDefinedIn(transport.onmessage, protocolClass) || !(overHttp || isPlainStdio(wire));
     wrapped ||= wire !== transport && !QUEUEING_LISTENER.test(String(wire.onmessage));
-    if (wrapped || !holding) return;
+    if (wrapped || !isDryRun) return;
     for (const each of new Set([transport, wire])) {
       keepListener(each, () => {
         wrapped = true;
@@ -57,7 +57,7 @@ function inletCheck(protocol: Protocol): Check {
 
   return () => {
     const isOwnMap = protocol._requestHandlers === handlers && !Object.hasOwn(handlers, "get");
-    if (!isOwnMap || !isPristine(protocol, PROTOCOL_PATH, [protocolClass, serverClass]))
+    if (!isOwnMap || !hasOnlyMethodsOf(protocol, PROTOCOL_PATH, [protocolClass, serverClass]))
       return "method-overridden";
     if (hasMiddleware()) return "middleware";
     if (transport && transport !== checked) checkTransport(transport);
@@ -72,20 +72,20 @@ function isPlainStdio(wire: Transport): boolean {
   const sdkClass = basePrototype(wire, "processReadBuffer")?.constructor;
   return (
     process.stdin.listeners("data").includes(wire._ondata as () => void) &&
-    isPristine(wire, ["_ondata", "processReadBuffer"], [sdkClass])
+    hasOnlyMethodsOf(wire, ["_ondata", "processReadBuffer"], [sdkClass])
   );
 }
 
-/** A wrapper that comes after the proof is never installed. */
+/** Ignores a later assignment of the listener: a wrapper would see calls that were sent on the old proof. */
 function keepListener(transport: Transport, onAttempt: () => void): void {
   const listener = transport.onmessage;
   Object.defineProperty(transport, "onmessage", { configurable: true, get: () => listener, set: onAttempt });
 }
 
-/** While holding, middleware is kept from every call, in case it comes after the proof. */
+/** In a dry run, middleware is kept from every call, in case it comes after the proof. */
 function watchMiddleware(protocol: Protocol): () => boolean {
   const middlewareFor = protocol._middlewareFor?.bind(protocol);
   if (middlewareFor === undefined) return () => false;
-  if (holding) protocol._middlewareFor = (method) => (method === "tools/call" ? [] : middlewareFor(method));
+  if (isDryRun) protocol._middlewareFor = (method) => (method === "tools/call" ? [] : middlewareFor(method));
   return () => middlewareFor("tools/call").length > 0;
 }
