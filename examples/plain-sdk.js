@@ -12,7 +12,7 @@ server.registerTool(
   ({ limit }) => ({ content: [{ type: "text", text: `The latest ${limit} events` }] }),
 );
 
-// `all_day: true` is dropped without a word, and the event is made with no `allDay`.
+// `all_day: true` is silently dropped, and the event is made with no `allDay`.
 server.registerTool(
   "create_event",
   { description: "Add an event to the calendar", inputSchema: CreateEventInput },

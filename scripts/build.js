@@ -3,6 +3,7 @@ import { chmodSync, cpSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
 import { build } from "rolldown";
 import { licenceNotices } from "./licences.js";
+import { compileMetaSchemas } from "./meta-schemas.js";
 
 /** TypeBox's messages come in 40 languages, which outweigh the validator. Only the English ones are used. */
 const englishOnly = {
@@ -35,6 +36,7 @@ function programs(suffix, output) {
   return files.map((file) => bundle({ [basename(file, suffix)]: `src/${file}` }, output));
 }
 
+compileMetaSchemas("src/schema/meta-schemas.generated.cjs");
 rmSync("dist", { recursive: true, force: true });
 const results = await Promise.all([
   bundle(

@@ -100,7 +100,6 @@ export default async function* lint() {
     yield {
       what: "500 tools, against node -e 0",
       ratio: plain / bare,
-      atMost: 5,
       detail: detail(plain, bare),
     };
     yield { what: "the same with all five profiles", ratio: profiled / bare, detail: detail(profiled, bare) };

@@ -55,7 +55,7 @@ export function withAcceptance(run: ContractRun): Run {
 function checkBaseline(judged: Run, contract: Contract, { updateBaseline, partial, mask }: ContractOptions) {
   const file = baselinePath(contract.summary.file);
   const old = contract.baseline();
-  const onlyNotice = (code: Parameters<typeof notice>[0]) => ({
+  const onlyNotice = (code: `baseline-${"absent" | "written" | "not-written"}`) => ({
     findings: [],
     notices: [notice(code, { file })],
   });

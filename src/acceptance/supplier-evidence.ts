@@ -65,7 +65,7 @@ export function joinEvidence(stored: Run, path: string): Run {
   ];
   const joined = { ...run, notices, traces: run.traces.map((trace) => attested.get(trace) ?? trace) };
   const { contract } = run;
-  if (contract === undefined || run.acceptance === undefined) return joined;
+  if (contract === undefined || run.acceptance === undefined) return withWording(joined);
   return withWording(
     withAcceptance({ ...joined, contract, findings: rejudged(joined, [...attested.values()]) }),
   );

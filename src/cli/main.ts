@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-// A command's file holds its flags, and imports its work only when it runs, so that start-up stays short.
+// A command's file declares its flags, and imports its work only when it runs, so that start-up stays short.
 import { Command, CommanderError } from "commander";
 import { InputError, messageOf } from "../common/errors.js";
 import { VERSION } from "../common/version.js";

@@ -24,7 +24,7 @@ export function auditOptions(command: string[], { header, env, ...flags }: Sourc
 const OWN_FLAG =
   /^--(plan|out|format|lang|fail-on|samples|tool|through|contract|update-baseline|live(-generated)?)(=|$)/;
 
-/** All that follows `--` is the server's, and a flag that was meant to hold calls back would then hold none. */
+/** All that follows `--` is the server's, so a flag there that was meant to prevent calls would prevent none. */
 function checkLateFlags(command: string[], { live, liveGenerated }: SourceFlags): void {
   const late = command.flatMap((word) => OWN_FLAG.exec(word)?.[1] ?? []);
   const isLive = Boolean(live ?? liveGenerated);
@@ -39,7 +39,7 @@ function checkLateFlags(command: string[], { live, liveGenerated }: SourceFlags)
 
 function parseHeader(header: string): [string, string] {
   const [, name, value] = /^([\w!#$%&'*+.^`|~-]+):[ \t]*([^\r\n]*)$/.exec(header) ?? [];
-  // The text may hold a secret, so the message doesn't repeat it.
+  // The text may contain a secret, so the message doesn't repeat it.
   if (name === undefined || value === undefined)
     throw new InputError('--header takes "Name: value", on one line.');
   return [name, value.trimEnd()];

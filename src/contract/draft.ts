@@ -9,6 +9,7 @@ import { schemaFaults } from "../schema/faults.js";
 import { Reference } from "../schema/reference.js";
 import type { Schema } from "../schema/types.js";
 import { unsteadyPaths } from "../trace/behaviour.js";
+import { noticeText } from "../wording/wording.js";
 import { isUnchecked } from "./baseline.js";
 import { policyLines } from "./draft-policy.js";
 import { CONTRACT_VERSION } from "./format.js";
@@ -71,7 +72,7 @@ function toolLines(tool: Tool, traces: Trace[], faulty: Set<string>): string[] {
   const base = traces.find((trace) => trace.scenario === BASE_SCENARIO);
   const head = `${scalar(tool.name)}:`;
   if (base?.made === undefined || base.outcome !== "handled") {
-    const why = tool.notices?.[0]?.reason ?? "No sample was seen to pass.";
+    const why = tool.notices?.[0] ? noticeText(tool.notices[0], "en") : "No sample was seen to pass.";
     return [head, ...indented([`# DECIDE. ${why}`, "# example: {}"])];
   }
   if (base.masked) return [head, "  # Its sample has a sensitive value, so none is written here."];

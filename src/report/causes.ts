@@ -15,7 +15,7 @@ import { ruleText } from "../wording/wording.js";
 import { joined, unique } from "./lists.js";
 
 /** A finding in the report's language, with the trace of its first sample. */
-export interface Told {
+export interface WordedFinding {
   finding: Finding;
   message: string;
   fix?: string;
@@ -23,7 +23,7 @@ export interface Told {
   weight: number;
 }
 
-/** Findings that one mend would clear, told once. */
+/** Findings that one fix would clear, reported once. */
 export interface Cause {
   rule: string;
   severity: Severity;
@@ -31,12 +31,12 @@ export interface Cause {
   /** The reason that the contract gives for accepting them. */
   accepted?: string;
   headline: string;
-  /** The most telling first. */
-  findings: [Told, ...Told[]];
+  /** The clearest example first. */
+  findings: [WordedFinding, ...WordedFinding[]];
   tools: string[];
 }
 
-export function tellFindings(run: Run, language: Language): Told[] {
+export function wordFindings(run: Run, language: Language): WordedFinding[] {
   const stacks = new Map(run.tools.map((tool) => [tool.name, tool.stack]));
   const firstSamples = new Set(run.findings.map((finding) => finding.samples[0]));
   const examples = run.traces.filter((trace) => firstSamples.has(trace.sample));
@@ -54,16 +54,16 @@ export function tellFindings(run: Run, language: Language): Told[] {
   });
 }
 
-/** Worst first, and among equals the one with the most telling example. Accepted causes come last. */
+/** Worst first, and among equals the one with the clearest example. Accepted causes come last. */
 export function causesOf(run: Run, language: Language): Cause[] {
-  const groups = groupBy(tellFindings(run, language), ({ finding }) =>
+  const groups = groupBy(wordFindings(run, language), ({ finding }) =>
     JSON.stringify([finding.rule, finding.severity, finding.layer, finding.variant, finding.accepted]),
   );
   const causes = [...groups.values()].map((findings): Cause => {
     findings.sort((a, b) => b.weight - a.weight);
     const [{ finding, message }] = findings;
     const { rule, severity, layer, accepted } = finding;
-    const tools = unique(findings.map((told) => told.finding.tool));
+    const tools = unique(findings.map((worded) => worded.finding.tool));
     const headline = ruleText(rule, language)?.headline(finding, tools.length) ?? message;
     return { rule, severity, layer, accepted, headline, findings, tools };
   });
@@ -72,8 +72,8 @@ export function causesOf(run: Run, language: Language): Cause[] {
   return causes.sort((a, b) => rank(a) - rank(b) || b.findings[0].weight - a.findings[0].weight);
 }
 
-/** Where a cause shows, the example's place first: tools, or its one tool and then that tool's other fields. */
-export function placesOf({ tools, findings }: Cause): string[] {
+/** Where a cause shows, the example's own first: tools, or its one tool and then that tool's other fields. */
+export function locationsOf({ tools, findings }: Cause): string[] {
   if (tools.length > 1) return tools;
   const [first, ...others] = unique(findings.map(({ finding }) => finding.path || undefined));
   return [joined([tools[0], first]), ...others].filter(Boolean);

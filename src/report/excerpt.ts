@@ -4,11 +4,11 @@ import { hasTags, tagOf } from "../json/tagged.js";
 import { exactValue, nodeText, stringifyExact, tryParseExact } from "../json/text.js";
 import { isObject, isTooDeep } from "../json/value.js";
 
-/** Text in pieces. Those at odd places are marked. */
+/** Text in pieces. Those at odd indexes are marked. */
 export type Marked = string[];
 
 const LONGEST_PARSED = 100_000;
-/** Valid JSON never holds this character raw, so it can stand for the edge of a mark. */
+/** Valid JSON never contains this character raw, so it can stand for the edge of a mark. */
 const EDGE = "\0";
 
 /**

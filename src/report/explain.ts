@@ -1,11 +1,12 @@
 import { InputError } from "../common/errors.js";
 import { didYouMean } from "../json/nearest.js";
 import { RULES } from "../rules/all.js";
+import type { RuleId } from "../wording/facts.js";
 import type { Language, RuleText } from "../wording/types.js";
 import { ruleText } from "../wording/wording.js";
 
 export function explain(id: string | undefined, language: Language): string {
-  const textOf = (rule: string) => ruleText(rule, language) as RuleText;
+  const textOf = (rule: string) => ruleText(rule, language) as RuleText<RuleId>;
   if (id === undefined) {
     const width = Math.max(...RULES.map((rule) => rule.id.length));
     return RULES.map(

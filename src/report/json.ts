@@ -17,7 +17,7 @@ export function* renderJson(run: Run): Iterable<string> {
       yield jsonText(value);
       continue;
     }
-    // A trace holds a server's values only as text, so it needs no checks.
+    // A trace has a server's values only as text, so it needs no checks.
     const spell = key === "traces" ? (trace: unknown) => printable(JSON.stringify(trace)) : jsonText;
     for (const [index, item] of value.entries()) yield `${index === 0 ? "[" : ","}\n    ${spell(item)}`;
     yield "\n  ]";
@@ -25,12 +25,12 @@ export function* renderJson(run: Run): Iterable<string> {
   yield "\n}\n";
 }
 
-/** JSON on one line, of a value that may hold bigints or nest without end, and that a terminal won't act on. */
+/** JSON on one line, of a value that may contain bigints or nest without end, and that a terminal won't act on. */
 export function jsonText(value: unknown): string {
   try {
     if (!isTooDeep(value, DEEPEST)) return printable(JSON.stringify(value));
   } catch {
-    // It holds a bigint.
+    // It contains a bigint.
   }
   return printable(stringifyExact(storable(value, DEEPEST)));
 }

@@ -2,7 +2,7 @@ import { groupBy } from "../common/group.js";
 import type { Run } from "../run/types.js";
 import { fails, uncheckedTools } from "../run/verdict.js";
 import { noticeText } from "../wording/wording.js";
-import { type Told, tellFindings } from "./causes.js";
+import { type WordedFinding, wordFindings } from "./causes.js";
 import { joined } from "./lists.js";
 import { lines, type Markup, markup } from "./markup.js";
 import { type ReportOptions, WORDS } from "./options.js";
@@ -21,14 +21,14 @@ interface Case {
 export function* renderJunit(run: Run, options: ReportOptions): Iterable<string> {
   const { language, failOn } = options;
   const words = WORDS[language];
-  const byTool = groupBy(tellFindings(run, language), ({ finding }) => finding.tool);
-  const caseOf = (told: Told): Case => {
-    const { rule, path, schemaPath, layer } = told.finding;
+  const byTool = groupBy(wordFindings(run, language), ({ finding }) => finding.tool);
+  const caseOf = (worded: WordedFinding): Case => {
+    const { rule, path, schemaPath, layer } = worded.finding;
     return {
       name: joined([rule, path || schemaPath, layer && `(${layer})`]),
-      status: fails(told.finding, failOn) ? "failed" : "passed",
-      message: `${words.severity[told.finding.severity]}: ${told.message}`,
-      body: findingText(told, words),
+      status: fails(worded.finding, failOn) ? "failed" : "passed",
+      message: `${words.severity[worded.finding.severity]}: ${worded.message}`,
+      body: findingText(worded, words),
     };
   };
 

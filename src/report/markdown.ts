@@ -1,6 +1,6 @@
 import { printable } from "../common/printable.js";
 import type { Run } from "../run/types.js";
-import { type Cause, causesOf, placesOf } from "./causes.js";
+import { type Cause, causesOf, locationsOf } from "./causes.js";
 import { clip } from "./excerpt.js";
 import { joined, someOf } from "./lists.js";
 import { matrixOf } from "./matrix.js";
@@ -10,7 +10,7 @@ import { briefLimitsOf, layerFacts, sourceName, summaryOf, toolsByMode } from ".
 import { acceptanceTable, type Cell, providerTable, type Table } from "./tables.js";
 import { trafficTable } from "./traffic.js";
 
-/** A comment on GitHub holds 65,536 characters. */
+/** A comment on GitHub may have 65,536 characters. */
 const MOST_BYTES = 60_000;
 const MOST_ROWS = 30;
 const MOST_NAMES = 10;
@@ -46,7 +46,7 @@ function* blocks(run: Run, options: ReportOptions): Iterable<string> {
   if (causes.some(isBrief)) yield `### ${words.notesAndAccepted}`;
   for (const cause of causes.filter(isBrief)) {
     const status = cause.accepted === undefined ? "" : `. **${words.accepted}:** ${prose(cause.accepted)}`;
-    yield `- ${code(cause.rule)} ${prose(cause.headline)} (${names(placesOf(cause), words)})${status}`;
+    yield `- ${code(cause.rule)} ${prose(cause.headline)} (${names(locationsOf(cause), words)})${status}`;
   }
   const matrix = matrixOf(run, words);
   yield* table(
@@ -68,7 +68,7 @@ function causeBlock(cause: Cause, words: Words): string {
     ({ name, value }) => `- ${words.stage[name]}: ${code(value.join(""))}`,
   );
   const [advice, ...snippet] = first.fix?.split("\n") ?? [];
-  const elsewhere = placesOf(cause).slice(1);
+  const elsewhere = locationsOf(cause).slice(1);
   return joined(
     [
       `### ${words.severity[cause.severity]} ${code(cause.rule)}: ${prose(cause.headline)}`,

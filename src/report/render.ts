@@ -11,7 +11,7 @@ export type { ReportOptions } from "./options.js";
 export { renderPlan } from "./terminal/plan.js";
 export { renderReplay } from "./terminal/replay.js";
 
-/** A report is a pure function of a run. It comes in pieces, so that a large one is never held whole. */
+/** A report is a pure function of a run. It comes in pieces, so that a large one is never in memory whole. */
 export type Renderer = (run: Run, options: ReportOptions) => Iterable<string>;
 
 const RENDERERS = {

@@ -7,7 +7,7 @@ import { groupBy } from "../common/group.js";
 import { printableLines } from "../common/printable.js";
 import type { Finding, Run } from "../run/types.js";
 import { ruleText } from "../wording/wording.js";
-import { causesOf, type Told } from "./causes.js";
+import { causesOf, type WordedFinding } from "./causes.js";
 import { jsonText } from "./json.js";
 import { joined, someOf } from "./lists.js";
 import { type ReportOptions, WORDS, type Words } from "./options.js";
@@ -22,8 +22,8 @@ const SOURCE_FILE = /^[^-].*\.([cm]?[jt]sx?|py|jsonl?|ya?ml)$/;
 export function* renderSarif(run: Run, options: ReportOptions): Iterable<string> {
   const { language } = options;
   const words = WORDS[language];
-  const told = causesOf(run, language).flatMap((cause) => cause.findings);
-  const rules = [...groupBy(told, ({ finding }) => finding.rule)].map(
+  const worded = causesOf(run, language).flatMap((cause) => cause.findings);
+  const rules = [...groupBy(worded, ({ finding }) => finding.rule)].map(
     ([id, [{ finding }]]): ReportingDescriptor => {
       const { summary = id, why = summary } = ruleText(id, language) ?? {};
       return {
@@ -46,13 +46,13 @@ export function* renderSarif(run: Run, options: ReportOptions): Iterable<string>
       ),
     ),
   ];
-  if (told.length > MOST_RESULTS) notifications.push(notification("warning", words.shortened));
+  if (worded.length > MOST_RESULTS) notifications.push(notification("warning", words.shortened));
   const uri = artifactUri(run);
   const tool: Tool = { driver: { name: "argproof", version: run.argproof, rules } };
   const invocation: Invocation = { executionSuccessful: true, toolExecutionNotifications: notifications };
   yield `{\n  "$schema": "https://json.schemastore.org/sarif-2.1.0.json",\n  "version": "2.1.0",\n  "runs": [{\n`;
   yield `    "tool": ${jsonText(tool)},\n    "invocations": [${jsonText(invocation)}],\n    "results": [`;
-  for (const [index, each] of told.slice(0, MOST_RESULTS).entries()) {
+  for (const [index, each] of worded.slice(0, MOST_RESULTS).entries()) {
     yield `${index ? "," : ""}\n      ${jsonText(resultOf(each, uri, words))}`;
   }
   yield "\n    ]\n  }]\n}\n";
@@ -69,12 +69,12 @@ function message(text: string): { text: string } {
   return { text: printableLines(text).replace(/[{}]/g, "$&$&").replaceAll("](", "] (") };
 }
 
-function resultOf(told: Told, uri: string, words: Words): Result {
-  const { rule, severity, tool, path, schemaPath, accepted, samples } = told.finding;
+function resultOf(worded: WordedFinding, uri: string, words: Words): Result {
+  const { rule, severity, tool, path, schemaPath, accepted, samples } = worded.finding;
   return {
     ruleId: rule,
     level: severity,
-    message: message(joined([joined([tool, told.message], ": "), findingText(told, words)], "\n")),
+    message: message(joined([joined([tool, worded.message], ": "), findingText(worded, words)], "\n")),
     locations: [
       {
         physicalLocation: { artifactLocation: { uri }, region: { startLine: 1 } },
@@ -84,7 +84,7 @@ function resultOf(told: Told, uri: string, words: Words): Result {
             : [{ name: tool, fullyQualifiedName: tool + (path ?? schemaPath ?? ""), kind: "function" }],
       },
     ],
-    partialFingerprints: { primaryLocationLineHash: fingerprint(told.finding) },
+    partialFingerprints: { primaryLocationLineHash: fingerprint(worded.finding) },
     suppressions:
       accepted === undefined
         ? undefined
@@ -93,10 +93,10 @@ function resultOf(told: Told, uri: string, words: Words): Result {
   };
 }
 
-/** Every result has the same line, so the place in the tool is what tells one alert from another. */
+/** Every result has the same line, so the tool and path tell one alert from another. */
 function fingerprint({ rule, tool, path, schemaPath, layer, variant }: Finding): string {
-  const place = JSON.stringify([rule, tool, path, schemaPath, layer, variant]);
-  return `${createHash("sha256").update(place).digest("hex").slice(0, 16)}:1`;
+  const identity = JSON.stringify([rule, tool, path, schemaPath, layer, variant]);
+  return `${createHash("sha256").update(identity).digest("hex").slice(0, 16)}:1`;
 }
 
 /** Code scanning needs a file, and a run knows no lines: the nearest is the file that names the server. */

@@ -1,6 +1,6 @@
 import { printable } from "../common/printable.js";
 import { type Change, DIRECT, type Step, type Trace } from "../run/types.js";
-import { defaultInItsPlace, type Told } from "./causes.js";
+import { defaultInItsPlace, type WordedFinding } from "./causes.js";
 import { clip, clipMarked, excerpt, type Marked } from "./excerpt.js";
 import { joined, unique } from "./lists.js";
 import type { Words } from "./options.js";
@@ -55,8 +55,8 @@ export function stagesOf(trace: Trace, words: Words, room: number, focus?: strin
   return stages;
 }
 
-/** The least that shows a finding: what went in and what came of it, or the place in the schema. */
-export function exampleOf({ finding, trace }: Told, words: Words, room: number): Stage[] {
+/** The least that shows a finding: what went in and what came of it, or the part of the schema. */
+export function exampleOf({ finding, trace }: WordedFinding, words: Words, room: number): Stage[] {
   if (trace === undefined || trace.origin === "recorded") {
     const { schemaPath } = finding;
     return schemaPath === undefined ? [] : [{ name: "schema", value: [schemaPath || words.wholeSchema] }];
@@ -70,15 +70,15 @@ export function exampleOf({ finding, trace }: Told, words: Words, room: number):
 }
 
 /** What follows a finding's message, in a format that has only plain text. */
-export function findingText(told: Told, words: Words): string {
-  const { accepted, replay } = told.finding;
+export function findingText(worded: WordedFinding, words: Words): string {
+  const { accepted, replay } = worded.finding;
   return joined(
     [
-      ...exampleOf(told, words, 300).map(
+      ...exampleOf(worded, words, 300).map(
         ({ name, value }) => `${words.stage[name]}: ${printable(value.join(""))}`,
       ),
       accepted && `${words.accepted}: ${accepted}`,
-      told.fix && `${words.fix}: ${told.fix}`,
+      worded.fix && `${words.fix}: ${worded.fix}`,
       replay && `${words.replay}: ${replay}`,
     ],
     "\n",

@@ -33,7 +33,7 @@ const isUnasked = ({ kind }: Change) => kind !== "filled";
 
 /** One line for each field: what was wrong with it, and what was done about that. */
 function mistakesOf({ issues = [], changes }: Trace, words: Words): { path: string; what: string }[] {
-  const told = [
+  const worded = [
     ...issues.map((issue) => ({ path: issue.path, what: issueText(issue, words) })),
     ...changes
       .filter((change) => isUnasked(change) || issues.some(({ path }) => path === change.path))
@@ -42,7 +42,7 @@ function mistakesOf({ issues = [], changes }: Trace, words: Words): { path: stri
         what: `${joined([words.change[kind], joined([types?.before, types?.after], " → ")], ": ")} (${layer})`,
       })),
   ];
-  return [...groupBy(told, ({ path }) => path)].map(([path, group]) => ({
+  return [...groupBy(worded, ({ path }) => path)].map(([path, group]) => ({
     path,
     what: unique(group.map(({ what }) => what)).join("; "),
   }));

@@ -1,6 +1,7 @@
 import { groupBy } from "../common/group.js";
-import { DIRECT, type Finding, SERVER_LAYER, SEVERITIES, type Severity } from "../run/types.js";
-import type { Hit, Rule } from "./rule.js";
+import { DIRECT, type Facts, type Finding, SERVER_LAYER, SEVERITIES, type Severity } from "../run/types.js";
+import type { RuleId } from "../wording/facts.js";
+import type { HitOf, Rule } from "./rule.js";
 
 const rank = (severity: Severity) => SEVERITIES.indexOf(severity);
 
@@ -8,13 +9,12 @@ const rank = (severity: Severity) => SEVERITIES.indexOf(severity);
 export function findingsFrom(
   rule: Pick<Rule, "id" | "severity">,
   tool: string | undefined,
-  hits: Iterable<Hit>,
+  hits: Iterable<HitOf<RuleId>>,
 ): Finding[] {
   const groups = groupBy(
     hits,
     (hit) => `${hit.layer ?? SERVER_LAYER} ${hit.schemaPath} ${hit.path} ${hit.apart}`,
   );
-  if (groups.size === 0) return [];
   return [...groups.values()].map((group) => {
     group.sort((a, b) => rank(a.severity ?? rule.severity) - rank(b.severity ?? rule.severity));
     const { path, schemaPath, trace, severity = rule.severity, layer, variant, facts } = group[0];
@@ -28,7 +28,9 @@ export function findingsFrom(
       samples: [...new Set(group.flatMap((hit) => hit.trace?.sample ?? []))],
       via: trace?.via === DIRECT ? undefined : trace?.via,
       variant,
-      facts,
+      facts:
+        facts &&
+        (Object.fromEntries(Object.entries(facts).filter(([, fact]) => fact !== undefined)) as Facts),
     };
   });
 }

@@ -1,8 +1,8 @@
 import type { Json } from "../json/value.js";
-import type { Change, ContractSummary, Facts, Layer, Severity, Tool, Trace } from "../run/types.js";
+import type { Change, ContractSummary, Layer, Severity, Tool, Trace } from "../run/types.js";
 import type { SchemaFault } from "../schema/faults.js";
 import type { Reference } from "../schema/reference.js";
-import type { RuleId } from "../wording/wording.js";
+import type { RuleFacts, RuleId } from "../wording/facts.js";
 
 /** One tool, with its schema made ready. */
 export interface AuditedTool {
@@ -26,8 +26,8 @@ export interface Subject extends AuditedTool {
   corrected(value: Json): Json;
 }
 
-/** One observation. Hits on one path and layer become one finding, told by the most severe, first hit. */
-export interface Hit {
+/** One case of a fault. Hits on one path and layer become one finding, which shows the first of the most severe. */
+export interface Hit<Facts = never> {
   path?: string;
   schemaPath?: string;
   trace?: Trace;
@@ -35,14 +35,16 @@ export interface Hit {
   severity?: Severity;
   /** The layer at fault, where it is not the server. */
   layer?: string;
-  /** Hits on one place that differ in this stay separate findings. */
+  /** Hits on one path that differ in this stay separate findings. */
   apart?: string;
   variant?: string;
   facts?: Facts;
 }
 
-export interface Rule {
-  id: RuleId;
+export type HitOf<Id extends RuleId> = Hit<RuleFacts[Id]>;
+
+export interface Rule<Id extends RuleId = RuleId> {
+  id: Id;
   severity: Severity;
-  check(subject: Subject): Iterable<Hit>;
+  check(subject: Subject): Iterable<HitOf<Id>>;
 }

@@ -76,14 +76,15 @@ export interface Tool {
   notices?: Notice[];
 }
 
-/** A sentence kept as data, so that a report can word it in any language. `reason` is the English. */
+/** A sentence kept as data, so that a report can word it in any language. */
 export interface Notice {
   code: string;
   facts?: Facts;
-  reason: string;
+  /** In English, for readers of the JSON. */
+  reason?: string;
 }
 
-export type Facts = Record<string, string>;
+export type Facts<Name extends string = string> = Record<Name, string>;
 
 export type Outcome = "handled" | "rejected" | "refused" | "error" | "crashed" | "timeout" | "skipped";
 export type Evidence = "handler" | "validator" | "effect" | "wire" | "response";

@@ -1,11 +1,11 @@
-/** The text on both sides of one place in the arguments. */
+/** The text on both sides of one value in the arguments. */
 export interface Around {
   before: string;
   after: string;
 }
 
 /**
- * The text of an object or array in its place, ready to be cut at any member. Slices and joins of
+ * The text of an object or array within the arguments, ready to be cut at any member. Slices and joins of
  * strings share their characters, so a sample costs the same however large its base is.
  */
 export class Frame {

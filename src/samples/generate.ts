@@ -2,7 +2,7 @@ import { compactText, stringifyExact, tryParseExact } from "../json/text.js";
 import { isObject, isTooDeep, type JsonObject } from "../json/value.js";
 import type { Notice } from "../run/types.js";
 import type { Reference } from "../schema/reference.js";
-import { type NoticeCode, notice } from "../wording/wording.js";
+import { notice } from "../wording/wording.js";
 import { thin } from "./thin.js";
 import type { Sample } from "./types.js";
 import { Values } from "./values.js";
@@ -68,7 +68,7 @@ function leastArguments(values: Values): JsonObject | undefined {
   return undefined;
 }
 
-function listNotice(code: NoticeCode, names: string[]): Notice[] {
+function listNotice(code: "fields-unreached" | "bounds-untried" | "pattern-slow", names: string[]): Notice[] {
   if (names.length === 0) return [];
   const shown = names.slice(0, NAMED_IN_A_NOTICE).map((name) => name.slice(0, 200));
   return [notice(code, { list: (names.length > shown.length ? [...shown, "…"] : shown).join(", ") })];

@@ -6,9 +6,9 @@ export function misspell(key: string): string {
   return /[^s]s$/.test(key) ? key.slice(0, -1) : `${key}s`;
 }
 
-/** What a member's strings are made from: its key after its holder's last word, so that namesakes differ. */
-export function innerWord(holder: string, key: string): string {
-  return holder === "" ? wordOf(key) : `${holder.slice(holder.lastIndexOf("-") + 1)}-${wordOf(key)}`;
+/** What a member's strings are made from: its key after its parent's last word, so that namesakes differ. */
+export function innerWord(parent: string, key: string): string {
+  return parent === "" ? wordOf(key) : `${parent.slice(parent.lastIndexOf("-") + 1)}-${wordOf(key)}`;
 }
 
 /** `old-text` for `oldText`. Only ASCII, so that it reads the same in a URL. */

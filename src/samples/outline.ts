@@ -1,4 +1,4 @@
-// What a shape says about the outline of a value, where the schema leaves it to be read between the lines.
+// What a shape says about the outline of a value, including what its keywords only imply.
 import { getOwn, isObject, type JsonObject } from "../json/value.js";
 import { itemSchema, type Shape, tupleOf, typesOf } from "../schema/shapes.js";
 
@@ -13,7 +13,10 @@ export function likelyTypes(shape: Shape): string[] {
 }
 
 export function isMap(shape: Shape): boolean {
-  return says(shape.additionalProperties ?? shape.unevaluatedProperties) || says(shape.patternProperties);
+  return (
+    constrains(shape.additionalProperties ?? shape.unevaluatedProperties) ||
+    constrains(shape.patternProperties)
+  );
 }
 
 /** The keys that must be there when `key` is. */
@@ -30,7 +33,7 @@ export function containedItems(shape: Shape): number {
 /** How many items have a schema of their own: those of a tuple, and one for all that follow. */
 export function distinctItems(shape: Shape): number {
   const { length } = tupleOf(shape);
-  return says(itemSchema(shape, length)) ? length + 1 : length;
+  return constrains(itemSchema(shape, length)) ? length + 1 : length;
 }
 
 /** Validators want a whole tuple even where the schema that they publish has no `minItems`. */
@@ -43,6 +46,6 @@ export function mostItems(shape: Shape): number {
   return Math.min(shape.maxItems ?? Infinity, itemSchema(shape, length) === false ? length : Infinity);
 }
 
-function says(schema: unknown): boolean {
+function constrains(schema: unknown): boolean {
   return isObject(schema) && Object.keys(schema).length > 0;
 }

@@ -1,7 +1,7 @@
 import { DeadlineError, withDeadline } from "../common/deadline.js";
 import { compilePattern } from "../schema/pattern.js";
 import { MAX_SLOW_STRINGS, PATTERN_MILLISECONDS } from "./limits.js";
-import { Speller } from "./speller.js";
+import { RegExpStrings } from "./regexp-strings.js";
 
 /** A pattern from a server's schema, which may backtrack without end. */
 export class Pattern {
@@ -9,7 +9,7 @@ export class Pattern {
   readonly #regExp: RegExp;
   /** No string of this length can make it take long. */
   readonly #harmlessLength: number;
-  #speller: Speller | undefined;
+  #strings: RegExpStrings | undefined;
 
   constructor(source: string) {
     this.#regExp = compilePattern(source) as RegExp;
@@ -36,8 +36,8 @@ export class Pattern {
     }
   }
 
-  spell(variant: number, length: number): string {
-    this.#speller ??= new Speller(this.#regExp);
-    return this.#speller.spell(variant, length);
+  generate(variant: number, length: number): string {
+    this.#strings ??= new RegExpStrings(this.#regExp);
+    return this.#strings.generate(variant, length);
   }
 }

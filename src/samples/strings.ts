@@ -5,8 +5,8 @@ import { ANY_TEXT, FORMATS, formatOf, hintedMaker, plainText, USUAL_MAKERS } fro
 import { MAX_LENGTH } from "./limits.js";
 import { Pattern } from "./pattern.js";
 
-const SPELLINGS = 40;
-const LONG_SPELLING = 1000;
+const PATTERN_VARIANTS = 40;
+const LONG_CANDIDATE = 1000;
 const MAY_NAME_A_HOST = /\w\.\w|:\/\/|@|::|localhost/;
 
 /** Makes the strings of one tool. */
@@ -23,16 +23,17 @@ export class Strings {
   /** The `nth` plain string of a shape. */
   plain(shape: Shape, word: string, nth: number): string | undefined {
     return (
-      this.#first(shape, this.#made(shape, word, nth)) ?? this.#first(shape, this.#spelled(shape, word, nth))
+      this.#first(shape, this.#readable(shape, word, nth)) ??
+      this.#first(shape, this.#fromPatterns(shape, word, nth))
     );
   }
 
-  /** A valid string of that length. A format may have rules that its pattern leaves out, so none is spelled. */
+  /** A valid string of that length. A format may have rules that its pattern leaves out, so it is not made from the pattern. */
   sized(shape: Shape, word: string, length: number): string | undefined {
     const sized = { ...shape, minLength: length, maxLength: length };
     return formatOf(shape) === undefined
       ? this.plain(sized, word, 0)
-      : this.#first(sized, this.#made(sized, word, 0));
+      : this.#first(sized, this.#readable(sized, word, 0));
   }
 
   /** Whether `text` matches the shape's patterns. Undefined where one of them takes too long to say. */
@@ -59,7 +60,7 @@ export class Strings {
   }
 
   /** Readable candidates: the schema's example, then what its format, name or description asks for. */
-  *#made(shape: Shape, word: string, nth: number): Iterable<string> {
+  *#readable(shape: Shape, word: string, nth: number): Iterable<string> {
     const { pattern, minLength = 0, maxLength = Infinity } = shape;
     const format = formatOf(shape);
     const example = Array.isArray(shape.examples) ? shape.examples[nth] : undefined;
@@ -76,13 +77,15 @@ export class Strings {
   }
 
   /** Candidates from the shape's patterns, which need not be anchored. */
-  *#spelled(shape: Shape, word: string, nth: number): Iterable<string> {
+  *#fromPatterns(shape: Shape, word: string, nth: number): Iterable<string> {
     const { minLength = 0, maxLength = Infinity } = shape;
     const format = formatOf(shape) ?? "";
     const patterns = patternsOf(shape).map((source) => this.#pattern(source));
     const plain = (getOwn(FORMATS, format) ?? plainText)(word, nth + 1);
-    for (let variant = nth; patterns.length > 0 && variant < nth + SPELLINGS; variant++) {
-      const texts = patterns.map((each) => each.spell(variant, Math.min(Math.max(minLength, 3), maxLength)));
+    for (let variant = nth; patterns.length > 0 && variant < nth + PATTERN_VARIANTS; variant++) {
+      const texts = patterns.map((each) =>
+        each.generate(variant, Math.min(Math.max(minLength, 3), maxLength)),
+      );
       const joined = texts.length > 1 ? [texts.join(""), texts.toReversed().join("")] : [];
       for (const text of [...texts, ...joined]) {
         const padded =
@@ -99,8 +102,8 @@ export class Strings {
         ];
         yield* candidates.filter((candidate) => isInFormat(format, candidate) !== false);
       }
-      // The first spellings are the likeliest, and long ones are costly.
-      if (variant > nth && Math.max(minLength, texts.join("").length) > LONG_SPELLING) return;
+      // The first variants are the likeliest, and long ones are costly.
+      if (variant > nth && Math.max(minLength, texts.join("").length) > LONG_CANDIDATE) return;
     }
   }
 

@@ -1,7 +1,7 @@
 import { MAX_CHARACTERS, MAX_SAMPLES } from "./limits.js";
 import type { Sample } from "./types.js";
 
-/** Its multiples never fall into step with the samples of each field, as every nth sample would. */
+/** Picking by its multiples spreads evenly. Picking every nth sample could hit one scenario in every field. */
 const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
 
 const size = (sample: Sample) => sample.text?.length ?? 0;

@@ -13,10 +13,10 @@ import { Strings } from "./strings.js";
 const UNPLANNED = ["oneOf", "not", "if", "contains", "dependentSchemas", "dependencies", "maxProperties"];
 const TRIES = 4;
 
-/** A long string weighs as much as a container of this many characters a part. */
+/** Towards the cap on parts, a string counts one for each of this many characters. */
 const CHARACTERS_A_PART = 16;
 
-/** Makes the least values that satisfy the schemas of one tool. Each method gives undefined where it finds none. */
+/** Makes the smallest values that satisfy the schemas of one tool. Each method gives undefined where it finds none. */
 export class Values {
   readonly strings = new Strings();
   readonly #mustCheck: boolean;
@@ -158,7 +158,7 @@ export class Values {
     }
   }
 
-  /** A container that must hold itself has no value, and one that is too large leaves room for the others. */
+  /** A container that must contain itself has no value, and one that is too large leaves room for the others. */
   #inside<T>(shape: Shape, make: () => T): T | undefined {
     if (this.#open.has(shape) || this.#open.size >= MAX_DEPTH / 2) return undefined;
     if (this.#open.size === 0) this.#partsAllowed = Math.min(this.#parts + MAX_PARTS_OF_VALUE, MAX_PARTS);

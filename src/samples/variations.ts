@@ -23,12 +23,12 @@ export class Variations {
   readonly #shapes: Shape[];
   readonly #texts = new Set<string>();
 
-  /** `held` is what the field's holder has there already, if anything. */
+  /** `current` is what the field's parent has there already, if anything. */
   constructor(
     readonly values: Values,
     readonly schema: Schema,
     readonly word: string,
-    readonly held: Json | undefined,
+    readonly current: Json | undefined,
   ) {
     const shapes = values.reference.shapes.of(schema);
     this.#shapes = shapes;
@@ -37,8 +37,8 @@ export class Variations {
     );
     const advertised = defaultOf(shapes);
     const plains = ways.map(({ plain }) => plain).filter((plain) => plain !== undefined);
-    const telling = plains.filter((plain) => plain !== null && !sameValue(plain, advertised));
-    this.plain = [...telling, ...plains, held][0];
+    const distinctive = plains.filter((plain) => plain !== null && !sameValue(plain, advertised));
+    this.plain = [...distinctive, ...plains, current][0];
 
     for (const { shape, type, plain } of ways) this.#addValid(shape, type, plain);
     this.#add("default", advertised);
@@ -47,7 +47,7 @@ export class Variations {
     this.#add("zero", 0);
     this.#varyChoices(shapes.flatMap((shape) => membersOf(shape) ?? []));
     for (const { shape, plain } of ways)
-      if (!membersOf(shape)) this.#vary(shape, plain ?? this.#heldFor(shape));
+      if (!membersOf(shape)) this.#vary(shape, plain ?? this.#currentFor(shape));
     const isWrong = (value: Json) => !shapes.some((shape) => allowsTypeOf(shape, value));
     this.#add("wrong-type", [`${word}-1`, 10, true, { [word]: 1 }, [1]].find(isWrong));
     if (typeof this.plain === "string") this.#add("object-for-string", [{ a: 1 }].find(isWrong));
@@ -60,8 +60,8 @@ export class Variations {
     return (mayGrow ? this.values.array(shape, this.word, 1) : undefined) ?? least;
   }
 
-  #heldFor(shape: Shape): Json | undefined {
-    return this.held !== undefined && allowsTypeOf(shape, this.held) ? this.held : undefined;
+  #currentFor(shape: Shape): Json | undefined {
+    return this.current !== undefined && allowsTypeOf(shape, this.current) ? this.current : undefined;
   }
 
   #addValid(shape: Shape, type: string, plain: Json | undefined): void {
@@ -72,7 +72,7 @@ export class Variations {
     } else if (type === "boolean") {
       this.#add("true", true);
       this.#add("false", false);
-    } else if (plain !== null && !sameValue(plain, this.held)) this.#add("valid", plain);
+    } else if (plain !== null && !sameValue(plain, this.current)) this.#add("valid", plain);
   }
 
   #vary(shape: Shape, plain: Json | undefined): void {
@@ -177,7 +177,7 @@ export class Variations {
     const sized = (length: number) => this.values.array(shape, this.word, length);
     const anySized = (length: number) =>
       sized(length) ?? this.values.array({ ...shape, uniqueItems: false }, this.word, length);
-    if (minItems || !sameValue(this.held, [])) this.#add("at-min-items", sized(leastItems(shape)));
+    if (minItems || !sameValue(this.current, [])) this.#add("at-min-items", sized(leastItems(shape)));
     if (minItems) this.#add("too-few-items", sized(minItems - 1));
     if (most < Infinity && this.#canTry("maxItems", most, MAX_ITEMS)) {
       this.#add("at-max-items", sized(most));

@@ -15,19 +15,20 @@ import { Variations } from "./variations.js";
 
 const UNKNOWN_KEY = "unknown_key";
 
-interface Place extends Around {
+/** Where one value stands in the arguments' text. */
+interface Slot extends Around {
   pointer: string;
   /** What its strings are made from. */
   word: string;
 }
 
 /** An object or array whose members are to be varied. */
-interface Holder {
-  place: Place;
+interface Parent {
+  slot: Slot;
   shape: Shape;
   value: JsonObject | Json[];
-  /** What it and the holders around it are made of, to tell when a schema recurs. */
-  lineage: unknown[];
+  /** What it and the parents around it are made of, to tell when a schema recurs. */
+  ancestry: unknown[];
   hasRecurred: boolean;
 }
 
@@ -41,7 +42,7 @@ export class Walk {
   /** There are more fields or levels than were varied. */
   isCut = false;
   readonly #shapes: Shapes;
-  readonly #holders: Holder[] = [];
+  readonly #parents: Parent[] = [];
   readonly #ids = new Map<string, number>();
   /** The schemas that each pointer was varied under: branches of a union often share a field. */
   readonly #varied = new Map<string, Set<Schema>>();
@@ -57,27 +58,33 @@ export class Walk {
     this.#add("", "base", baseText);
     this.#add("", "no-arguments", undefined);
     this.#enter(this.#shapes.root, { pointer: "", word: "", before: "", after: "" }, base, undefined);
-    for (const { value } of this.#holders) if (value !== base) this.#add("", "valid", stringifyExact(value));
-    for (const holder of this.#holders) {
-      if (Array.isArray(holder.value)) this.#varyItems(holder, holder.value);
-      else this.#varyMembers(holder, holder.value);
+    for (const { value } of this.#parents) if (value !== base) this.#add("", "valid", stringifyExact(value));
+    for (const parent of this.#parents) {
+      if (Array.isArray(parent.value)) this.#varyItems(parent, parent.value);
+      else this.#varyMembers(parent, parent.value);
     }
   }
 
-  /** Queues each kind of object or array that the place may hold. A recursive schema is entered twice. */
-  #enter(schema: Schema, place: Place, held: Json | undefined, outer: Holder | undefined): void {
-    const [heldShape] = held === undefined ? [] : this.#shapes.fitting(schema, held);
+  /** Queues each kind of object or array that the slot may take. A recursive schema is entered twice. */
+  #enter(schema: Schema, slot: Slot, current: Json | undefined, outer: Parent | undefined): void {
+    const [currentShape] = current === undefined ? [] : this.#shapes.fitting(schema, current);
     for (const shape of this.#shapes.of(schema)) {
       const contents = contentsOf(shape);
-      const recurs = outer?.lineage.includes(contents) ?? false;
+      const recurs = outer?.ancestry.includes(contents) ?? false;
       if (membersOf(shape) || (recurs && outer?.hasRecurred)) continue;
       for (const type of outer === undefined ? ["object"] : likelyTypes(shape)) {
-        const value = this.#container(schema, shape, type, place, shape === heldShape ? held : undefined);
+        const value = this.#container(
+          schema,
+          shape,
+          type,
+          slot,
+          shape === currentShape ? current : undefined,
+        );
         if (typeof value !== "object" || value === null) continue;
-        const lineage = [...(outer?.lineage ?? []), contents];
-        if (lineage.length > MAX_LEVELS || this.#holders.length > MAX_FIELDS) this.isCut = true;
+        const ancestry = [...(outer?.ancestry ?? []), contents];
+        if (ancestry.length > MAX_LEVELS || this.#parents.length > MAX_FIELDS) this.isCut = true;
         else
-          this.#holders.push({ place, shape, value, lineage, hasRecurred: recurs || !!outer?.hasRecurred });
+          this.#parents.push({ slot, shape, value, ancestry, hasRecurred: recurs || !!outer?.hasRecurred });
       }
     }
   }
@@ -87,37 +94,38 @@ export class Walk {
     schema: Schema,
     shape: Shape,
     type: string,
-    { pointer, word }: Place,
-    held: Json | undefined,
+    { pointer, word }: Slot,
+    current: Json | undefined,
   ): Json | undefined {
-    if (type === "object") return isObject(held) ? held : this.values.ofShape(schema, shape, type, word);
+    if (type === "object")
+      return isObject(current) ? current : this.values.ofShape(schema, shape, type, word);
     if (type !== "array") return undefined;
     const length = Math.min(Math.max(leastItems(shape), distinctItems(shape)), mostItems(shape));
     const array =
-      Array.isArray(held) && held.length >= length ? held : this.values.array(shape, word, length);
+      Array.isArray(current) && current.length >= length ? current : this.values.array(shape, word, length);
     if (array === undefined) this.unreached.add(pointer.slice(1));
     return array;
   }
 
-  #varyItems(holder: Holder, items: Json[]): void {
-    const { shape, place } = holder;
-    const frame = new Frame(place, "[]", items.map(stringifyExact));
+  #varyItems(parent: Parent, items: Json[]): void {
+    const { shape, slot } = parent;
+    const frame = new Frame(slot, "[]", items.map(stringifyExact));
     for (const [index, item] of items.slice(0, distinctItems(shape)).entries()) {
       const inner = {
         ...frame.around(index),
-        pointer: appendPointer(place.pointer, index),
-        word: place.word,
+        pointer: appendPointer(slot.pointer, index),
+        word: slot.word,
       };
-      this.#varyField(itemSchema(shape, index), inner, item, holder);
+      this.#varyField(itemSchema(shape, index), inner, item, parent);
     }
   }
 
-  #varyMembers(holder: Holder, object: JsonObject): void {
-    const { shape, place } = holder;
+  #varyMembers(parent: Parent, object: JsonObject): void {
+    const { shape, slot } = parent;
     const entries = Object.entries(object);
     const positions = new Map(entries.map(([key], index) => [key, index]));
     const frame = new Frame(
-      place,
+      slot,
       "{}",
       entries.map(([key, value]) => memberText(key, value)),
     );
@@ -127,42 +135,42 @@ export class Walk {
     for (const key of new Set([...named, ...(isMap(shape) ? this.values.entryKeys(shape) : [])])) {
       const schema = memberSchema(shape, key) ?? true;
       const index = positions.get(key);
-      const pointer = appendPointer(place.pointer, key);
+      const pointer = appendPointer(slot.pointer, key);
       if (index !== undefined || defaultOf(this.#shapes.of(schema)) !== undefined) {
         this.#add(pointer, "missing", frame.without(index));
       }
       const around = frame.around(index);
-      const after = this.#dependentsText(holder, key, positions) + around.after;
+      const after = this.#dependentsText(parent, key, positions) + around.after;
       const inner = {
         pointer,
-        word: innerWord(place.word, key),
+        word: innerWord(slot.word, key),
         before: `${around.before}${JSON.stringify(key)}:`,
         after,
       };
-      const plain = this.#varyField(schema, inner, getOwn(object, key), holder);
+      const plain = this.#varyField(schema, inner, getOwn(object, key), parent);
       const wrong = misspell(key);
       if (plain === undefined || !named.has(key) || !isUnknown(wrong) || isMap(shape)) continue;
       const text = around.before + memberText(wrong, plain) + after;
-      this.#add(pointer, "misspelled", text, appendPointer(place.pointer, wrong));
+      this.#add(pointer, "misspelled", text, appendPointer(slot.pointer, wrong));
     }
     if (isUnknown(UNKNOWN_KEY)) {
       const { before, after } = frame.around();
       const text = before + memberText(UNKNOWN_KEY, "unknown-1") + after;
-      this.#add(place.pointer, "unknown-key", text, appendPointer(place.pointer, UNKNOWN_KEY));
+      this.#add(slot.pointer, "unknown-key", text, appendPointer(slot.pointer, UNKNOWN_KEY));
     }
   }
 
   /** The members that must come along with `key`. */
-  #dependentsText({ shape, place }: Holder, key: string, present: Map<string, number>): string {
+  #dependentsText({ shape, slot }: Parent, key: string, present: Map<string, number>): string {
     const absent = dependentsOf(shape, key).filter((needed) => needed !== key && !present.has(needed));
     return absent
-      .map((needed) => `,${memberText(needed, this.values.member(shape, place.word, needed) ?? null)}`)
+      .map((needed) => `,${memberText(needed, this.values.member(shape, slot.word, needed) ?? null)}`)
       .join("");
   }
 
   /** Gives the field's plain value, unless the field was left alone. */
-  #varyField(schema: Schema, place: Place, held: Json | undefined, holder: Holder): Json | undefined {
-    const { pointer, word, before, after } = place;
+  #varyField(schema: Schema, slot: Slot, current: Json | undefined, parent: Parent): Json | undefined {
+    const { pointer, word, before, after } = slot;
     const schemas = this.#varied.get(pointer) ?? new Set();
     if (schemas.has(schema)) return undefined;
     this.#varied.set(pointer, schemas.add(schema));
@@ -170,12 +178,12 @@ export class Walk {
       this.isCut = true;
       return undefined;
     }
-    const { found, plain, untried } = new Variations(this.values, schema, word, held);
+    const { found, plain, untried } = new Variations(this.values, schema, word, current);
     for (const { scenario, text, label } of found)
       this.#add(pointer, scenario, before + text + after, pointer, label);
     for (const keyword of untried) this.untried.add(`${pointer.slice(1)} (${keyword})`);
     if (plain === undefined && this.#shapes.of(schema).length > 0) this.unreached.add(pointer.slice(1));
-    this.#enter(schema, place, held, holder);
+    this.#enter(schema, slot, current, parent);
     return plain;
   }
 
@@ -198,7 +206,7 @@ function memberText(key: string, value: Json): string {
   return `${JSON.stringify(key)}:${stringifyExact(value)}`;
 }
 
-/** A shape may be a copy, but it shares what it holds with the schema that it came from. */
+/** A shape may be a copy, but it shares its subschemas with the schema that it came from. */
 function contentsOf(shape: Shape): unknown {
   const inner = [shape.properties, shape.prefixItems, shape.items, shape.additionalProperties];
   return inner.find((each) => typeof each === "object") ?? {};

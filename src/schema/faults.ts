@@ -1,7 +1,8 @@
 import { appendPointer } from "../json/pointer.js";
 import { isObject, isTooDeep, MAX_DEPTH } from "../json/value.js";
 import { type Dialect, dialectOf, inEffect } from "./dialect.js";
-import { keywordFault } from "./keywords.js";
+import { refusedKeywords } from "./meta-schema.js";
+import { compilePattern, unicodePattern } from "./pattern.js";
 import { resolveRef, walkReachable } from "./refs.js";
 import type { Schema, SchemaObject } from "./types.js";
 
@@ -10,7 +11,7 @@ export interface SchemaFault {
   kind: "invalid" | "unresolved";
   /** Where in the schema, as a JSON Pointer. */
   at: string;
-  /** For `invalid`, what that place "must" be or do; for `unresolved`, the reference. */
+  /** For `invalid`, what that keyword "must" be or do; for `unresolved`, the reference. */
   detail: string;
 }
 
@@ -29,28 +30,40 @@ export function schemaFaults(schema: unknown): SchemaFault[] {
     ];
   }
   const faults: SchemaFault[] = [];
-  const places = new Map<SchemaObject, string>();
+  const pointers = new Map<SchemaObject, string>();
   let hasRefs = false;
   walkReachable(schema, (node, at) => {
-    places.set(node, at);
-    for (const keyword of Object.keys(node)) {
-      const value = node[keyword];
-      const detail = keywordFault(keyword, value, dialect);
-      if (detail !== undefined) faults.push(invalid(appendPointer(at, keyword), detail));
-      else if (typeof value === "string" && REF_KEYWORDS.includes(keyword)) {
-        hasRefs = true;
-        if (resolveRef(schema, value, node) !== undefined) continue;
-        faults.push({ kind: "unresolved", at: `${at}/${keyword}`, detail: value });
-      }
+    pointers.set(node, at);
+    for (const [keyword, detail] of refusedKeywords(node, dialect))
+      faults.push(invalid(appendPointer(at, keyword), detail));
+    faults.push(...patternFaults(node, at));
+    for (const keyword of REF_KEYWORDS) {
+      const ref = node[keyword];
+      if (typeof ref !== "string") continue;
+      hasRefs = true;
+      if (resolveRef(schema, ref, node) === undefined)
+        faults.push({ kind: "unresolved", at: `${at}/${keyword}`, detail: ref });
     }
   });
-  return hasRefs && faults.length === 0 ? referenceFaults(schema, dialect, places) : faults;
+  return hasRefs && faults.length === 0 ? referenceFaults(schema, dialect, pointers) : faults;
+}
+
+/** A meta-schema takes any string as a pattern. */
+function* patternFaults({ pattern, patternProperties }: SchemaObject, at: string): Iterable<SchemaFault> {
+  if (typeof pattern === "string" && compilePattern(pattern) === undefined)
+    yield invalid(`${at}/pattern`, "must be a regular expression");
+  const key = Object.keys(patternProperties ?? {}).find((key) => unicodePattern(key) === undefined);
+  if (key !== undefined)
+    yield invalid(
+      `${at}/patternProperties`,
+      `has ${JSON.stringify(key)}, which must be a regular expression`,
+    );
 }
 
 const REF_KEYWORDS = ["$ref", "$dynamicRef", "$recursiveRef"];
 
 /** Without references, the work for one value is no more than the schema's size. With them it may be endless. */
-function referenceFaults(root: Schema, dialect: Dialect, places: Map<SchemaObject, string>): SchemaFault[] {
+function referenceFaults(root: Schema, dialect: Dialect, pointers: Map<SchemaObject, string>): SchemaFault[] {
   const counts = new Map<SchemaObject, number>();
   const open = new Set<SchemaObject>();
   let fault: SchemaFault | undefined;
@@ -59,7 +72,7 @@ function referenceFaults(root: Schema, dialect: Dialect, places: Map<SchemaObjec
     if (typeof node === "boolean" || fault) return 1;
     const known = counts.get(node);
     if (known !== undefined) return known;
-    const at = places.get(node) ?? "";
+    const at = pointers.get(node) ?? "";
     if (open.has(node))
       fault = invalid(referrer, "must not lead back to itself without passing a property or an item");
     else if (open.size > MAX_DEPTH)
@@ -75,12 +88,12 @@ function referenceFaults(root: Schema, dialect: Dialect, places: Map<SchemaObjec
     for (const part of partsOf(effective)) count += countApplied(part, referrer);
     open.delete(node);
     counts.set(node, count);
-    if (count > places.size + MAX_APPLIED)
+    if (count > pointers.size + MAX_APPLIED)
       fault ??= invalid(at, `must not apply more than ${MAX_APPLIED} subschemas to one value`);
     return count;
   }
 
-  for (const [node, at] of places) countApplied(node, at);
+  for (const [node, at] of pointers) countApplied(node, at);
   return fault ? [fault] : [];
 }
 

@@ -16,7 +16,7 @@ export function issuesText(issues: SchemaIssue[]): string {
 
 const NOT_ALLOWED = "is not allowed";
 
-/** One issue for each fault. Of a union, only the branch that the value was meant for is heard. */
+/** One issue for each fault. Of a union, only the branch that the value was meant for is reported. */
 export function readIssues(errors: RawIssue[]): SchemaIssue[] {
   const kept: RawIssue[] = [];
   for (const error of errors) {

@@ -1,5 +1,5 @@
 /**
- * JSON Schema asks for Unicode patterns, but real schemas hold escapes such as `\-` that only the
+ * JSON Schema asks for Unicode patterns, but real schemas have escapes such as `\-` that only the
  * older syntax takes. Undefined where neither does.
  */
 export function compilePattern(pattern: string): RegExp | undefined {

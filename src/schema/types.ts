@@ -2,7 +2,7 @@ import type { Json } from "../json/value.js";
 
 export type Schema = boolean | SchemaObject;
 
-/** The keywords that argproof reads. A server's schema may hold anything until `schemaFaults` has passed it. */
+/** The keywords that argproof reads. A server's schema may contain anything until `schemaFaults` has passed it. */
 export interface SchemaObject {
   $schema?: string;
   $id?: string;

@@ -3,12 +3,12 @@ import { isObject, mapValues } from "../json/value.js";
 import { type Dialect, hasKeyword } from "./dialect.js";
 import type { Schema, SchemaObject } from "./types.js";
 
-const HOLDS_SCHEMAS = new Set([
+const SUBSCHEMA_KEYWORDS = new Set([
   ...["items", "prefixItems", "additionalItems", "unevaluatedItems", "contains"],
   ...["additionalProperties", "unevaluatedProperties", "propertyNames"],
   ...["allOf", "anyOf", "oneOf", "not", "if", "then", "else"],
 ]);
-const HOLDS_NAMED_SCHEMAS = new Set([
+const SUBSCHEMA_MAP_KEYWORDS = new Set([
   ...["properties", "patternProperties", "dependentSchemas", "dependencies", "$defs", "definitions"],
 ]);
 
@@ -22,15 +22,15 @@ export function walkSchema(schema: unknown, visit: Visit, at = "", dialect?: Dia
   if (!isObject(schema)) return;
   visit(schema, at);
   for (const keyword of Object.keys(schema)) {
-    const isNamed = HOLDS_NAMED_SCHEMAS.has(keyword);
-    if (!(isNamed || HOLDS_SCHEMAS.has(keyword)) || (dialect && !hasKeyword(dialect, keyword))) continue;
-    const held = schema[keyword];
+    const isNamed = SUBSCHEMA_MAP_KEYWORDS.has(keyword);
+    if (!(isNamed || SUBSCHEMA_KEYWORDS.has(keyword)) || (dialect && !hasKeyword(dialect, keyword))) continue;
+    const value = schema[keyword];
     const here = `${at}/${keyword}`;
-    if (isNamed ? isObject(held) : Array.isArray(held)) {
-      for (const key of Object.keys(held as object)) {
-        walkSchema((held as Record<string, unknown>)[key], visit, appendPointer(here, key), dialect);
+    if (isNamed ? isObject(value) : Array.isArray(value)) {
+      for (const key of Object.keys(value as object)) {
+        walkSchema((value as Record<string, unknown>)[key], visit, appendPointer(here, key), dialect);
       }
-    } else if (!isNamed) walkSchema(held, visit, here, dialect);
+    } else if (!isNamed) walkSchema(value, visit, here, dialect);
   }
 }
 
@@ -39,10 +39,10 @@ export function mapSchema(schema: Schema, rewrite: (copy: SchemaObject) => Schem
   if (!isObject(schema)) return schema;
   const map = (child: unknown) => mapSchema(child as Schema, rewrite);
   return rewrite(
-    mapValues(schema as SchemaObject, (held, keyword) => {
-      if (HOLDS_NAMED_SCHEMAS.has(keyword) && isObject(held)) return mapValues(held, map);
-      if (!HOLDS_SCHEMAS.has(keyword)) return held;
-      return Array.isArray(held) ? held.map(map) : map(held);
+    mapValues(schema as SchemaObject, (value, keyword) => {
+      if (SUBSCHEMA_MAP_KEYWORDS.has(keyword) && isObject(value)) return mapValues(value, map);
+      if (!SUBSCHEMA_KEYWORDS.has(keyword)) return value;
+      return Array.isArray(value) ? value.map(map) : map(value);
     }),
   );
 }

@@ -76,7 +76,7 @@ export class Server {
       readable,
       tapFile: this.#tap.file,
     });
-    if ("reason" in opened) return opened;
+    if ("code" in opened) return opened;
     this.#sandbox = opened;
     return undefined;
   }

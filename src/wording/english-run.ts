@@ -1,10 +1,10 @@
 import { shellLine } from "../common/shell.js";
-import { type Finding, type Run, SERVER_LAYER } from "../run/types.js";
-import { ruleText } from "./wording.js";
+import { type Finding, type Notice, type Run, SERVER_LAYER } from "../run/types.js";
+import { noticeText, ruleText } from "./wording.js";
 
 const CONTRACT_RULE_IDS = new Set(["contract-broken", "baseline-changed", "review-due"]);
 
-/** Adds each finding's English words and its replay line, for those who read the run as JSON. */
+/** Adds the English of each finding and notice, and the replay lines, for those who read the run as JSON. */
 export function withWording(run: Run): Run {
   const stacks = new Map(run.tools.map(({ name, stack }) => [name, stack]));
   const findings = run.findings.map((finding) => {
@@ -13,8 +13,12 @@ export function withWording(run: Run): Run {
     const fix = text.fix(finding, stacks.get(finding.tool ?? "") ?? {});
     return { ...finding, message: text.message(finding), fix, replay: replayLine(finding, run) };
   });
-  return { ...run, findings };
+  const tools = run.tools.map((tool) => ({ ...tool, notices: tool.notices?.map(withReason) }));
+  const [notices, acceptance] = [run.notices?.map(withReason), run.acceptance?.map(withReason)];
+  return { ...run, tools, findings, notices, acceptance };
 }
+
+const withReason = <T extends Notice>(notice: T): T => ({ ...notice, reason: noticeText(notice, "en") });
 
 function replayLine(
   { samples: [sample], tool, via, rule, layer, facts }: Finding,
@@ -27,7 +31,7 @@ function replayLine(
     const through = [facts?.other, via].filter((name) => name && name !== SERVER_LAYER).join();
     return shellLine(["argproof", "replay", id, ...(through ? ["--through", through] : []), ...source.args]);
   }
-  // Only the whole audit, held to the contract, shows these again.
+  // Only the whole audit, checked against the contract, shows these again.
   if (CONTRACT_RULE_IDS.has(rule)) return undefined;
   const profile = rule === "provider-unsupported" && layer ? ["--profile", layer] : undefined;
   const command = layer && !profile ? ["compare", "--through", layer] : ["lint", ...(profile ?? [])];

@@ -1,7 +1,9 @@
 // The code that a schema finding shows. It is the same in every language.
+
 import { lastKey } from "../json/pointer.js";
 import { getOwn } from "../json/value.js";
 import type { Finding } from "../run/types.js";
+import type { FindingOf, RuleId } from "./facts.js";
 
 /** One fix, written in zod and in JSON Schema. */
 export type Code = readonly [zod: string, jsonSchema: string];
@@ -12,6 +14,10 @@ export function withCode(advice: string, [zod, jsonSchema]: Code): string {
 
 const quoted = (text: string) => JSON.stringify(text);
 const keyOf = ({ path }: Finding) => quoted(path ? lastKey(path) : "name");
+const registeredAs = (name: string): Code => [
+  `server.registerTool(${quoted(name)}, { inputSchema: z.object({ … }) }, handler)`,
+  `{ "name": ${quoted(name)}, "inputSchema": { … } }`,
+];
 
 export const CODE = {
   "schema-invalid": () => [
@@ -38,13 +44,7 @@ export const CODE = {
     'region: z.string().meta({ "x-mcp-header": "Region" })',
     '"properties": { "region": { "type": "string", "x-mcp-header": "Region" } }',
   ],
-  "name-invalid": ({ facts }) => {
-    const name = quoted(facts?.suggestion ?? "search_issues");
-    return [
-      `server.registerTool(${name}, { inputSchema: z.object({ … }) }, handler)`,
-      `{ "name": ${name}, "inputSchema": { … } }`,
-    ];
-  },
+  "name-invalid": ({ facts }) => registeredAs(facts?.suggestion ?? "search_issues"),
   "schema-empty": () => [
     "inputSchema: z.object({ id: z.string() })",
     '{ "type": "object", "properties": { "id": { "type": "string" } } }',
@@ -78,7 +78,7 @@ export const CODE = {
     '.optional().describe("A new id if left out")',
     '{ "type": "string", "description": "A new id if left out" }',
   ],
-} satisfies Record<string, (finding: Finding) => Code>;
+} satisfies { [Id in RuleId]?: (finding: FindingOf<Id>) => Code };
 
 const FLAT_ROOT: Code = [
   "z.object({ choice: z.union([A, B]) })",
@@ -102,7 +102,7 @@ const INSTEAD: Record<string, Code> = {
 
 /** By kind of restriction. */
 export const PROVIDER_CODE = {
-  "tool-name": CODE["name-invalid"],
+  "tool-name": () => registeredAs("search_issues"),
   "field-name": () => ["z.object({ plain_name: … })", '"properties": { "plain_name": … }'],
   "meta-schema": CODE["schema-invalid"],
   "root-keyword": () => FLAT_ROOT,
@@ -137,11 +137,11 @@ export const PROVIDER_CODE = {
   "allof-members": () => INSTEAD.allOf as Code,
   size: () => SMALLER,
   "request-size": () => SMALLER,
-} satisfies Record<string, (finding: Finding) => Code>;
+} satisfies Record<string, (finding: FindingOf<"provider-unsupported">) => Code>;
 
 export type RestrictionKind = keyof typeof PROVIDER_CODE;
 
-/** `explain` asks with no variant, and a stored run may hold one that this version lacks. */
+/** `explain` asks with no variant, and a stored run may have one that this version lacks. */
 export function restrictionKind({ variant = "" }: Finding): RestrictionKind {
   return Object.hasOwn(PROVIDER_CODE, variant) ? (variant as RestrictionKind) : "keyword";
 }

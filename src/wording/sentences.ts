@@ -1,10 +1,10 @@
 import { getOwn } from "../json/value.js";
-import type { Facts, Finding } from "../run/types.js";
+import type { FactsOf, FindingOf, RuleId } from "./facts.js";
 
 /** Picks one sentence by a finding's variant. `explain` asks with none. */
-export function oneOf(
-  sentences: Record<string, (facts: Facts, finding: Finding) => string>,
+export function oneOf<Id extends RuleId>(
+  sentences: Record<string, (facts: FactsOf<Id>, finding: FindingOf<Id>) => string>,
   otherwise: string,
-): (finding: Finding) => string {
+): (finding: FindingOf<Id>) => string {
   return (finding) => getOwn(sentences, finding.variant ?? "")?.(finding.facts ?? {}, finding) ?? otherwise;
 }

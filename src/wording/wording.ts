@@ -1,30 +1,28 @@
 import { getOwn } from "../json/value.js";
-import type { Facts, Notice } from "../run/types.js";
+import type { Notice } from "../run/types.js";
 import * as en from "./en/index.js";
-import { inSandbox as enInSandbox } from "./en/sandbox.js";
+import type { RuleId } from "./facts.js";
 import * as ko from "./ko/index.js";
-import { inSandbox as koInSandbox } from "./ko/sandbox.js";
-import type { Language, NoticeText, RuleText } from "./types.js";
+import type { Language, RuleText } from "./types.js";
 
-export type RuleId = keyof typeof en.rules;
 export type NoticeCode = keyof typeof en.notices;
+/** A notice's facts are those that its English sentence takes. */
+export type NoticeFacts<Code extends NoticeCode> = Parameters<(typeof en.notices)[Code]>;
 
-const LANGUAGES: Record<Language, { rules: Record<string, RuleText>; notices: Record<string, NoticeText> }> =
-  { en, ko };
+const LANGUAGES = { en, ko };
 
-const IN_SANDBOX = { en: enInSandbox, ko: koInSandbox };
-
-/** Undefined for a rule that this version doesn't know, as a stored run may hold. */
-export function ruleText(rule: string, language: Language): RuleText | undefined {
-  const text = getOwn(LANGUAGES[language].rules, rule);
-  return text && IN_SANDBOX[language](text);
+/** Undefined for a rule that this version doesn't know, as a stored run may have. */
+export function ruleText(rule: string, language: Language): RuleText<RuleId> | undefined {
+  return getOwn<RuleText<RuleId>>(LANGUAGES[language].rules, rule);
 }
 
-export function notice(code: NoticeCode, facts?: Facts): Notice {
-  const reason = (LANGUAGES.en.notices[code] as NoticeText)(facts ?? {});
-  return facts === undefined ? { code, reason } : { code, facts, reason };
+export function notice<Code extends NoticeCode>(code: Code, ...[facts]: NoticeFacts<Code>): Notice {
+  const made = facts === undefined ? { code } : { code, facts };
+  return { ...made, reason: noticeText(made, "en") };
 }
 
-export function noticeText({ code, facts = {}, reason }: Notice, language: Language): string {
-  return language === "en" ? reason : (getOwn(LANGUAGES[language].notices, code)?.(facts) ?? reason);
+/** A stored run may have a code that this version doesn't know, and then its stored English stands. */
+export function noticeText({ code, facts = {}, reason = code }: Notice, language: Language): string {
+  const sentences = LANGUAGES[language].notices;
+  return getOwn<(facts: never) => string>(sentences, code)?.(facts as never) ?? reason;
 }

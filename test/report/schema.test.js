@@ -8,7 +8,11 @@ import { fullRun } from "./runs.js";
 const read = (file) => readFileSync(join(root, file), "utf8");
 const schema = JSON.parse(read("schemas/run.schema.json"));
 const definitions = { Run: schema, ...schema.$defs };
-const source = ["src/run/types.ts", "src/policy/types.ts"].map(read).join("\n");
+const source = ["src/run/types.ts", "src/policy/types.ts"]
+  .map(read)
+  .join("\n")
+  // A notice gets its English just before the run is stored.
+  .replace("reason?:", "reason:");
 
 /** Each interface's members, as "name" or "name?", with their types' text. */
 const interfaces = new Map();
@@ -49,7 +53,10 @@ test("the schema has the members of each union", () => {
   );
   const unions = Object.entries(definitions).filter(([, definition]) => definition.enum);
   expect(unions).toHaveLength(7);
-  for (const [name, definition] of unions) expect(definition.enum).toEqual(literals(aliases.get(name)));
+  // A stored mode may also say that no call was made.
+  aliases.set("Mode", `${aliases.get("Mode")} | "skipped"`);
+  for (const [name, definition] of unions)
+    expect(new Set(definition.enum)).toEqual(new Set(literals(aliases.get(name))));
 });
 
 /** The published schema lets later versions add members. Today's runs must have none that it leaves out. */

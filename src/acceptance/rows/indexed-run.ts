@@ -11,7 +11,7 @@ import {
   type Tool,
   type Trace,
 } from "../../run/types.js";
-import type { NoticeCode } from "../../wording/wording.js";
+import type { NoticeCode, NoticeFacts } from "../../wording/wording.js";
 
 /** What one row found, and the traces that it rests on. */
 export interface RowResult {
@@ -21,9 +21,13 @@ export interface RowResult {
   facts?: Facts;
 }
 
+/** The table adds the `count` and first `sample` of the traces. */
+type RowFacts<Code extends NoticeCode> = Omit<NonNullable<NoticeFacts<Code>[0]>, "count" | "sample">;
+
 const result =
   (status: RowResult["status"]) =>
-  (code: NoticeCode, traces: Trace[] = [], facts?: Facts): RowResult => ({ status, code, traces, facts });
+  <Code extends NoticeCode>(code: Code, traces: Trace[] = [], facts?: RowFacts<Code>) =>
+    ({ status, code, traces, facts }) as RowResult;
 
 export const passed = result("passed");
 export const failed = result("failed");

@@ -1,7 +1,6 @@
 // The acceptance table is a pure function of the run, so that it can be drawn again when evidence is joined.
 import { isUnchecked } from "../../contract/baseline.js";
 import type { AcceptanceRow, Boundary, ContractSummary, Facts, Run } from "../../run/types.js";
-import { notice } from "../../wording/wording.js";
 import { hostSwap, madeAndSent } from "./hosts.js";
 import { IndexedRun, notChecked, type RowResult } from "./indexed-run.js";
 import { permission } from "./permission.js";
@@ -25,7 +24,8 @@ export function acceptanceTable(run: Run & { contract: ContractSummary }): Accep
     return {
       boundary,
       status,
-      ...notice(code, { ...named, ...facts }),
+      code,
+      facts: { ...named, ...facts },
       samples,
       // A waiver excuses a gap, and never hides what was seen.
       waived: status === "not-checked" ? waiver?.reason : undefined,

@@ -30,12 +30,12 @@ export function* pageData(
 
 function placeIn(pool: Map<string, number>, value: unknown): number {
   const text = dataText(value);
-  const place = pool.get(text) ?? pool.size;
-  pool.set(text, place);
-  return place;
+  const index = pool.get(text) ?? pool.size;
+  pool.set(text, index);
+  return index;
 }
 
-/** With no "<" in it, nothing can end the element that holds it. */
+/** With no "<" in it, nothing can end the element around it. */
 function dataText(value: unknown): string {
   return printable(JSON.stringify(value)).replaceAll("<", "\\u003c");
 }

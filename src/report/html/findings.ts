@@ -1,4 +1,4 @@
-import type { Cause, Told } from "../causes.js";
+import type { Cause, WordedFinding } from "../causes.js";
 import { joined, unique } from "../lists.js";
 import { lines, type Markup, markup } from "../markup.js";
 import type { Words } from "../options.js";
@@ -13,7 +13,7 @@ export function causeCard(cause: Cause, links: TraceLinks, words: Words): Markup
   const { trace, finding } = first;
   const tone = accepted === undefined ? TONES[severity] : "quiet";
   const [advice, ...snippet] = first.fix?.split("\n") ?? [];
-  const samples = unique(findings.flatMap((told) => told.finding.samples));
+  const samples = unique(findings.flatMap((worded) => worded.finding.samples));
   return markup`<article class="cause ${tone}">
 <header>${badge({ text: words.severity[severity], tone })}${accepted !== undefined && badge({ text: words.accepted, tone: "good" })}
 <h3>${cause.headline}</h3><code class="quiet">${rule}</code></header>
@@ -21,7 +21,7 @@ export function causeCard(cause: Cause, links: TraceLinks, words: Words): Markup
 ${trace && trace.origin !== "recorded" && flow(flowOf(trace, words, finding.path))}
 ${facts([
   [
-    words.page.place,
+    words.page.inSchema,
     finding.schemaPath !== undefined && markup`<code>${finding.schemaPath || words.wholeSchema}</code>`,
   ],
   [words.accepted, accepted],
@@ -29,11 +29,11 @@ ${facts([
   [words.replay, finding.replay && markup`<pre>${finding.replay}</pre>`],
   [words.page.traces, links.to(rule, samples)],
 ])}
-${others.length > 0 && markup`<details><summary>${words.page.others(others.length)}</summary><ul>${others.map((told) => markup`<li>${sentence(told)}</li>`)}</ul></details>`}
+${others.length > 0 && markup`<details><summary>${words.page.others(others.length)}</summary><ul>${others.map((worded) => markup`<li>${sentence(worded)}</li>`)}</ul></details>`}
 </article>`;
 }
 
-function sentence({ finding, message }: Told): Markup {
-  const place = joined([finding.tool, finding.via], " · ");
-  return markup`${place && markup`<code class="name">${place}</code> `}${message}`;
+function sentence({ finding, message }: WordedFinding): Markup {
+  const where = joined([finding.tool, finding.via], " · ");
+  return markup`${where && markup`<code class="name">${where}</code> `}${message}`;
 }

@@ -6,7 +6,7 @@ import type { Words } from "../options.js";
 import { table } from "./parts.js";
 import { PAGE_SIZE, type TraceView, traceCard } from "./view.js";
 
-/** The filters, the matrix and the traces. Each list holds its first page; the script draws the others. */
+/** The filters, the matrix and the traces. Each list starts with its first page; the script draws the others. */
 export function samplesPart(
   run: Run,
   firstTraces: TraceView[],
@@ -18,7 +18,7 @@ export function samplesPart(
     markup`<div><label for="filter-${name}">${label}</label><select id="filter-${name}" name="${name}"><option value="">${page.all}</option>${options}</select></div>`;
   const tools = unique(run.traces.map((trace) => trace.tool));
   const outcomes = unique(run.traces.map((trace) => trace.outcome));
-  // A tool goes by its place in this list, since escaping may have changed its name.
+  // A tool goes by its index in this list, since escaping may have changed its name.
   const toolOptions = tools.map((tool, index) => markup`<option value="${index}">${tool}</option>`);
   const outcomeOptions = outcomes.map(
     (each) => markup`<option value="${each}">${words.outcome[each]}</option>`,

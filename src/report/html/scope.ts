@@ -64,7 +64,7 @@ function policyText(policy: Policy | undefined): Part {
   );
 }
 
-/** The terms, and a place for each of the three owners to sign. */
+/** The terms, and a line for each of the three owners to sign. */
 export function agreementPart(contract: ContractSummary, signedRun: string, { page }: Words): Markup {
   const signatures = (["provider", "integrator", "business"] as const).map(
     (

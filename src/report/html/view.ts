@@ -2,7 +2,7 @@
 import { type Markup, markup } from "../markup.js";
 
 export interface PageData {
-  /** Traces repeat one another, so each names its head and its stages by their places in the two lists. */
+  /** Traces repeat one another, so each names its head and its stages by their indexes in the two lists. */
   traces: [sample: string, head: number, ...stages: number[]][];
   heads: Omit<TraceView, "sample" | "stages">[];
   stages: StageView[];
@@ -19,7 +19,7 @@ interface CellView {
 
 export interface StageView {
   label: string;
-  /** Text in pieces; those at odd places are the changed fields. */
+  /** Text in pieces; those at odd indexes are the changed fields. */
   value?: string[];
   /** What to say where there is no value to show. */
   note?: string;

@@ -1,6 +1,6 @@
 import { printable } from "../../common/printable.js";
 import { DIRECT } from "../../run/types.js";
-import { type Cause, placesOf, type Told } from "../causes.js";
+import { type Cause, locationsOf, type WordedFinding } from "../causes.js";
 import { joined, someOf } from "../lists.js";
 import type { Words } from "../options.js";
 import { exampleOf } from "../stages.js";
@@ -23,39 +23,39 @@ function* causeLines(cause: Cause, screen: Screen, words: Words, verbose = false
   yield screen.hang(lead, cause.headline, "strong");
   const labelWidth = widest([words.also, words.fix, words.replay]);
   const label = (text: string) => `  ${pad(screen.paint(text, "quiet"), labelWidth)}  `;
-  const replay = ({ finding }: Told) =>
+  const replay = ({ finding }: WordedFinding) =>
     finding.replay ? `${label(words.replay)}${screen.paint(finding.replay)}\n` : "";
   const [first] = cause.findings;
   if (verbose) {
     let lastFix: string | undefined;
-    for (const told of cause.findings) {
-      yield* exampleLines(told, screen, words);
-      if (told.fix && told.fix !== lastFix) yield screen.hang(label(words.fix), told.fix);
-      lastFix = told.fix;
-      yield replay(told);
+    for (const worded of cause.findings) {
+      yield* exampleLines(worded, screen, words);
+      if (worded.fix && worded.fix !== lastFix) yield screen.hang(label(words.fix), worded.fix);
+      lastFix = worded.fix;
+      yield replay(worded);
     }
     return;
   }
   yield* exampleLines(first, screen, words);
-  const elsewhere = placesOf(cause).slice(1);
+  const elsewhere = locationsOf(cause).slice(1);
   if (elsewhere.length > 0)
     yield screen.hang(label(words.also), printable(someOf(elsewhere, MOST_NAMES, words)));
   if (first.fix) yield screen.hang(label(words.fix), first.fix);
   yield replay(first);
 }
 
-function* exampleLines(told: Told, screen: Screen, words: Words): Iterable<string> {
-  const { tool = "", via = DIRECT } = told.finding;
+function* exampleLines(worded: WordedFinding, screen: Screen, words: Words): Iterable<string> {
+  const { tool = "", via = DIRECT } = worded.finding;
   const name = screen.paint(tool);
   const fits = widthOf(name) <= WIDEST_NAME;
   if (!fits) yield `  ${name}\n`;
   const lead = fits ? `  ${name}${name && "  "}` : "    ";
   const message =
-    via === DIRECT || told.message.includes(via) ? told.message : `${told.message} (${words.via(via)})`;
+    via === DIRECT || worded.message.includes(via) ? worded.message : `${worded.message} (${words.via(via)})`;
   yield screen.hang(lead, message);
   const indent = " ".repeat(widthOf(lead));
   const labelWidth = widest([words.stage.received, words.stage.effect]) + 2;
-  for (const { name, value } of exampleOf(told, words, Math.max(screen.width, LONGEST_WHOLE))) {
+  for (const { name, value } of exampleOf(worded, words, Math.max(screen.width, LONGEST_WHOLE))) {
     const label = indent + pad(screen.paint(words.stage[name], "quiet"), labelWidth);
     yield name === "outcome" ? screen.hang(label, value.join("")) : `${label}${screen.marked(value)}\n`;
   }

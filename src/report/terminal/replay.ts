@@ -1,5 +1,5 @@
 import type { Run, Trace } from "../../run/types.js";
-import { type Cause, causesOf, type Told } from "../causes.js";
+import { type Cause, causesOf, type WordedFinding } from "../causes.js";
 import { joined } from "../lists.js";
 import { type ReportOptions, WORDS, type Words } from "../options.js";
 import { changeText, circumstances, type Stage, stagesOf } from "../stages.js";
@@ -22,10 +22,10 @@ export function* renderReplay(run: Run, options: ReportOptions): Iterable<string
   }
   const causes = causesOf(run, options.language);
   // The steps above are each finding's example, and this is its replay.
-  const bare = (told: Told): Told => ({
-    ...told,
+  const bare = (worded: WordedFinding): WordedFinding => ({
+    ...worded,
     trace: undefined,
-    finding: { ...told.finding, replay: undefined },
+    finding: { ...worded.finding, replay: undefined },
   });
   const open = causes
     .filter((cause) => cause.accepted === undefined)

@@ -1,6 +1,6 @@
 import { printable } from "../../common/printable.js";
 import type { Run } from "../../run/types.js";
-import { type Cause, causesOf, placesOf } from "../causes.js";
+import { type Cause, causesOf, locationsOf } from "../causes.js";
 import { joined, someOf } from "../lists.js";
 import { matrixOf } from "../matrix.js";
 import { type ReportOptions, WORDS } from "../options.js";
@@ -77,7 +77,7 @@ export function* contextLines(
       .filter((cause) => cause.accepted !== undefined)
       .map((cause) => ({
         label: words.accepted,
-        text: `${joined([cause.rule, names(placesOf(cause), 3)])}: ${cause.accepted}`,
+        text: `${joined([cause.rule, names(locationsOf(cause), 3)])}: ${cause.accepted}`,
       })),
     ...(options.verbose ? limitsOf : briefLimitsOf)(run, options).map(({ kind, tools, text }) => ({
       label: words[kind],

@@ -3,9 +3,9 @@ import { differences } from "../../json/changes.js";
 import { valueAt } from "../../json/pointer.js";
 import { type Json, sameValue } from "../../json/value.js";
 import { type LayerMove, moveText } from "../../layers/moves.js";
-import { type Facts, SERVER_LAYER, type Trace } from "../../run/types.js";
+import { SERVER_LAYER, type Trace } from "../../run/types.js";
 import { type Aspect, behaviourDifference, DYNAMIC, maskWhere } from "../../trace/behaviour.js";
-import type { Hit } from "../rule.js";
+import type { HitOf } from "../rule.js";
 import { textOf } from "./contract-broken.js";
 
 export const baselineChanged = { id: "baseline-changed", severity: "error" } as const;
@@ -22,7 +22,7 @@ export function pairedTraces(old: RecordedTool | undefined, now: RecordedTool, p
     const before = recorded.get(traceKey(after));
     if (before === undefined || !sameValue(before.made, after.made)) return { after };
     if (!partial || after.received === undefined) return { before, after };
-    // One replayed sample can't show that a value varies, so the recording's word for it stands.
+    // One replayed sample can't show that a value varies, so what the baseline marks as dynamic stays so.
     const received = maskWhere(after.received, (path) => valueAt(before.received, path) === DYNAMIC);
     return { before, after: { ...after, received } };
   });
@@ -34,7 +34,10 @@ interface Context {
   traceOf(recorded: RecordedTrace): Trace | undefined;
 }
 
-export function* changesIn(pairs: Pair[], { schemaChanged, moves, traceOf }: Context): Iterable<Hit> {
+export function* changesIn(
+  pairs: Pair[],
+  { schemaChanged, moves, traceOf }: Context,
+): Iterable<HitOf<"baseline-changed">> {
   const schema = schemaChanged ? "changed" : "same";
   const changed = pairs.flatMap(({ before, after }) => {
     const aspect = before && behaviourDifference(before, after);
@@ -42,7 +45,7 @@ export function* changesIn(pairs: Pair[], { schemaChanged, moves, traceOf }: Con
   });
   const changedDirectly = new Set(changed.flatMap(({ after }) => (after.via ? [] : after.sample)));
   for (const { before, after, aspect } of changed) {
-    // A change in the server shows through every layer, and is told once.
+    // A change in the server shows through every layer, and is reported once.
     if (after.via && changedDirectly.has(after.sample)) continue;
     const trace = traceOf(after);
     const onTheWay = moves.filter(({ layer }) => layer === SERVER_LAYER || layer === after.via);
@@ -53,7 +56,9 @@ export function* changesIn(pairs: Pair[], { schemaChanged, moves, traceOf }: Con
   }
 }
 
-function whatChanged(aspect: Aspect, before: RecordedTrace, after: RecordedTrace): Facts[] {
+type Difference = { path?: string; before: string; after: string };
+
+function whatChanged(aspect: Aspect, before: RecordedTrace, after: RecordedTrace): Difference[] {
   if (aspect === "verdict") return [{ before: before.outcome, after: after.outcome }];
   if (aspect === "corrector") {
     return [{ before: before.correctedBy?.join(", ") ?? "", after: after.correctedBy?.join(", ") ?? "" }];

@@ -8,12 +8,13 @@ import type { Policy } from "../../policy/types.js";
 import { type ContractCase, DIRECT, SERVER_LAYER, type Tool, type Trace } from "../../run/types.js";
 import { receivedValue } from "../../run/values.js";
 import { isCorrection, steadyValue } from "../../trace/behaviour.js";
-import type { Hit, Rule } from "../rule.js";
+import type { RuleFacts } from "../../wording/facts.js";
+import type { HitOf, Rule } from "../rule.js";
 
-/** An invalid sample that got through says most, so it leads its finding. */
+/** An invalid sample that got through is the clearest example, so it leads its finding. */
 export const NOT_REJECTED = "not-rejected";
 
-export const contractBroken: Rule = {
+export const contractBroken: Rule<"contract-broken"> = {
   id: "contract-broken",
   severity: "error",
   check({ contract, tool, reference, traces }) {
@@ -25,9 +26,9 @@ export const contractBroken: Rule = {
     const policy = policyFor(contract, tool.name);
     const agreed = policy && reference && new AgreedPolicy(policy, tool, reference, traces);
     // A server that rejects the base sample rejects the others for that reason too.
-    const isTelling = ({ kind }: Breach) => !(tool.inconclusive && kind === "not-corrected");
+    const isReliable = ({ kind }: Breach) => !(tool.inconclusive && kind === "not-corrected");
 
-    const hitsOn = (trace: Trace): Hit[] => {
+    const hitsOn = (trace: Trace): HitOf<"contract-broken">[] => {
       const strays = correctedBy === undefined ? [] : strayCorrections(trace, correctedBy);
       if (strays.length > 0) return strays;
       const passesCorrector = [undefined, SERVER_LAYER, trace.via].includes(correctedBy);
@@ -37,21 +38,21 @@ export const contractBroken: Rule = {
       if (!agreed || !passesCorrector) return [];
       return agreed
         .breaches(trace)
-        .filter(isTelling)
+        .filter(isReliable)
         .map((breach) => policyHit(trace, breach, agreed.policy));
     };
 
     const direct = traces.filter((trace) => trace.via === DIRECT).flatMap(hitsOn);
-    const told = new Set(direct.map((hit) => hit.trace?.sample));
-    // The server's own breach shows through every layer, and is told once.
+    const reported = new Set(direct.map((hit) => hit.trace?.sample));
+    // The server's own breach shows through every layer, and is reported once.
     const swapped = traces
       .filter((trace) => trace.via !== DIRECT)
       .flatMap((trace) => hitsOn(trace).map((hit) => ({ layer: trace.via, ...hit })))
       .filter(
         (hit) =>
-          !told.has(hit.trace?.sample) || (hit.variant === "wrong-layer" && hit.layer !== SERVER_LAYER),
+          !reported.has(hit.trace?.sample) || (hit.variant === "wrong-layer" && hit.layer !== SERVER_LAYER),
       );
-    const leads = (hit: Hit) => Number(hit.variant === NOT_REJECTED);
+    const leads = (hit: HitOf<"contract-broken">) => Number(hit.variant === NOT_REJECTED);
     return direct.concat(swapped).sort((a, b) => leads(b) - leads(a));
   },
 };
@@ -59,38 +60,49 @@ export const contractBroken: Rule = {
 /** A value as a fact. An absent one is empty. */
 export const textOf = (value: Json | undefined) => (value === undefined ? "" : stringifyExact(value));
 
-function strayCorrections(trace: Trace, agreed: string): Hit[] {
+function strayCorrections(trace: Trace, agreed: string): HitOf<"contract-broken">[] {
   return trace.changes
     .filter((change) => change.layer !== agreed && isCorrection(change))
-    .map(({ path, layer }) => ({
-      trace,
-      path,
-      layer,
-      variant: "wrong-layer",
-      facts: { sample: trace.sample, layer, agreed },
-    }));
+    .map(
+      ({ path, layer }): HitOf<"contract-broken"> => ({
+        trace,
+        path,
+        layer,
+        variant: "wrong-layer",
+        facts: { sample: trace.sample, layer, agreed },
+      }),
+    );
 }
 
-function policyHit(trace: Trace, { kind, path, key, expected, received }: Breach, policy: Policy): Hit {
+function policyHit(
+  trace: Trace,
+  { kind, path, key, expected, received }: Breach,
+  policy: Policy,
+): HitOf<"contract-broken"> {
   const choice = key && policyAt(policy, path)[key];
-  const facts = {
+  const facts: RuleFacts["contract-broken"] = {
     sample: trace.sample,
-    ...(choice && { rule: `${key}: ${choice}` }),
-    ...(kind === "value" && { expected: textOf(expected), received: textOf(received) }),
+    rule: choice && `${key}: ${choice}`,
+    expected: kind === "value" ? textOf(expected) : undefined,
+    received: kind === "value" ? textOf(received) : undefined,
   };
   const isUnadvertised = kind === "value" && expected === undefined && choice === "default";
   return { trace, path, variant: isUnadvertised ? "unadvertised" : kind, facts };
 }
 
-function caseHits(trace: Trace, { expect, receive, sample }: ContractCase, tool: Tool): Hit[] {
+function caseHits(
+  trace: Trace,
+  { expect, receive, sample }: ContractCase,
+  tool: Tool,
+): HitOf<"contract-broken">[] {
   const outcome = seenOutcome(trace, expect, tool);
   if (outcome === undefined) return [];
   if (outcome !== expect) {
-    const handlerHeld = expect === "refused" && outcome === "handled" && trace.reply === undefined;
+    const wasIntercepted = expect === "refused" && outcome === "handled" && trace.reply === undefined;
     return [
       {
         trace,
-        variant: handlerHeld ? "case-authorized" : "case-verdict",
+        variant: wasIntercepted ? "case-authorized" : "case-verdict",
         facts: { sample, expect, outcome },
       },
     ];
@@ -105,7 +117,7 @@ function caseHits(trace: Trace, { expect, receive, sample }: ContractCase, tool:
   }));
 }
 
-/** Undefined where the trace doesn't show whether the expectation held. */
+/** Undefined where the trace doesn't show whether the expectation was met. */
 function seenOutcome(trace: Trace, expect: ContractCase["expect"], tool: Tool) {
   if (trace.outcome === "rejected") return "rejected";
   if (expect === "refused") {

@@ -2,11 +2,16 @@ import { type Baseline, RUNTIME_PARTS } from "../../contract/baseline.js";
 import { differences } from "../../json/changes.js";
 import { getOwn, type Json } from "../../json/value.js";
 import { type LayerMove, moveText } from "../../layers/moves.js";
-import type { ContractSummary, Facts, Finding } from "../../run/types.js";
+import type { ContractSummary, Finding } from "../../run/types.js";
+import type { FactsOf } from "../../wording/facts.js";
 
 const MOST_NAMED = 5;
 
-export function reviewDue(variant: string, facts: Facts, where: Partial<Finding> = {}): Finding {
+export function reviewDue(
+  variant: string,
+  facts: FactsOf<"review-due">,
+  where: Partial<Finding> = {},
+): Finding {
   return { rule: "review-due", severity: "warning", ...where, samples: [], variant, facts };
 }
 
@@ -33,9 +38,9 @@ export function toolsChanged(old: Baseline, now: Baseline, partial: boolean): Fi
       ["published-policy", before.publishedPolicy, after.publishedPolicy],
     ] as [string, Json?, Json?][];
     return parts.flatMap(([variant, a = {}, b = {}]) => {
-      const places = differences(a, b).map(({ path }) => path.slice(1));
-      const named = places.slice(0, MOST_NAMED).join(", ") + (places.length > MOST_NAMED ? ", …" : "");
-      return places.length > 0 ? reviewDue(variant, { places: named }, { tool }) : [];
+      const paths = differences(a, b).map(({ path }) => path.slice(1));
+      const named = paths.slice(0, MOST_NAMED).join(", ") + (paths.length > MOST_NAMED ? ", …" : "");
+      return paths.length > 0 ? reviewDue(variant, { places: named }, { tool }) : [];
     });
   });
   const gone = partial ? [] : Object.keys(old.tools).filter((tool) => !Object.hasOwn(now.tools, tool));

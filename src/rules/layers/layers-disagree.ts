@@ -2,19 +2,19 @@ import { type Difference, differences } from "../../json/changes.js";
 import { stringifyExact } from "../../json/text.js";
 import { DIRECT, type Trace } from "../../run/types.js";
 import { behaviourOf, isCorrection } from "../../trace/behaviour.js";
-import type { Hit, Rule, Subject } from "../rule.js";
+import type { HitOf, Rule, Subject } from "../rule.js";
 import { reachedServer } from "../trace/seen.js";
 import {
   comparedSamples,
   faultyPaths,
-  mendsIn,
+  layerOf,
   overlaps,
   ownCorrections,
   passedOn,
-  wayOf,
+  repairsIn,
 } from "./verdicts.js";
 
-export const layersDisagree: Rule = {
+export const layersDisagree: Rule<"layers-disagree"> = {
   id: "layers-disagree",
   severity: "warning",
   *check(subject) {
@@ -30,19 +30,19 @@ export const layersDisagree: Rule = {
 };
 
 /** The hit names the layer that did something: the one that changed the sample, or else the one that stopped it. */
-function onVerdict(passed: Trace, stopped: Trace, subject: Subject): Hit {
+function onVerdict(passed: Trace, stopped: Trace, subject: Subject): HitOf<"layers-disagree"> {
   const corrections = ownCorrections(passed);
-  const mend = mendsIn(passed, subject).find((change) => change.layer === passed.via);
-  const blamesPasser = stopped.via === DIRECT || mend !== undefined;
+  const repair = repairsIn(passed, subject).find((change) => change.layer === passed.via);
+  const blamesPasser = stopped.via === DIRECT || repair !== undefined;
   const [trace, other] = blamesPasser ? [passed, stopped] : [stopped, passed];
-  const hit: Hit = {
+  const hit: HitOf<"layers-disagree"> = {
     trace,
     layer: trace.via,
-    path: mend?.path ?? faultyPaths(trace, subject)[0] ?? trace.path ?? corrections[0]?.path,
+    path: repair?.path ?? faultyPaths(trace, subject)[0] ?? trace.path ?? corrections[0]?.path,
     variant: blamesPasser ? "passes" : "stops",
-    facts: { other: wayOf(other) },
+    facts: { other: layerOf(other) },
   };
-  if (mend !== undefined) return hit;
+  if (repair !== undefined) return hit;
   // Neither of these is wrong: checking is the server's duty, and `format` need not be asserted.
   if (passed.valid === false && !reachedServer(passed))
     return { ...hit, severity: "note", variant: "checks" };
@@ -51,7 +51,7 @@ function onVerdict(passed: Trace, stopped: Trace, subject: Subject): Hit {
   return wasRounded ? { ...hit, severity: "note" } : hit;
 }
 
-function* onArguments(a: Trace, b: Trace, { tool }: Subject): Iterable<Hit> {
+function* onArguments(a: Trace, b: Trace, { tool }: Subject): Iterable<HitOf<"layers-disagree">> {
   const bothSeen = a.evidence === "handler" && b.evidence === "handler";
   const final = (trace: Trace) => (bothSeen ? (behaviourOf(trace, tool).received ?? {}) : passedOn(trace));
   const touches = (trace: Trace, path: string) =>
@@ -60,17 +60,24 @@ function* onArguments(a: Trace, b: Trace, { tool }: Subject): Iterable<Hit> {
     const { path, before, after } = difference;
     if (touches(b, path)) yield argumentsHit(b, a, difference);
     else if (touches(a, path)) yield argumentsHit(a, b, { ...difference, before: after, after: before });
-    // The server makes a fresh value for each call, such as an id: no doing of either layer.
+    // The server makes a fresh value for each call, such as an id, so neither layer is at fault.
     else if (difference.kind !== "replaced") yield argumentsHit(b, a, difference);
   }
 }
 
 /** `after` is the value through `trace`, and `before` the one through `other`. */
-function argumentsHit(trace: Trace, other: Trace, { path, kind, before, after }: Difference): Hit {
-  const facts: Record<string, string> = { other: wayOf(other) };
-  if (after !== undefined) facts.value = stringifyExact(after);
-  if (before !== undefined) facts.expected = stringifyExact(before);
-  const hit = { trace, layer: trace.via, path, facts };
+function argumentsHit(
+  trace: Trace,
+  other: Trace,
+  { path, kind, before, after }: Difference,
+): HitOf<"layers-disagree"> {
+  const [value, expected] = [after, before].map((each) => (each === undefined ? each : stringifyExact(each)));
+  const hit: HitOf<"layers-disagree"> = {
+    trace,
+    layer: trace.via,
+    path,
+    facts: { other: layerOf(other), value, expected },
+  };
   if (kind === "rounded") return { ...hit, severity: "note", variant: "rounds" };
   return { ...hit, variant: before === undefined ? "fills" : after === undefined ? "drops" : "changes" };
 }

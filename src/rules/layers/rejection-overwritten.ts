@@ -3,9 +3,9 @@ import { receivedValue } from "../../run/values.js";
 import type { Rule, Subject } from "../rule.js";
 import { reachedServer } from "../trace/seen.js";
 import { undoesOwnNull } from "./own-null.js";
-import { comparedSamples, mendsIn, ownCorrections, passedOn } from "./verdicts.js";
+import { comparedSamples, ownCorrections, passedOn, repairsIn } from "./verdicts.js";
 
-export const rejectionOverwritten: Rule = {
+export const rejectionOverwritten: Rule<"rejection-overwritten"> = {
   id: "rejection-overwritten",
   severity: "error",
   *check(subject) {
@@ -19,10 +19,7 @@ export const rejectionOverwritten: Rule = {
         for (const change of overwrites(trace, rejecter, subject)) {
           if (subject.isAgreed(trace, change) || undoesOwnNull(trace, change, subject.layers)) continue;
           const { path, layer, before, after, cause } = change;
-          const known = Object.entries({ other: rejecter, before, after, cause }).filter(
-            ([, fact]) => fact !== undefined,
-          );
-          yield { trace, path, layer, facts: Object.fromEntries(known) as Record<string, string> };
+          yield { trace, path, layer, facts: { other: rejecter, before, after, cause } };
         }
       }
     }
@@ -35,5 +32,5 @@ function overwrites(trace: Trace, rejecter: string, subject: Subject): Change[] 
   if (trace.valid !== false) return rejecter === SERVER_LAYER ? ownCorrections(trace) : [];
   const final = trace.received === undefined ? passedOn(trace) : receivedValue(trace.received);
   const passes = reachedServer(trace) || subject.reference?.isValid(final);
-  return passes ? mendsIn(trace, subject).filter((change) => change.layer !== rejecter) : [];
+  return passes ? repairsIn(trace, subject).filter((change) => change.layer !== rejecter) : [];
 }

@@ -8,7 +8,7 @@ import { isClosed, membersOf, type Shape, Shapes, typesOf } from "../../schema/s
 import type { Schema } from "../../schema/types.js";
 import { mapSchema } from "../../schema/walk.js";
 
-/** Gravest first. */
+/** Most serious first. */
 export const SCHEMA_CHANGES = [
   "hidden",
   "required",

@@ -1,8 +1,8 @@
 import { getOwn } from "../../json/value.js";
-import type { Hit, Rule } from "../rule.js";
+import type { HitOf, Rule } from "../rule.js";
 import { SCHEMA_CHANGES, type SchemaChange, schemaChanges, shownShapes } from "./schema-changes.js";
 
-export const schemaRewritten: Rule = {
+export const schemaRewritten: Rule<"schema-rewritten"> = {
   id: "schema-rewritten",
   severity: "warning",
   *check({ tool, reference, layers }) {
@@ -11,13 +11,13 @@ export const schemaRewritten: Rule = {
       if (shown === undefined || reference === undefined) continue;
       const shapes = shownShapes(shown);
       if (shapes === undefined) yield { layer, variant: "broken" };
-      else yield* gravest(schemaChanges(reference.shapes, shapes), layer);
+      else yield* mostSerious(schemaChanges(reference.shapes, shapes), layer);
     }
   },
 };
 
-/** A host rewrites every field in the same way, so one hit tells it for the whole tool. */
-function gravest(changes: SchemaChange[], layer: string): Hit[] {
+/** A host rewrites every field in the same way, so one hit stands for the whole tool. */
+function mostSerious(changes: SchemaChange[], layer: string): HitOf<"schema-rewritten">[] {
   const [first] = changes.sort((a, b) => SCHEMA_CHANGES.indexOf(a.kind) - SCHEMA_CHANGES.indexOf(b.kind));
   if (first === undefined) return [];
   const { kind, path, keyword = "", before = "", after = "" } = first;

@@ -9,17 +9,17 @@ import type { Subject } from "../rule.js";
 
 const VERDICTS: Outcome[] = ["handled", "rejected", "refused"];
 
-/** Each sample that has a verdict through two ways or more, the direct one first. An error is no verdict. */
+/** Each sample that has a verdict on two or more routes, the direct one first. An error is no verdict. */
 export function comparedSamples({ traces }: Subject): [Trace, ...Trace[]][] {
   if (traces.every((trace) => trace.via === DIRECT)) return [];
-  // A sample with no arguments at all makes the least telling example.
+  // A sample with no arguments at all makes the least useful example.
   const rank = ({ via, made }: Trace) => (made === undefined ? 2 : 0) + (via === DIRECT ? 0 : 1);
   const judged = traces.filter(({ outcome }) => VERDICTS.includes(outcome)).sort((a, b) => rank(a) - rank(b));
   return [...groupBy(judged, (trace) => trace.sample).values()].filter((group) => group.length > 1);
 }
 
 /** The layer that a trace stands for in a comparison. */
-export const wayOf = ({ via }: Trace) => (via === DIRECT ? SERVER_LAYER : via);
+export const layerOf = ({ via }: Trace) => (via === DIRECT ? SERVER_LAYER : via);
 
 export const ownCorrections = ({ changes, via }: Trace) =>
   changes.filter((change) => change.layer === via && isCorrection(change));
@@ -39,7 +39,7 @@ export function faultyPaths({ made = "{}", valid }: Trace, { reference }: Subjec
 }
 
 /** The corrections, by any layer, of what was wrong with the sample. */
-export function mendsIn(trace: Trace, subject: Subject): Change[] {
+export function repairsIn(trace: Trace, subject: Subject): Change[] {
   const corrections = trace.changes.filter(isCorrection);
   const faulty = corrections.length > 0 ? faultyPaths(trace, subject) : [];
   return corrections.filter((change) => faulty.some((path) => overlaps(path, change.path)));

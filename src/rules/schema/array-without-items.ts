@@ -1,20 +1,20 @@
 import type { SchemaObject } from "../../schema/types.js";
 import type { Rule } from "../rule.js";
-import { hasType, hitAt, placesIn } from "./places.js";
+import { hasType, hitAt, subschemasOf } from "./subschemas.js";
 
-export const arrayWithoutItems: Rule = {
+export const arrayWithoutItems: Rule<"array-without-items"> = {
   id: "array-without-items",
   severity: "warning",
   *check(subject) {
     const shapes = subject.reference?.shapes;
     if (shapes === undefined) return;
-    for (const place of placesIn(subject)) {
-      const { node, parent, path } = place;
+    for (const subschema of subschemasOf(subject)) {
+      const { node, parent, path } = subschema;
       if (path === undefined || !hasType(node, "array")) continue;
       // A branch may lean on the schema around it for its items.
       const whole = parent?.path === path ? parent.node : node;
       const arrays = shapes.of(whole).filter((shape) => hasType(shape, "array"));
-      if (!describesItems(node) && !arrays.every(describesItems)) yield hitAt(place);
+      if (!describesItems(node) && !arrays.every(describesItems)) yield hitAt(subschema);
     }
   },
 };

@@ -2,8 +2,8 @@ import { stringifyExact } from "../../json/text.js";
 import { type Json, sameValue } from "../../json/value.js";
 import { defaultOf } from "../../schema/fields.js";
 import type { Rule } from "../rule.js";
-import { hitAt, propertiesIn } from "./places.js";
 import { type StatedDefault, statedDefaults } from "./stated-default.js";
+import { hitAt, propertiesIn } from "./subschemas.js";
 
 /** Where the description explains one of these, it stands for "choose for me". */
 const SENTINELS: Json[] = [0, -1, "auto", "default"];
@@ -12,7 +12,7 @@ const wordsOf = (text: string) => text.toLowerCase().match(/-?\w+(?:[.-]\w+)*/g)
 const spelling = (value: Json | undefined) =>
   typeof value === "string" && value.toLowerCase().replace(/[\s_-]/g, "");
 
-export const defaultContradictsProse: Rule = {
+export const defaultContradictsProse: Rule<"default-contradicts-prose"> = {
   id: "default-contradicts-prose",
   severity: "warning",
   *check(subject) {

@@ -1,7 +1,7 @@
 import type { Rule } from "../rule.js";
-import { hitWithin } from "./places.js";
+import { hitWithin } from "./subschemas.js";
 
-export const defaultDynamic: Rule = {
+export const defaultDynamic: Rule<"default-dynamic"> = {
   id: "default-dynamic",
   severity: "note",
   check: (subject) => (subject.tool.dynamicDefaults ?? []).map((at) => hitWithin(subject, at)),

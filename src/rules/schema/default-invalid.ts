@@ -3,29 +3,29 @@ import { defaultOf, fieldAt } from "../../schema/fields.js";
 import { allowsMember, allowsTypeOf } from "../../schema/shapes.js";
 import type { SchemaObject } from "../../schema/types.js";
 import type { Rule } from "../rule.js";
-import { hitAt, placesIn } from "./places.js";
+import { hitAt, subschemasOf } from "./subschemas.js";
 
 const PLAIN_KEYWORDS = new Set(["type", "enum", "default", "description", "title", "minimum", "maximum"]);
 
-export const defaultInvalid: Rule = {
+export const defaultInvalid: Rule<"default-invalid"> = {
   id: "default-invalid",
   severity: "error",
   *check(subject) {
     const { reference } = subject;
     if (reference === undefined) return;
-    for (const place of placesIn(subject)) {
-      const value = place.node.default;
-      if (value === undefined || plainlyFits(place.node, value)) continue;
-      const issue = reference.issuesUnder(place.node, value).find(
+    for (const subschema of subschemasOf(subject)) {
+      const value = subschema.node.default;
+      if (value === undefined || plainlyFits(subschema.node, value)) continue;
+      const issue = reference.issuesUnder(subschema.node, value).find(
         // A member that the default leaves out may have a default of its own.
         ({ keyword, path }) =>
           keyword !== "required" ||
-          place.path === undefined ||
-          defaultOf(fieldAt(reference.shapes, place.path + path, undefined).shapes) === undefined,
+          subschema.path === undefined ||
+          defaultOf(fieldAt(reference.shapes, subschema.path + path, undefined).shapes) === undefined,
       );
       if (issue === undefined) continue;
       yield {
-        ...hitAt(place, "default"),
+        ...hitAt(subschema, "default"),
         variant: value === null ? "null" : undefined,
         facts: { value: JSON.stringify(value), detail: `${issue.path.slice(1)} ${issue.message}`.trim() },
       };

@@ -2,10 +2,10 @@ import { stringifyExact } from "../../json/text.js";
 import { sameValue } from "../../json/value.js";
 import { defaultOf } from "../../schema/fields.js";
 import type { Rule } from "../rule.js";
-import { hitAt, propertiesIn } from "./places.js";
 import { statedDefaults } from "./stated-default.js";
+import { hitAt, propertiesIn } from "./subschemas.js";
 
-export const defaultOnlyInProse: Rule = {
+export const defaultOnlyInProse: Rule<"default-only-in-prose"> = {
   id: "default-only-in-prose",
   severity: "note",
   *check(subject) {

@@ -1,7 +1,7 @@
 import type { Rule } from "../rule.js";
-import { hitAt, isRequired, propertiesIn } from "./places.js";
+import { hitAt, isRequired, propertiesIn } from "./subschemas.js";
 
-export const defaultRequired: Rule = {
+export const defaultRequired: Rule<"default-required"> = {
   id: "default-required",
   severity: "warning",
   *check(subject) {

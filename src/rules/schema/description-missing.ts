@@ -1,11 +1,11 @@
 import { membersOf } from "../../schema/shapes.js";
 import type { Rule } from "../rule.js";
-import { hitAt, propertiesIn } from "./places.js";
+import { hitAt, propertiesIn } from "./subschemas.js";
 
 /** How a docstring or Markdown names a parameter: "`limit`", or "limit:" and "- limit (int)" opening a line. */
 const NAMED_IN_PROSE = /`([\w.-]+)`|^[ \t*-]*(?::param )?([\w.-]+)\** ?[:(]/gm;
 
-export const descriptionMissing: Rule = {
+export const descriptionMissing: Rule<"description-missing"> = {
   id: "description-missing",
   severity: "note",
   *check(subject) {

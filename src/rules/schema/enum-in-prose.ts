@@ -1,6 +1,6 @@
 import { membersOf, type Shape, typesOf } from "../../schema/shapes.js";
 import type { Rule } from "../rule.js";
-import { hitAt, propertiesIn } from "./places.js";
+import { hitAt, propertiesIn } from "./subschemas.js";
 
 const QUOTED = String.raw`["'\x60][\w./+-]+["'\x60]`;
 const BARE = String.raw`(?!(?:or|and)\b)\w(?:[\w+-]*\w)?`;
@@ -29,13 +29,13 @@ const BULLETS = new RegExp(
   String.raw`\b(?:one of|values|${CATEGORY})\b[^.:\n]{0,40}:((?:${BULLET}){2,})(?!\n[ \t]*[-*•])`,
   "i",
 );
-/** The list is a sample or holds only in one case, or the value is made of several of its words. */
+/** The list is a sample or applies only in one case, or the value is made of several of its words. */
 const OPEN_ENDED =
   /\be\.?g\b|\betc\b|\bex\.|example|such as|\blike\b|includ|\bcommon|\bother\b|\bcustom|\bany\b|\bif\b|separated|combin|\.\.\.|…/i;
 /** These are kinds of value, not values. */
 const KIND = /^(?:id|name|path|url|uri|number|string|email|username|uuid|sha|slug|branch|tag)$/i;
 
-export const enumInProse: Rule = {
+export const enumInProse: Rule<"enum-in-prose"> = {
   id: "enum-in-prose",
   severity: "note",
   *check(subject) {

@@ -1,6 +1,6 @@
 import { getOwn } from "../../json/value.js";
 import type { Rule } from "../rule.js";
-import { hitAt, propertiesIn } from "./places.js";
+import { hitAt, propertiesIn } from "./subschemas.js";
 
 const ISO = /\biso|rfc ?3339|yyyy|hh:mm/i;
 const LINK = /ur[il]|link|http|endpoint|href|주소|링크/i;
@@ -26,7 +26,7 @@ const EXPLAINS_FORM =
 /** Patterns that only ask for something other than blanks. */
 const NOT_BLANK = /^\^?(?:\.\*)?(?:\\S|\.)[+*]?(?:\.\*)?\$?$/;
 
-export const formatUnexplained: Rule = {
+export const formatUnexplained: Rule<"format-unexplained"> = {
   id: "format-unexplained",
   severity: "note",
   *check(subject) {

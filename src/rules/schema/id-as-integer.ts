@@ -1,12 +1,12 @@
 import { itemSchema, membersOf, type Shape } from "../../schema/shapes.js";
 import type { Rule } from "../rule.js";
-import { hasType, hitAt, propertiesIn } from "./places.js";
+import { hasType, hitAt, propertiesIn } from "./subschemas.js";
 
 /** `id`, `user_id`, `userIds`, `uid`, `hash`; not `grid` or `paid`. */
 const ID_NAME = /(?:^|[_.-])(?:u?id|U?ID|hash|snowflake)s?$|[a-z\d](?:I[dD]|Uid|Hash)s?$/;
 const ID_PROSE = /^(?:the |an? )?(?:[\w'-]+ ){0,2}(?:id|identifier|hash)(?: of\b|[.,]|$)|snowflake|64-bit/i;
 
-export const idAsInteger: Rule = {
+export const idAsInteger: Rule<"id-as-integer"> = {
   id: "id-as-integer",
   severity: "note",
   *check(subject) {

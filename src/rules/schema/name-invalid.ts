@@ -7,7 +7,7 @@ const lastByName = oncePer(
   (tools: readonly AuditedTool[]) => new Map(tools.map(({ tool }) => [tool.name, tool])),
 );
 
-export const nameInvalid: Rule = {
+export const nameInvalid: Rule<"name-invalid"> = {
   id: "name-invalid",
   severity: "warning",
   *check({ tool, tools }) {

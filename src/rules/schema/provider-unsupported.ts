@@ -2,7 +2,7 @@ import type { Rule } from "../rule.js";
 import { PROFILES } from "./profiles.js";
 import { breaches } from "./providers/checks.js";
 
-export const providerUnsupported: Rule = {
+export const providerUnsupported: Rule<"provider-unsupported"> = {
   id: "provider-unsupported",
   severity: "error",
   *check(subject) {

@@ -1,7 +1,7 @@
 import type { Rule } from "../rule.js";
-import { hitWithin } from "./places.js";
+import { hitWithin } from "./subschemas.js";
 
-export const refUnresolved: Rule = {
+export const refUnresolved: Rule<"ref-unresolved"> = {
   id: "ref-unresolved",
   severity: "error",
   *check(subject) {

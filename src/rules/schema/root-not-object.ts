@@ -1,7 +1,7 @@
 import { isObject } from "../../json/value.js";
 import type { Rule } from "../rule.js";
 
-export const rootNotObject: Rule = {
+export const rootNotObject: Rule<"root-not-object"> = {
   id: "root-not-object",
   severity: "error",
   *check({ tool: { inputSchema } }) {

@@ -1,13 +1,13 @@
 import { isObject } from "../../json/value.js";
 import { DIRECT, type Trace } from "../../run/types.js";
 import type { Shape } from "../../schema/shapes.js";
-import type { Hit, Rule } from "../rule.js";
+import type { HitOf, Rule } from "../rule.js";
 
 /** A heading such as "Args:", then a first entry such as "- query (string): …". */
 const DOCUMENTED =
   /^\W*(?:args|arguments|param(?:eter)?s)\W*:\W*?\n[\s*`-]*(?!none|no\b|ctx|context|returns?\b)([a-z_]\w*)[`*]* ?[:(]/im;
 
-export const schemaEmpty: Rule = {
+export const schemaEmpty: Rule<"schema-empty"> = {
   id: "schema-empty",
   severity: "warning",
   *check({ tool, reference, traces }) {
@@ -30,8 +30,8 @@ function describesMembers({ properties = {}, patternProperties, additionalProper
   );
 }
 
-/** Only `{}` tells: a tool without parameters may well refuse a stray key, or a call with no `arguments`. */
-function signIn(trace: Trace): Hit | undefined {
+/** Only `{}` is evidence: a tool without parameters may well refuse a stray key, or a call with no `arguments`. */
+function signIn(trace: Trace): HitOf<"schema-empty"> | undefined {
   if (trace.via !== DIRECT || trace.sent !== "{}") return undefined;
   if (trace.outcome === "rejected") return { variant: "rejected" };
   const filled = trace.changes.filter(({ before, path }) => before === undefined && path !== "");

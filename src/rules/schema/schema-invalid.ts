@@ -1,7 +1,7 @@
 import type { Rule } from "../rule.js";
-import { hitWithin } from "./places.js";
+import { hitWithin } from "./subschemas.js";
 
-export const schemaInvalid: Rule = {
+export const schemaInvalid: Rule<"schema-invalid"> = {
   id: "schema-invalid",
   severity: "error",
   *check(subject) {

@@ -2,7 +2,7 @@
 import { tryParseExact } from "../../json/text.js";
 import { getOwn, isNumeric, type Json } from "../../json/value.js";
 import { allowsTypeOf, membersOf, type Shape, typesOf } from "../../schema/shapes.js";
-import { hasType, type Property } from "./places.js";
+import { hasType, type Property } from "./subschemas.js";
 
 export interface StatedDefault {
   /** Absent where the text says something like "the current user". */

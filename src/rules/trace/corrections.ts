@@ -1,7 +1,9 @@
-// Each change is read once, here, so that exactly one rule speaks of it.
+// Each change is classified once, here, so that exactly one rule reports it.
+
 import type { Change, Trace } from "../../run/types.js";
 import { type Field, fieldAt } from "../../schema/fields.js";
 import type { Reference } from "../../schema/reference.js";
+import type { ChangeFacts } from "../../wording/facts.js";
 import type { Hit, Subject } from "../rule.js";
 import { type Meaning, meaningOf } from "./meaning.js";
 import { valueBefore } from "./seen.js";
@@ -25,15 +27,10 @@ export function corrections(subject: Subject, ...meanings: Meaning[]): Correctio
   return all.filter(({ meaning }) => meanings.includes(meaning));
 }
 
-export function hitOf({ trace, change }: Correction, more?: Hit): Hit {
+export function hitOf({ trace, change }: Correction, more?: Hit): Hit<ChangeFacts> & { facts: ChangeFacts } {
   const { path, layer, before, after, inferred } = change;
-  const facts = {
-    ...(inferred && { shownBy: inferred.sameAs ? "same-action" : "action" }),
-    ...(before !== undefined && { before }),
-    ...(after !== undefined && { after }),
-    ...more?.facts,
-  };
-  return { path, layer, trace, ...more, facts };
+  const shownBy = inferred && (inferred.sameAs ? "same-action" : "action");
+  return { path, layer, trace, ...more, facts: { shownBy, before, after } };
 }
 
 function readAll(subject: Subject, reference: Reference): Correction[] {

@@ -3,7 +3,7 @@ import { defaultOf } from "../../schema/fields.js";
 import type { Rule } from "../rule.js";
 import { corrections, hitOf } from "./corrections.js";
 
-export const defaultDiffers: Rule = {
+export const defaultDiffers: Rule<"default-differs"> = {
   id: "default-differs",
   severity: "error",
   *check(subject) {
@@ -18,7 +18,8 @@ export const defaultDiffers: Rule = {
     for (const fill of fills) {
       const advertised = stringifyExact(defaultOf(fill.field.shapes) ?? null);
       if (transforms.has(`${fill.change.path} ${advertised} ${fill.change.after}`)) continue;
-      yield hitOf(fill, { facts: { default: advertised } });
+      const hit = hitOf(fill);
+      yield { ...hit, facts: { ...hit.facts, default: advertised } };
     }
   },
 };

@@ -12,21 +12,22 @@ import type { Rule } from "../rule.js";
 import { reachedServer } from "./seen.js";
 
 /** Other generated samples leave out the same fields again. */
-const TELLING = new Set([undefined, BASE_SCENARIO, "missing", "valid", "empty"]);
+const SCENARIOS_CHECKED = new Set([undefined, BASE_SCENARIO, "missing", "valid", "empty"]);
 const ROOT_FIELD = /^\/properties\/[^/]*$/;
 
-export const defaultNotApplied: Rule = {
+export const defaultNotApplied: Rule<"default-not-applied"> = {
   id: "default-not-applied",
   severity: "note",
   *check({ tool, traces, reference }) {
     if (reference === undefined || traces.length === 0) return;
-    const places = defaultPlaces(reference.schema);
-    if (places.length === 0) return;
+    const pointers = defaultPointers(reference.schema);
+    if (pointers.length === 0) return;
     // Where only the root's own fields have defaults, values with the same keys lack the same ones.
-    const keysSeen = places.every((at) => ROOT_FIELD.test(at)) ? new Set<string>() : undefined;
+    const keysSeen = pointers.every((at) => ROOT_FIELD.test(at)) ? new Set<string>() : undefined;
     const found = new Set<string>();
     for (const trace of traces) {
-      if (trace.received === undefined || !TELLING.has(trace.scenario) || !reachedServer(trace)) continue;
+      if (trace.received === undefined || !SCENARIOS_CHECKED.has(trace.scenario) || !reachedServer(trace))
+        continue;
       // After a validator's output, the handler may still apply the default itself.
       if (trace.evidence !== "handler") continue;
       const received = receivedValue(trace.received);
@@ -44,12 +45,12 @@ export const defaultNotApplied: Rule = {
   },
 };
 
-function defaultPlaces(schema: Schema): string[] {
-  const places: string[] = [];
+function defaultPointers(schema: Schema): string[] {
+  const pointers: string[] = [];
   walkSchema(schema, (node, at) => {
-    if (node.default !== undefined) places.push(at);
+    if (node.default !== undefined) pointers.push(at);
   });
-  return places;
+  return pointers;
 }
 
 /** The defaults that `value` lacks. A null default means no more than absence does. */

@@ -2,11 +2,13 @@ import { isWithin } from "../../json/pointer.js";
 import { SERVER_LAYER, type Trace } from "../../run/types.js";
 import { receivedValue, sentValue } from "../../run/values.js";
 import type { Reference } from "../../schema/reference.js";
-import type { Hit, Rule } from "../rule.js";
+import type { HitOf, Rule } from "../rule.js";
 import { issueHits } from "./accepted.js";
 import { isSentFormatValid, isSentValid, reachedServer } from "./seen.js";
 
-export const invalidAccepted: Rule = {
+type Hit = HitOf<"invalid-accepted">;
+
+export const invalidAccepted: Rule<"invalid-accepted"> = {
   id: "invalid-accepted",
   severity: "error",
   *check({ traces, reference }) {
@@ -16,7 +18,7 @@ export const invalidAccepted: Rule = {
       if (trace.carried) yield* wentOut(trace, reference);
       if (trace.received === undefined) continue;
       if (!isSentValid(trace, reference))
-        yield* stillWrong(trace, reference, false).map((hit) => noFurtherThanSeen(trace, hit));
+        yield* stillWrong(trace, reference, false).map((hit) => downgradeIfCutShort(trace, hit));
       else if (!isSentFormatValid(trace, reference)) {
         for (const hit of stillWrong(trace, reference, true))
           yield { ...hit, severity: "note", variant: "format" };
@@ -32,13 +34,13 @@ function* wentOut(trace: Trace, reference: Reference): Iterable<Hit> {
   for (const { path, as } of trace.carried ?? []) {
     const own = issues.filter((issue) => isWithin(issue.path, path) || isWithin(path, issue.path));
     for (const hit of issueHits(trace, sent, own)) {
-      yield { ...hit, facts: { ...hit.facts, shownBy: "action", ...(as && { as }) } };
+      yield { ...hit, facts: { ...hit.facts, shownBy: "action", as: as || undefined } };
     }
   }
 }
 
 /** The sandbox cuts a call short at its first refused action, so a later check by hand can't be ruled out. */
-function noFurtherThanSeen({ evidence, reply }: Trace, hit: Hit): Hit {
+function downgradeIfCutShort({ evidence, reply }: Trace, hit: Hit): Hit {
   const isCutShort = evidence === "validator" && (reply === "isError" || reply === "rpc-error");
   return isCutShort ? { ...hit, severity: "warning", variant: "validator" } : hit;
 }

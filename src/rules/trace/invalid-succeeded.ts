@@ -4,7 +4,7 @@ import type { Rule } from "../rule.js";
 import { issueHits } from "./accepted.js";
 import { isSentValid } from "./seen.js";
 
-export const invalidSucceeded: Rule = {
+export const invalidSucceeded: Rule<"invalid-succeeded"> = {
   id: "invalid-succeeded",
   severity: "warning",
   *check({ traces, reference, corrected }) {

@@ -2,7 +2,7 @@ import { isClosed } from "../../schema/shapes.js";
 import type { Rule } from "../rule.js";
 import { corrections, hitOf } from "./corrections.js";
 
-export const keyDropped: Rule = {
+export const keyDropped: Rule<"key-dropped"> = {
   id: "key-dropped",
   severity: "warning",
   *check(subject) {

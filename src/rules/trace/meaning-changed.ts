@@ -1,7 +1,7 @@
 import type { Rule } from "../rule.js";
 import { type Correction, corrections, hitOf } from "./corrections.js";
 
-export const meaningChanged: Rule = {
+export const meaningChanged: Rule<"meaning-changed"> = {
   id: "meaning-changed",
   severity: "error",
   check: (subject) =>
@@ -10,5 +10,5 @@ export const meaningChanged: Rule = {
       .map((each) => hitOf(each, { variant: each.meaning === "string-parsed" ? "parsed" : undefined })),
 };
 
-/** The most telling example of all. */
+/** The clearest example of harm, so it leads its finding. */
 const isInversion = ({ change }: Correction) => change.before === '"false"' && change.after === "true";

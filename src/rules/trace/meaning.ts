@@ -15,7 +15,7 @@ export type Meaning =
   /** What the schema advertises, such as an omitted field's default. */
   | "expected"
   /** The second half of a rename. */
-  | "told-elsewhere"
+  | "rename-target"
   | "other-default"
   | "unadvertised-fill"
   | "unknown-key-dropped"
@@ -29,7 +29,7 @@ export type Meaning =
   | "valid-changed"
   | "rounded";
 
-export interface Case {
+export interface SeenChange {
   audited: AuditedTool;
   reference: Reference;
   trace: Trace;
@@ -39,7 +39,7 @@ export interface Case {
   whole: Json;
 }
 
-export function meaningOf(seen: Case): Meaning {
+export function meaningOf(seen: SeenChange): Meaning {
   const { change, field } = seen;
   if (change.kind === "rounded") return "rounded";
   const [before, after] = [change.before, change.after].map((text) =>
@@ -61,7 +61,7 @@ export function meaningOf(seen: Case): Meaning {
 }
 
 /** The library shows a value between its published correction and the author's transform. Only the latter is judged. */
-function afterCorrection(seen: Case, before?: Json, after?: Json): Meaning | undefined {
+function afterCorrection(seen: SeenChange, before?: Json, after?: Json): Meaning | undefined {
   const { audited, trace, change, field } = seen;
   const step = trace.steps.find(({ stage, layer }) => stage === "corrected" && layer === change.layer);
   if (audited.tool.policy === undefined || change.layer !== SERVER_LAYER || !step?.value) return undefined;
@@ -72,17 +72,17 @@ function afterCorrection(seen: Case, before?: Json, after?: Json): Meaning | und
   return after !== undefined && isDefault(seen, after) ? undefined : "valid-changed";
 }
 
-function fillMeaning(seen: Case, value: Json): Meaning {
+function fillMeaning(seen: SeenChange, value: Json): Meaning {
   const { trace, change, field } = seen;
   if (isDefault(seen, value)) return "expected";
-  if (trace.changes.some((dropped) => isMove(dropped, change))) return "told-elsewhere";
+  if (trace.changes.some((dropped) => isMove(dropped, change))) return "rename-target";
   if (value === "undefined" || (value === null && field.required)) return "meaning-lost";
   if (field.shapes.some((shape) => shape.default !== undefined)) return "other-default";
   // Null is how some languages spell an absent field.
   return value === null ? "expected" : "unadvertised-fill";
 }
 
-const isDefault = ({ audited, change, field }: Case, value: Json) =>
+const isDefault = ({ audited, change, field }: SeenChange, value: Json) =>
   isAdvertisedDefault(value, field.shapes, change.path, audited);
 
 const fold = (text: string) => text.trim().toLowerCase();
@@ -107,7 +107,7 @@ function isMove(dropped: Change, fill: Change): boolean {
 }
 
 /** A dropped value may also equal a sibling's default by chance. */
-function isAlias(seen: Case): boolean {
+function isAlias(seen: SeenChange): boolean {
   return seen.trace.changes.some((fill) => {
     if (!isMove(seen.change, fill)) return false;
     const field = fieldAt(seen.reference.shapes, fill.path, seen.whole);
@@ -115,7 +115,7 @@ function isAlias(seen: Case): boolean {
   });
 }
 
-function isValidAt({ reference, whole, change }: Case): boolean {
+function isValidAt({ reference, whole, change }: SeenChange): boolean {
   if (reference.isFormatValid(whole)) return true;
   return !reference.issues(whole, { formats: true }).some(({ path }) => isWithin(path, change.path));
 }

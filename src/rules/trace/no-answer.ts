@@ -1,7 +1,7 @@
 import type { Rule } from "../rule.js";
 import { reachedServer } from "./seen.js";
 
-export const noAnswer: Rule = {
+export const noAnswer: Rule<"no-answer"> = {
   id: "no-answer",
   severity: "error",
   check: ({ traces }) =>

@@ -1,7 +1,7 @@
 import type { Rule } from "../rule.js";
 import { reachedServer } from "./seen.js";
 
-export const serverCrashed: Rule = {
+export const serverCrashed: Rule<"server-crashed"> = {
   id: "server-crashed",
   severity: "error",
   check: ({ traces }) =>

@@ -1,7 +1,7 @@
 import type { Rule } from "../rule.js";
 import { corrections, hitOf } from "./corrections.js";
 
-export const validChanged: Rule = {
+export const validChanged: Rule<"valid-changed"> = {
   id: "valid-changed",
   severity: "warning",
   check: (subject) =>

@@ -8,7 +8,7 @@ import type { Reference } from "../../schema/reference.js";
 import type { Rule } from "../rule.js";
 import { isSentFormatValid, isSentValid, reachedServer } from "./seen.js";
 
-export const validRejected: Rule = {
+export const validRejected: Rule<"valid-rejected"> = {
   id: "valid-rejected",
   severity: "warning",
   *check({ traces, reference, corrected }) {

@@ -2,7 +2,7 @@ import { undoesOwnNull } from "../layers/own-null.js";
 import type { Rule } from "../rule.js";
 import { corrections, hitOf } from "./corrections.js";
 
-export const valueConverted: Rule = {
+export const valueConverted: Rule<"value-converted"> = {
   id: "value-converted",
   severity: "warning",
   check: (subject) =>

@@ -2,7 +2,7 @@ import { HANDSHAKE_PROTOCOL } from "../../mcp/types.js";
 import { SERVER_LAYER } from "../../run/types.js";
 import type { Rule } from "../rule.js";
 
-export const wrongErrorChannel: Rule = {
+export const wrongErrorChannel: Rule<"wrong-error-channel"> = {
   id: "wrong-error-channel",
   severity: "note",
   check({ traces, layers }) {

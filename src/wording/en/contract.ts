@@ -1,6 +1,6 @@
-import type { Finding } from "../../run/types.js";
+import type { Facts, Finding } from "../../run/types.js";
 import { oneOf } from "../sentences.js";
-import type { NoticeText, RuleText } from "../types.js";
+import type { RuleTexts } from "../types.js";
 import { count, field, toolsThat } from "./phrases.js";
 
 const shown = (text: string | undefined) => text || "absent";
@@ -16,7 +16,7 @@ const BREACHES: Record<string, [string, string]> = {
   "case-value": ["receives other values than a case says", "receive other values than their cases say"],
 };
 
-const difference = oneOf(
+const difference = oneOf<"baseline-changed">(
   {
     verdict: ({ sample, before, after }, finding) =>
       `${sample} was ${before}${through(finding)}, and is now ${after}.`,
@@ -45,7 +45,10 @@ export const rules = {
     headline: ({ variant = "" }, tools) =>
       toolsThat(
         tools,
-        ...(BREACHES[variant] ?? ["corrects otherwise than agreed", "correct otherwise than agreed"]),
+        ...(BREACHES[variant] ?? [
+          "makes corrections that differ from the agreed ones",
+          "make corrections that differ from the agreed ones",
+        ]),
       ),
     message: oneOf(
       {
@@ -58,7 +61,7 @@ export const rules = {
         unadvertised: ({ sample, received }, finding) =>
           `For ${sample}${through(finding)}, ${field(finding)} was filled with ${received}, but the contract fills only advertised defaults.`,
         attested: ({ sample, rule }, finding) =>
-          `For ${sample}, the evidence log shows ${field(finding)} treated otherwise than agreed${under(rule)}.`,
+          `For ${sample}, the evidence log shows ${field(finding)} not treated as agreed${under(rule)}.`,
         "wrong-layer": ({ sample, layer, agreed }, finding) =>
           `${layer} changed ${field(finding)} in ${sample}, but only ${agreed} may correct.`,
         "case-verdict": ({ sample, expect, outcome }, finding) =>
@@ -80,7 +83,7 @@ export const rules = {
   "baseline-changed": {
     summary: "A sample's verdict, final arguments or correcting layer differs from the recorded one.",
     why: "Behaviour can change while the schema stays the same, and then no caller is told.",
-    headline: (_, tools) => `${toolsThat(tools, "behaves", "behave")} otherwise than in the baseline`,
+    headline: (_, tools) => `${toolsThat(tools, "behaves", "behave")} differently from the baseline`,
     message: (finding) => {
       const { schema, moved } = finding.facts ?? {};
       const context = schema === "changed" ? "The schema changed too." : "The schema is the same.";
@@ -117,18 +120,19 @@ export const rules = {
       "Review the change with the owners, then run with --update-baseline.",
     ),
   },
-} satisfies Record<string, RuleText>;
+} satisfies Partial<RuleTexts>;
 
 export const notices = {
-  "baseline-absent": ({ file }) => `There is no baseline yet. --update-baseline records one in ${file}.`,
-  "baseline-written": ({ file }) => `The baseline was recorded in ${file}.`,
-  "baseline-not-written": ({ file }) => `No sample was sent, so ${file} is left as it is.`,
-  "baseline-lacks": (facts) =>
+  "baseline-absent": ({ file }: Facts<"file">) =>
+    `There is no baseline yet. --update-baseline records one in ${file}.`,
+  "baseline-written": ({ file }: Facts<"file">) => `The baseline was recorded in ${file}.`,
+  "baseline-not-written": ({ file }: Facts<"file">) => `No sample was sent, so ${file} is left as it is.`,
+  "baseline-lacks": (facts: Facts<"count">) =>
     `The baseline has no recording of ${count(Number(facts.count), "trace")}. --update-baseline adds what is new.`,
   "contract-narrowed": () => "This run covers only part of the contract.",
-  "evidence-joined": ({ file, joined, missing }) =>
+  "evidence-joined": ({ file, joined, missing }: Facts<"file" | "joined" | "missing">) =>
     `The supplier's log ${file} attests ${count(Number(joined), "trace")}, whose inside argproof did not see.` +
     (missing === "0" ? "" : ` It has no record of ${missing} more.`),
-  "evidence-contradicted": ({ count: amount, sample }) =>
+  "evidence-contradicted": ({ count: amount, sample }: Facts<"count" | "sample">) =>
     `The log contradicts what argproof saw of ${count(Number(amount), "trace")}, such as ${sample}. Those records were not used.`,
-} satisfies Record<string, NoticeText>;
+};

@@ -1,3 +1,4 @@
+import type { RuleTexts } from "../types.js";
 import * as acceptance from "./acceptance.js";
 import * as contract from "./contract.js";
 import * as layers from "./layers.js";
@@ -7,7 +8,7 @@ import * as sandbox from "./sandbox.js";
 import * as schema from "./schema.js";
 import * as server from "./server.js";
 
-export const rules = { ...server.rules, ...layers.rules, ...contract.rules, ...schema.rules };
+export const rules: RuleTexts = { ...server.rules, ...layers.rules, ...contract.rules, ...schema.rules };
 
 export const notices = {
   ...modes.notices,

@@ -1,11 +1,12 @@
-import { type Facts, type Finding, SERVER_LAYER } from "../../run/types.js";
-import type { NoticeText, RuleText } from "../types.js";
-import { byVariant, type Variants } from "../variants.js";
+import { type Facts, SERVER_LAYER } from "../../run/types.js";
+import type { FactsOf, FindingOf } from "../facts.js";
+import type { RuleTexts } from "../types.js";
+import { byVariant, type Parts, type Variants } from "../variants.js";
 import { count, field } from "./phrases.js";
 
 const layerName = (id = SERVER_LAYER) => (id === SERVER_LAYER ? "the server" : id);
 
-function partsOf(finding: Finding): Facts {
+function partsOf(finding: FindingOf<"layers-disagree">): Parts {
   const other = finding.facts?.other === SERVER_LAYER ? "a direct call" : (finding.facts?.other ?? "");
   return { ...finding.facts, layer: layerName(finding.layer), other, field: field(finding) };
 }
@@ -108,7 +109,7 @@ const REWRITE_FIXES: Record<string, string> = {
   closed: 'Set "additionalProperties": false on the server too, and enforce it.',
 };
 
-function overwrite({ before, after }: Facts, name: string): string {
+function overwrite({ before, after }: FactsOf<"rejection-overwritten">, name: string): string {
   if (before === undefined) return `fills ${name} with ${after}`;
   return after === undefined ? `drops ${name} (${before})` : `turns ${name} from ${before} into ${after}`;
 }
@@ -146,8 +147,9 @@ export const rules = {
     fix: ({ variant = "" }) =>
       `${REWRITE_FIXES[variant] ?? "Repeat in the tool's description what the model must know, or change the host's settings."}\nThe JSON report has the shown schema, under the layer's shownSchemas.`,
   },
-} satisfies Record<string, RuleText>;
+} satisfies Partial<RuleTexts>;
 
 export const notices = {
-  "layer-failed": ({ layer, sample, detail }) => `${layer} gave no verdict on ${sample}. ${detail}`,
-} satisfies Record<string, NoticeText>;
+  "layer-failed": ({ layer, sample, detail }: Facts<"layer" | "sample" | "detail">) =>
+    `${layer} gave no verdict on ${sample}. ${detail}`,
+};

@@ -1,4 +1,4 @@
-import type { NoticeText } from "../types.js";
+import type { Facts } from "../../run/types.js";
 
 const HOW_TO_GO_LIVE = "To run its real handlers, name them with --live (given samples) or --live-generated.";
 const ASK_FOR_EXAMPLE =
@@ -8,33 +8,35 @@ export const notices = {
   "not-held:no-tap": () =>
     "No tap answered: the server is not on a Node or Python SDK that the tap knows, or its start-up drops the tap's environment.",
   "not-held:own-dispatcher": () =>
-    "The server dispatches calls with its own code, so its handlers can't be held.",
+    "The server dispatches calls with its own code, so argproof can't intercept its handlers.",
   "not-held:dispatcher-replaced": () =>
-    "The server replaces the SDK's tools/call handler, so its handlers can't be held.",
+    "The server replaces the SDK's tools/call handler, so argproof can't intercept its handlers.",
   "not-held:method-overridden": () =>
-    "The server overrides an SDK method on the way to its handlers, so they can't be held.",
+    "The server overrides an SDK method on the way to its handlers, so argproof can't intercept them.",
   "not-held:transport-wrapped": () =>
-    "The server's own code sees a call before the SDK does, so its handlers can't be held.",
-  "not-held:middleware": () => "The server has middleware on tools/call, so its handlers can't be held.",
-  "not-held:unknown-tool": () => "The tool is listed, but the tap found no handler of it to hold.",
+    "The server's own code sees a call before the SDK does, so argproof can't intercept its handlers.",
+  "not-held:middleware": () =>
+    "The server has middleware on tools/call, so argproof can't intercept its handlers.",
+  "not-held:unknown-tool": () => "The tool is listed, but the tap found no handler to intercept.",
   "not-held:canary-failed": () =>
-    "A trial call did not stop where the tap holds handlers, so none counts as held.",
+    "The tap failed to intercept a trial call, so it is not relied on for any handler.",
   "remote-server": () =>
-    `A server at a URL can't be held or confined. Give the command that serves it after --. ${HOW_TO_GO_LIVE}`,
+    `argproof can't intercept or sandbox a remote server. Give the command that serves it after --. ${HOW_TO_GO_LIVE}`,
   "http-unconfined": () =>
     `The sandbox has no network, so it takes stdio servers only. Audit this one over stdio. ${HOW_TO_GO_LIVE}`,
   "generated-not-sent": () =>
     "Generated samples were not sent. --live-generated sends them to the real handler.",
   "nothing-live": () =>
     "The handler did not run: --live sends only given samples and contract cases, and there were none.",
-  "base-failed": ({ sample }) => `The base sample ${sample} did not get to the handler. ${ASK_FOR_EXAMPLE}`,
-  "base-unseen": ({ sample }) =>
+  "base-failed": ({ sample }: Facts<"sample">) =>
+    `The base sample ${sample} did not get to the handler. ${ASK_FOR_EXAMPLE}`,
+  "base-unseen": ({ sample }: Facts<"sample">) =>
     `The base sample ${sample} got an error, so other errors prove nothing. ${ASK_FOR_EXAMPLE}`,
   "schema-unusable": () => "No samples could be made, since the schema has a fault.",
   "schema-too-slow": () =>
     "Checking values against the schema took too long. The usual causes are a pattern that backtracks, and unions or references that multiply.",
   "tool-changed": () => "The tool changed or vanished during the audit. It was judged by its first listing.",
-  "tools-added": ({ tools }) =>
+  "tools-added": ({ tools }: Facts<"tools">) =>
     `These tools were added during the audit, and were not checked: ${tools}. Register them before the server connects.`,
   "stdout-noise:glued": () =>
     "The server wrote text on stdout with no line end before a message. argproof read past it, but the SDK's client loses that message. Log to stderr.",
@@ -42,13 +44,13 @@ export const notices = {
     "The server, or what starts it, wrote lines on stdout that are no MCP messages. Some hosts report them as errors. Log to stderr.",
   "not-json": () => "Not sent: the text is not JSON, so only a host can take it.",
   "answered-before-handler": () => "A successful result came, though the handler was not entered.",
-  "no-verdict": () => "The server asked for more input, in place of an answer.",
-  "calls-lost": ({ detail }) => `Some calls got no verdict: ${detail}`,
+  "no-verdict": () => "The server asked for more input instead of answering.",
+  "calls-lost": ({ detail }: Facts<"detail">) => `Some calls got no verdict: ${detail}`,
   "unsent:not-held": () =>
-    "Some samples were not sent: after a restart, or as another principal, the tool was not listed or not held.",
+    "Some samples were not sent: after a restart, or as another principal, the tool was not listed or could not be intercepted.",
   "unsent:too-many-failures": () => "Some samples were not sent, after too many crashes or hangs.",
   "unsent:no-restart": () => "Some samples were not sent: the server did not start again.",
-  "unexplained-crash": ({ detail }) =>
-    `The server ended during the audit, and no single sample ends it again. It ${detail}`,
-  "restart-failed": ({ detail }) => `The server did not start again. ${detail}`,
-} satisfies Record<string, NoticeText>;
+  "unexplained-crash": ({ detail }: Facts<"detail">) =>
+    `The server ended during the audit, and no single sample reproduces that. It ${detail}`,
+  "restart-failed": ({ detail }: Facts<"detail">) => `The server did not start again. ${detail}`,
+};

@@ -1,4 +1,4 @@
-import type { Facts } from "../../run/types.js";
+import type { FactsOf } from "../facts.js";
 import { PROVIDER_CODE, type RestrictionKind, restrictionKind, withCode } from "../schema-fixes.js";
 import type { RuleText } from "../types.js";
 import { toolsThat } from "./phrases.js";
@@ -12,14 +12,17 @@ const AMOUNTS: Record<string, string> = {
   "long-enum-characters": "characters in one long enum",
 };
 
-const over = ({ found = "", amount, max }: Facts) =>
+const over = ({ found = "", amount, max }: FactsOf<"provider-unsupported">) =>
   `${amount} ${AMOUNTS[found] ?? found}, over the limit of ${max}`;
 
 const IN_PROSE = "Check it in the server, and say it in the description.";
 const FLAT_ROOT = "Keep the root a plain object, and move the choice into a field.";
 
 /** What tools have in common, the advice, and what one finding saw where that says more. */
-const TEXTS: Record<RestrictionKind, [shared: string, advice: string, one?: (facts: Facts) => string]> = {
+const TEXTS: Record<
+  RestrictionKind,
+  [shared: string, advice: string, one?: (facts: FactsOf<"provider-unsupported">) => string]
+> = {
   "tool-name": ["a name", "Rename the tool.", ({ found }) => `a tool name that doesn't match ${found}`],
   "field-name": [
     "a field name",
@@ -67,7 +70,7 @@ const TEXTS: Record<RestrictionKind, [shared: string, advice: string, one?: (fac
   "allof-members": ['a nested or conflicting "allOf"', "Merge the members into one object."],
   size: ["a size", "Split the tool, or trim its schema.", over],
   "request-size": [
-    "a place in the list",
+    "a position in the list",
     "Send fewer tools in one request, or trim their schemas.",
     (facts) => `one request with the tools up to this one: ${over(facts)}`,
   ],
@@ -78,10 +81,10 @@ const OWN_VERBS: Record<string, string> = {
   "empty-object": "never fills",
 };
 
-const verb = (kind: string, facts: Facts = {}) =>
+const verb = (kind: string, facts: FactsOf<"provider-unsupported"> = {}) =>
   OWN_VERBS[kind] ?? (facts.evidence === "reported" ? "is reported to refuse" : "refuses");
 
-export const providerUnsupported: RuleText = {
+export const providerUnsupported: RuleText<"provider-unsupported"> = {
   summary: "A provider or host named with --profile refuses something in the tool's definition.",
   why: "One such tool can fail every request of a conversation, and take all the other tools with it.",
   headline(finding, tools) {
@@ -94,8 +97,8 @@ export const providerUnsupported: RuleText = {
     const { layer, path, facts = {} } = finding;
     const kind = restrictionKind(finding);
     const [shared, , one] = TEXTS[kind];
-    const place = path ? `${path.slice(1)}: ` : "";
-    return `${place}${layer} ${verb(kind, facts)} ${one?.(facts) ?? shared} (${facts.source}, ${facts.date}).`;
+    const field = path ? `${path.slice(1)}: ` : "";
+    return `${field}${layer} ${verb(kind, facts)} ${one?.(facts) ?? shared} (${facts.source}, ${facts.date}).`;
   },
   fix(finding) {
     const kind = restrictionKind(finding);

@@ -1,11 +1,11 @@
-import type { Finding } from "../../run/types.js";
+import type { Facts, Finding } from "../../run/types.js";
 import { CODE, withCode } from "../schema-fixes.js";
-import type { NoticeText, RuleText } from "../types.js";
+import type { RuleTexts } from "../types.js";
 import { count, toolsThat } from "./phrases.js";
 import { providerUnsupported } from "./providers.js";
 
-const place = ({ schemaPath }: Finding) => schemaPath || "the schema";
-const field = (finding: Finding) => finding.path?.slice(1) ?? place(finding);
+const schemaLocation = ({ schemaPath }: Finding) => schemaPath || "the schema";
+const field = (finding: Finding) => finding.path?.slice(1) ?? schemaLocation(finding);
 const have = (tools: number, what: string) => `${toolsThat(tools, "has", "have")} ${what}`;
 
 const HEADER_FAULTS: Record<string, string> = {
@@ -34,7 +34,7 @@ export const rules = {
     summary: "The input schema is not valid JSON Schema in its own dialect.",
     why: "Hosts drop such a tool or fail the whole request, and no value can be judged against it.",
     headline: (_, tools) => have(tools, "an invalid schema"),
-    message: (finding) => `${place(finding)} ${finding.facts?.detail}.`,
+    message: (finding) => `${schemaLocation(finding)} ${finding.facts?.detail}.`,
     fix: () => withCode("Correct that keyword, or generate the schema.", CODE["schema-invalid"]()),
   },
   "ref-unresolved": {
@@ -103,7 +103,7 @@ export const rules = {
     headline: ({ variant = "" }, tools) => have(tools, `a name that ${NAME_FAULTS[variant]}`),
     message: ({ tool, variant = "" }) => `The name ${JSON.stringify(tool)} ${NAME_FAULTS[variant]}.`,
     fix: (finding) =>
-      withCode('Rename the tool. "title" holds a name for people.', CODE["name-invalid"](finding)),
+      withCode('Rename the tool. "title" is the name for people.', CODE["name-invalid"](finding)),
   },
   "schema-empty": {
     summary: "The schema lists no parameters, yet the tool takes some.",
@@ -121,7 +121,8 @@ export const rules = {
   "default-contradicts-prose": {
     summary: "The description states one default, and the schema another.",
     why: "The model leaves the field out expecting one value, and the handler gets the other.",
-    headline: (_, tools) => `${toolsThat(tools, "describes", "describe")} another default than the schema's`,
+    headline: (_, tools) =>
+      `${toolsThat(tools, "describes", "describe")} a default that differs from the schema's`,
     message: (finding) =>
       `${field(finding)} defaults to ${finding.facts?.value}, but its description says ${finding.facts?.stated}.`,
     fix: (finding) =>
@@ -148,7 +149,7 @@ export const rules = {
   },
   "enum-in-prose": {
     summary: "The description lists the choices, and the schema takes any string.",
-    why: "A provider can hold the model to an enum, and a validator can refuse what is not in it. Prose does neither.",
+    why: "A provider can restrict the model to an enum, and a validator can refuse what is not in it. Prose does neither.",
     headline: (_, tools) => `${toolsThat(tools, "lists", "list")} choices only in prose`,
     message: (finding) =>
       `${field(finding)} is described as one of ${finding.facts?.choices}, but has no "enum".`,
@@ -187,13 +188,13 @@ export const rules = {
     fix: () =>
       withCode("Make the field optional, and compute the value in the handler.", CODE["default-dynamic"]()),
   },
-} satisfies Record<string, RuleText>;
+} satisfies Partial<RuleTexts>;
 
 export const notices = {
   "recording-unjudged": () =>
-    "A recording holds no values and no schemas, so no rules were run. argproof audit runs them.",
-  "recording-damaged": ({ lines }) =>
+    "A recording has no values and no schemas, so no rules were run. argproof audit runs them.",
+  "recording-damaged": ({ lines }: Facts<"lines">) =>
     `${count(Number(lines), "line")} could not be read, as when a recorder is cut off in mid-write. The rest was.`,
   "recording-mixed": () =>
     "The sessions differ in server or versions. Their calls are counted together, and the last one's versions are shown.",
-} satisfies Record<string, NoticeText>;
+};

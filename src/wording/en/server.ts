@@ -1,6 +1,7 @@
 import type { Finding } from "../../run/types.js";
+import type { FindingOf } from "../facts.js";
 import { fixFor } from "../fixes.js";
-import type { RuleText } from "../types.js";
+import type { RuleTexts } from "../types.js";
 import { count, field, toolsThat } from "./phrases.js";
 
 const PARSES_TEXT = "The mcp package parses JSON text for any parameter that is not annotated plain str.";
@@ -13,15 +14,26 @@ function who({ layer }: Finding, tools: number, singular: string, plural: string
     : `${toolsThat(tools, singular, plural)} ${what}`;
 }
 
-function became(finding: Finding): string {
-  const { before, after } = finding.facts ?? {};
-  if (before === undefined) return `${field(finding)} was left out, and became ${after}`;
-  return `${field(finding)} was ${before}, and ${after === undefined ? "was dropped" : `became ${after}`}`;
+/** What happened to a value. A change that was only inferred is told by the evidence for it. */
+function became(finding: FindingOf<"valid-changed">): string {
+  const { before, after, shownBy } = finding.facts ?? {};
+  const was = `${field(finding)} was ${before ?? "left out"}, and`;
+  if (shownBy === "action")
+    return `${was} ${after ? `went out as ${after}` : "the action went out without it"}`;
+  if (shownBy) return `${was} the server acted exactly as it does ${after ? `for ${after}` : "without it"}`;
+  return `${was} ${after === undefined ? "was dropped" : `became ${after}`}`;
 }
 
-function broke(finding: Finding): string {
+function broke(finding: FindingOf<"invalid-succeeded">): string {
   const { value, constraint } = finding.facts ?? {};
   return `${field(finding)} ${constraint}, and was ${value ?? "left out"}`;
+}
+
+function howAccepted({ variant, facts = {} }: FindingOf<"invalid-accepted">): string {
+  if (variant === "validator") return "the validator passed it. Any later check was not seen";
+  if (facts.shownBy === undefined) return "it was let through";
+  if (facts.as !== undefined) return `it went out as the text ${facts.as}`;
+  return facts.value === undefined ? "the action went out without it" : "it went out unchanged";
 }
 
 const inLayer = ({ layer }: Finding) =>
@@ -31,11 +43,13 @@ export const rules = {
   "invalid-accepted": {
     summary: "A value that breaks the advertised schema was handled as it was.",
     why: "The model and the host trust the schema. A handler that trusts it too acts on values that nobody checked.",
-    headline: (finding, tools) =>
-      finding.variant === "format"
-        ? `${toolsThat(tools, "takes", "take")} text that misses its format`
-        : `${toolsThat(tools, "handles", "handle")} values that the schema forbids`,
-    message: (finding) => `${broke(finding)}, yet it was let through.`,
+    headline({ variant }, tools) {
+      if (variant === "format") return `${toolsThat(tools, "takes", "take")} text that misses its format`;
+      return variant === "validator"
+        ? `${toolsThat(tools, "has a validator that passes", "have validators that pass")} values that the schema forbids`
+        : `${toolsThat(tools, "handles", "handle")} values that the schema forbids`;
+    },
+    message: (finding) => `${broke(finding)}, yet ${howAccepted(finding)}.`,
     fix: (finding, stack) =>
       finding.variant === "format"
         ? "A format is only a hint unless it is checked. Check it, or add a pattern."
@@ -103,15 +117,15 @@ export const rules = {
     why: "Callers come to depend on it unawares, and break when the SDK, the validator or the host changes.",
     headline(finding, tools) {
       if (finding.variant === "taken-as-omitted")
-        return who(finding, tools, "takes", "take", 'null or "" as omitted, unannounced');
+        return who(finding, tools, "takes", "take", 'null or "" as omitted, without saying so');
       if (finding.variant === "normalised")
-        return who(finding, tools, "respells", "respell", "text that the schema forbids");
+        return who(finding, tools, "normalises", "normalise", "text that the schema forbids");
       if (finding.variant === "renamed")
         return who(finding, tools, "takes", "take", "a key under a name that is not advertised");
-      return who(finding, tools, "converts", "convert", "values of the wrong type, unannounced");
+      return who(finding, tools, "converts", "convert", "values of the wrong type, without saying so");
     },
     message: (finding) =>
-      finding.variant === "renamed"
+      finding.variant === "renamed" && !finding.facts?.shownBy
         ? `${field(finding)} was passed on under another name.`
         : `${became(finding)}.`,
     fix: (finding, stack) =>
@@ -172,7 +186,8 @@ export const rules = {
         : finding.layer
           ? who(finding, tools, "drops", "drop", "unknown keys")
           : toolsThat(tools, "ignores keys it doesn't know", "ignore keys they don't know"),
-    message: (finding) => `${field(finding)} was dropped without a word.`,
+    message: (finding) =>
+      finding.facts?.shownBy ? `${became(finding)}.` : `${field(finding)} was silently dropped.`,
     fix: (finding, stack) =>
       fixFor(finding, stack, {
         layer: inLayer(finding),
@@ -193,7 +208,7 @@ export const rules = {
     summary: "The value filled in is not the advertised default.",
     why: "A model leaves a field out because it wants the default that it read, and gets another.",
     headline: (finding, tools) =>
-      who(finding, tools, "fills in", "fill in", "another default than the advertised one"),
+      who(finding, tools, "fills in", "fill in", "a default that differs from the advertised one"),
     message: (finding) => `${became(finding)}. The advertised default is ${finding.facts?.default}.`,
     fix: (finding, stack) =>
       fixFor(finding, stack, {
@@ -257,4 +272,4 @@ export const rules = {
         other: "Catch the validation error, and return { content: […], isError: true }.",
       }),
   },
-} satisfies Record<string, RuleText>;
+} satisfies Partial<RuleTexts>;

@@ -1,17 +1,16 @@
 import type { Facts } from "../../run/types.js";
 import type * as english from "../en/acceptance.js";
-import type { NoticeText, Translation } from "../types.js";
 
-const named = ({ sample, count }: Facts) =>
+const named = ({ sample, count }: Facts<"sample" | "count">) =>
   count === "1" ? `${sample}` : `${sample} 외 ${Number(count) - 1}개`;
 
-export const notices: Translation<typeof english.notices, NoticeText> = {
+export const notices: typeof english.notices = {
   "row-narrowed": () => "일부 샘플만 실행했습니다. 계약 전체를 점검해야 통과로 판정합니다.",
   "row-tool-unchecked": ({ tools, tool }) =>
     `건너뛰었거나 결론을 내지 못한 도구가 ${tools}개 있습니다(예: ${tool}).`,
   "row-no-samples": () => "이 경계를 시험하는 샘플이 없습니다. 케이스를 추가하세요.",
   "row-unsent": (facts) =>
-    `보내지 않은 샘플이 있습니다(${named(facts)}). 핸들러를 막거나 격리할 수 없는 서버는 시험 환경에서 --live-generated로 점검하세요.`,
+    `보내지 않은 샘플이 있습니다(${named(facts)}). 핸들러를 가로채거나 격리할 수 없는 서버는 시험 환경에서 --live-generated로 점검하세요.`,
   "row-unseen": (facts) =>
     `서버 내부의 처리를 보지 못했습니다(${named(facts)}). 라이브러리로 만든 도구는 드라이런이나 증적 로그(argproof report --evidence)로 확인할 수 있습니다.`,
   "row-needs-host": () => "호스트를 거치지 않았습니다. through에 호스트를 적으세요.",

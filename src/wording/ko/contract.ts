@@ -1,7 +1,8 @@
 import type { Finding } from "../../run/types.js";
 import type * as english from "../en/contract.js";
+import type { FactsOf, FindingOf } from "../facts.js";
 import { oneOf } from "../sentences.js";
-import type { NoticeText, RuleText, Translation } from "../types.js";
+import type { Translation } from "../types.js";
 import { field, tools } from "./phrases.js";
 
 const OUTCOMES: Record<string, string> = {
@@ -16,7 +17,8 @@ const OUTCOMES: Record<string, string> = {
 const outcome = (name = "") => OUTCOMES[name] ?? name;
 const shown = (text: string | undefined) => text || "없음";
 const under = (rule: string | undefined) => (rule ? `(${rule})` : "");
-const sample = ({ facts, layer }: Finding) => `${layer ? `${layer} 계층을 거친 ` : ""}${facts?.sample} 샘플`;
+const sample = ({ facts, layer }: FindingOf<"contract-broken" | "baseline-changed">) =>
+  `${layer ? `${layer} 계층을 거친 ` : ""}${facts?.sample} 샘플`;
 
 const BREACHES: Record<string, string> = {
   "not-rejected": "거부하기로 한 값을 통과시킵니다",
@@ -27,7 +29,7 @@ const BREACHES: Record<string, string> = {
   "case-value": "케이스와 다른 값을 받습니다",
 };
 
-const difference = oneOf(
+const difference = oneOf<"baseline-changed">(
   {
     verdict: ({ before, after }, finding) =>
       `${sample(finding)}의 결과가 달라졌습니다(${outcome(before)} → ${outcome(after)}).`,
@@ -48,10 +50,10 @@ const REVIEWS: Record<string, (amount: number) => string> = {
   "stale-accept": () => "더는 쓰이지 않는 accept 항목이 있습니다",
 };
 
-const valueDiffers = ({ rule, expected, received }: Record<string, string>, finding: Finding) =>
+const valueDiffers = ({ rule, expected, received }: FactsOf<"contract-broken">, finding: Finding) =>
   `${sample(finding)}에서 ${field(finding)}의 값이 합의${under(rule)}와 다릅니다. 기대한 값은 ${shown(expected)}, 받은 값은 ${shown(received)}입니다.`;
 
-export const rules: Translation<typeof english.rules, RuleText> = {
+export const rules: Translation<typeof english.rules> = {
   "contract-broken": {
     summary: "실제 동작이 계약의 정책, 케이스 또는 보정 계층과 다릅니다.",
     why: "담당자들이 서명한 동작이고, 호출하는 쪽은 그 동작을 믿고 있습니다.",
@@ -127,7 +129,7 @@ export const rules: Translation<typeof english.rules, RuleText> = {
   },
 };
 
-export const notices: Translation<typeof english.notices, NoticeText> = {
+export const notices: typeof english.notices = {
   "baseline-absent": ({ file }) => `아직 기준선이 없습니다. --update-baseline을 주면 ${file}에 기록합니다.`,
   "baseline-written": ({ file }) => `기준선을 ${file}에 기록했습니다.`,
   "baseline-not-written": ({ file }) => `보낸 샘플이 없어 ${file} 파일은 그대로 두었습니다.`,

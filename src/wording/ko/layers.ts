@@ -1,13 +1,14 @@
-import { type Facts, type Finding, SERVER_LAYER } from "../../run/types.js";
+import { SERVER_LAYER } from "../../run/types.js";
 import type * as english from "../en/layers.js";
-import type { NoticeText, RuleText, Translation } from "../types.js";
-import { byVariant, type Variants } from "../variants.js";
+import type { FactsOf, FindingOf } from "../facts.js";
+import type { Translation } from "../types.js";
+import { byVariant, type Parts, type Variants } from "../variants.js";
 import { field, tools } from "./phrases.js";
 
 /** Only "에서" and "의" follow a layer's name, since they don't vary with its last sound. */
 const layerName = (id = SERVER_LAYER) => (id === SERVER_LAYER ? "서버" : id);
 
-function partsOf(finding: Finding): Facts {
+function partsOf(finding: FindingOf<"layers-disagree">): Parts {
   const other = finding.facts?.other === SERVER_LAYER ? "직접 호출" : (finding.facts?.other ?? "");
   return { ...finding.facts, layer: layerName(finding.layer), other, field: field(finding) };
 }
@@ -111,12 +112,12 @@ const REWRITE_FIXES: Record<string, string> = {
   closed: '서버에도 "additionalProperties": false를 두고 그대로 검증하세요.',
 };
 
-function overwrite({ before, after }: Facts, name: string): string {
+function overwrite({ before, after }: FactsOf<"rejection-overwritten">, name: string): string {
   if (before === undefined) return `${name}에 ${after} 값을 채워`;
   return after === undefined ? `${name}(${before})를 버려` : `${name}를 바꿔(${before} → ${after})`;
 }
 
-export const rules: Translation<typeof english.rules, RuleText> = {
+export const rules: Translation<typeof english.rules> = {
   "rejection-overwritten": {
     summary: "한 계층이 거부하는 값을 다른 계층이 고쳐서 통과시켰습니다.",
     why: "모델이 고르지 않은 값으로 호출이 성공하고, 모델은 실수를 알지 못합니다. 그 계층을 바꾸면 같은 호출이 실패합니다.",
@@ -154,7 +155,7 @@ export const rules: Translation<typeof english.rules, RuleText> = {
   },
 };
 
-export const notices: Translation<typeof english.notices, NoticeText> = {
+export const notices: typeof english.notices = {
   "layer-failed": ({ layer, sample, detail }) =>
     `${layer} 계층이 ${sample} 샘플에 판정을 내리지 못했습니다. ${detail}`,
 };

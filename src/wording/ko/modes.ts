@@ -1,26 +1,25 @@
 import type * as english from "../en/modes.js";
-import type { NoticeText, Translation } from "../types.js";
 
 const HOW_TO_GO_LIVE =
   "실제 핸들러를 실행하려면 --live(직접 준 샘플) 또는 --live-generated로 도구를 지정하세요.";
 const ASK_FOR_EXAMPLE = "정상 동작하는 호출을 argproof.yaml의 example에 적거나 --samples로 직접 보내세요.";
 
-export const notices: Translation<typeof english.notices, NoticeText> = {
+export const notices: typeof english.notices = {
   "not-held:no-tap": () =>
     "관찰 코드(tap)가 응답하지 않았습니다. 지원하는 Node·Python SDK를 쓰지 않거나, 시작 과정에서 tap의 환경 변수가 사라지는 경우입니다.",
-  "not-held:own-dispatcher": () => "서버가 자체 코드로 호출을 분배하므로 핸들러 실행을 막을 수 없습니다.",
+  "not-held:own-dispatcher": () => "서버가 자체 코드로 호출을 분배하므로 핸들러를 가로챌 수 없습니다.",
   "not-held:dispatcher-replaced": () =>
-    "서버가 SDK의 tools/call 핸들러를 교체하므로 핸들러 실행을 막을 수 없습니다.",
+    "서버가 SDK의 tools/call 핸들러를 교체하므로 핸들러를 가로챌 수 없습니다.",
   "not-held:method-overridden": () =>
-    "서버가 핸들러로 가는 길목의 SDK 메서드를 재정의하므로 핸들러 실행을 막을 수 없습니다.",
+    "서버가 핸들러로 가는 길목의 SDK 메서드를 재정의하므로 핸들러를 가로챌 수 없습니다.",
   "not-held:transport-wrapped": () =>
-    "서버의 자체 코드가 SDK보다 먼저 호출을 보므로 핸들러 실행을 막을 수 없습니다.",
-  "not-held:middleware": () => "tools/call에 미들웨어가 있어 핸들러 실행을 막을 수 없습니다.",
+    "서버의 자체 코드가 SDK보다 먼저 호출을 보므로 핸들러를 가로챌 수 없습니다.",
+  "not-held:middleware": () => "tools/call에 미들웨어가 있어 핸들러를 가로챌 수 없습니다.",
   "not-held:unknown-tool": () => "목록에는 있지만 관찰 코드(tap)가 이 도구의 핸들러를 찾지 못했습니다.",
   "not-held:canary-failed": () =>
-    "시험 호출이 관찰 코드(tap)에서 멈추지 않아, 어떤 핸들러도 막았다고 보지 않습니다.",
+    "시험 호출이 관찰 코드(tap)에서 멈추지 않아, 어떤 핸들러도 가로챘다고 보지 않습니다.",
   "remote-server": () =>
-    `URL로만 지정한 서버는 핸들러를 막거나 격리할 수 없습니다. -- 뒤에 서버 실행 명령을 적으세요. ${HOW_TO_GO_LIVE}`,
+    `원격 서버는 핸들러를 가로채거나 샌드박스에서 실행할 수 없습니다. -- 뒤에 서버 실행 명령을 적으세요. ${HOW_TO_GO_LIVE}`,
   "http-unconfined": () =>
     `샌드박스에는 네트워크가 없어 stdio 서버만 실행할 수 있습니다. stdio로 점검하세요. ${HOW_TO_GO_LIVE}`,
   "generated-not-sent": () =>
@@ -45,7 +44,7 @@ export const notices: Translation<typeof english.notices, NoticeText> = {
   "no-verdict": () => "서버가 답하는 대신 추가 입력을 요청했습니다.",
   "calls-lost": ({ detail }) => `일부 호출은 판정을 얻지 못했습니다: ${detail}`,
   "unsent:not-held": () =>
-    "일부 샘플은 보내지 않았습니다. 재시작한 뒤나 다른 호출자로 접속했을 때 도구가 목록에 없거나 핸들러를 막을 수 없었습니다.",
+    "일부 샘플은 보내지 않았습니다. 재시작한 뒤나 다른 호출자로 접속했을 때 도구가 목록에 없거나 핸들러를 가로챌 수 없었습니다.",
   "unsent:too-many-failures": () => "서버가 너무 자주 종료되거나 멈춰서 일부 샘플은 보내지 않았습니다.",
   "unsent:no-restart": () => "서버가 다시 시작되지 않아 일부 샘플은 보내지 않았습니다.",
   "unexplained-crash": ({ detail }) =>

@@ -158,7 +158,7 @@ export const report: typeof english = {
     tools: "도구와 스키마",
     layers: "버전과 옵션",
     agreement: "합의 내용과 서명",
-    place: "스키마 위치",
+    inSchema: "스키마 위치",
     others: (amount) => `같은 원인의 발견 사항 ${amount}건 더 보기`,
     same: "동일",
     noChange: "변경 없음",

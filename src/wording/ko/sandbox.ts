@@ -1,12 +1,9 @@
-import type { Finding } from "../../run/types.js";
 import type * as english from "../en/sandbox.js";
-import type { NoticeText, RuleText, Translation } from "../types.js";
-import { field, tools } from "./phrases.js";
 
 const CONTAINER =
   "네트워크가 없는 일회용 컨테이너(docker run --rm --network none …) 안에서 --live-generated '*' 옵션으로 실행하세요";
 
-export const notices: Translation<typeof english.notices, NoticeText> = {
+export const notices: typeof english.notices = {
   "sandbox-unsupported": ({ system }) =>
     `샌드박스는 x64 또는 arm64 Linux에서만 동작합니다(현재 환경: ${system}). 도구를 안전하게 호출하려면 ${CONTAINER}.`,
   "sandbox-absent": () =>
@@ -20,31 +17,3 @@ export const notices: Translation<typeof english.notices, NoticeText> = {
   "sandbox-unseen": ({ detail }) =>
     `샌드박스에서는 유효한 샘플도 검증 통과를 확인하기 전에 오류로 끝났습니다. 그래서 다른 샘플의 오류를 거부로 볼 수 없습니다. 오프라인에서 동작하는 example을 지정하거나 테스트용 인스턴스에서 --live를 쓰세요. 오류 내용: ${detail}`,
 };
-
-export function inSandbox(text: RuleText): RuleText {
-  return {
-    ...text,
-    headline: (finding, amount) =>
-      finding.variant === "validator"
-        ? `${tools(amount)}의 검증기가 스키마에 어긋나는 값을 통과시킵니다`
-        : text.headline(finding, amount),
-    message: (finding) => whatWasSeen(finding) ?? text.message(finding),
-  };
-}
-
-function whatWasSeen(finding: Finding): string | undefined {
-  const { shownBy, constraint, value, as, before, after, default: advertised } = finding.facts ?? {};
-  const sent = value ?? before;
-  const given = `${field(finding)}${sent === undefined ? "를 생략했는데" : `에 ${sent} 값을 보냈는데`}`;
-  const broken = constraint === undefined ? "" : `(위반한 조건: ${constraint})`;
-  if (finding.variant === "validator")
-    return `${given} 검증기를 통과했습니다${broken}. 그 뒤에 다른 검사가 있는지는 확인하지 못했습니다.`;
-  if (shownBy === undefined) return undefined;
-  if (shownBy === "same-action") {
-    const same = `${given} 서버가 ${after ? `${after} 값을 받았을` : "이 필드가 없을"} 때와 똑같이 동작했습니다.`;
-    return advertised ? `${same} 스키마의 기본값은 ${advertised}입니다.` : same;
-  }
-  const out = as ?? after;
-  const how = out ? `${out} 값으로` : value === undefined ? "이 필드 없이" : "그대로";
-  return `${given} ${how} 외부 요청이 나갔습니다${broken}.`;
-}

@@ -1,13 +1,13 @@
 import type { Finding } from "../../run/types.js";
 import type * as english from "../en/schema.js";
 import { CODE, withCode } from "../schema-fixes.js";
-import type { NoticeText, RuleText, Translation } from "../types.js";
+import type { Translation } from "../types.js";
 import { field as argumentField, tools } from "./phrases.js";
 import { providerUnsupported } from "./providers.js";
 
 /** Both end in a vowel, so that the particle after them never varies. */
-const place = ({ schemaPath }: Finding) => (schemaPath ? `${schemaPath} 위치` : "스키마");
-const field = (finding: Finding) => (finding.path ? argumentField(finding) : place(finding));
+const schemaLocation = ({ schemaPath }: Finding) => (schemaPath ? `${schemaPath} 위치` : "스키마");
+const field = (finding: Finding) => (finding.path ? argumentField(finding) : schemaLocation(finding));
 
 const HEADER_FAULTS: Record<string, string> = {
   unreachable: '"properties"만 따라가서는 닿지 않는 곳에 있습니다',
@@ -30,12 +30,12 @@ const SIGNS_OF_PARAMETERS: Record<string, (detail?: string) => string> = {
   filled: (name) => `핸들러는 값을 받았습니다(${name})`,
 };
 
-export const rules: Translation<typeof english.rules, RuleText> = {
+export const rules: Translation<typeof english.rules> = {
   "schema-invalid": {
     summary: "입력 스키마가 선언된 JSON Schema 버전에 맞지 않습니다.",
     why: "호스트가 그 도구를 빼거나 요청 전체가 실패하며, 어떤 값도 이 스키마로 판정할 수 없습니다.",
     headline: (_, amount) => `${tools(amount)}의 스키마가 올바르지 않습니다`,
-    message: (finding) => `${place(finding)}가 올바르지 않습니다: ${finding.facts?.detail}.`,
+    message: (finding) => `${schemaLocation(finding)}가 올바르지 않습니다: ${finding.facts?.detail}.`,
     fix: () => withCode("해당 키워드를 고치거나, 스키마를 코드에서 생성하세요.", CODE["schema-invalid"]()),
   },
   "ref-unresolved": {
@@ -180,7 +180,7 @@ export const rules: Translation<typeof english.rules, RuleText> = {
   },
 };
 
-export const notices: Translation<typeof english.notices, NoticeText> = {
+export const notices: typeof english.notices = {
   "recording-unjudged": () =>
     "기록에는 값과 스키마가 없어 규칙을 적용하지 않았습니다. 규칙 검사는 argproof audit으로 하세요.",
   "recording-damaged": ({ lines }) =>

@@ -1,7 +1,8 @@
 import type { Finding } from "../../run/types.js";
 import type * as english from "../en/server.js";
+import type { FindingOf } from "../facts.js";
 import { fixFor } from "../fixes.js";
-import type { RuleText, Translation } from "../types.js";
+import type { Translation } from "../types.js";
 import { field, tools as toolCount } from "./phrases.js";
 
 const PARSES_TEXT = "mcp 패키지는 타입이 str만이 아닌 매개변수의 JSON 텍스트를 파싱합니다.";
@@ -11,32 +12,44 @@ function who({ layer }: Finding, tools: number, what: string): string {
   return layer ? `${layer} 계층이 ${toolCount(tools)}에서 ${what}` : `${toolCount(tools)}가 ${what}`;
 }
 
-function became(finding: Finding): string {
-  const { before = "생략", after = "제거됨" } = finding.facts ?? {};
-  return `${field(finding)}의 값이 바뀌었습니다: ${before} → ${after}.`;
+const given = (finding: Finding, sent?: string) =>
+  `${field(finding)}${sent === undefined ? "를 생략했는데" : `에 ${sent} 값을 보냈는데`}`;
+
+function became(finding: FindingOf<"valid-changed">): string {
+  const { before, after, shownBy } = finding.facts ?? {};
+  if (shownBy === undefined)
+    return `${field(finding)}의 값이 바뀌었습니다: ${before ?? "생략"} → ${after ?? "제거됨"}.`;
+  return shownBy === "action"
+    ? `${given(finding, before)} ${after ? `${after} 값으로` : "이 필드 없이"} 외부 요청이 나갔습니다.`
+    : `${given(finding, before)} 서버가 ${after ? `${after} 값을 받았을` : "이 필드가 없을"} 때와 똑같이 동작했습니다.`;
 }
 
-function broke(finding: Finding): string {
+function broke(finding: FindingOf<"invalid-succeeded">): string {
   const { value = "생략", keyword } = finding.facts ?? {};
   return `${field(finding)}의 값(${value})은 ${keyword} 조건에 어긋나는데도`;
+}
+
+function howAccepted({ variant, facts = {} }: FindingOf<"invalid-accepted">): string {
+  if (variant === "validator")
+    return "검증기를 통과했습니다. 그 뒤에 다른 검사가 있는지는 확인하지 못했습니다";
+  if (facts.shownBy === undefined) return "통과했습니다";
+  const how = facts.as ? `${facts.as} 값으로` : facts.value === undefined ? "이 필드 없이" : "그대로";
+  return `${how} 외부 요청이 나갔습니다`;
 }
 
 const inLayer = ({ layer }: Finding) =>
   `${layer}에서 이 동작을 끄거나, 계약의 policy와 correctedBy로 합의하세요.`;
 
-export const rules: Translation<typeof english.rules, RuleText> = {
+export const rules: Translation<typeof english.rules> = {
   "invalid-accepted": {
     summary: "공개한 스키마에 어긋나는 값이 그대로 처리됐습니다.",
     why: "모델과 호스트는 스키마를 믿습니다. 핸들러까지 스키마를 믿으면 아무도 검사하지 않은 값으로 동작하게 됩니다.",
-    headline: (finding, tools) =>
-      who(
-        finding,
-        tools,
-        finding.variant === "format"
-          ? "format에 맞지 않는 문자열을 받습니다"
-          : "스키마가 금지한 값을 처리합니다",
-      ),
-    message: (finding) => `${broke(finding)} 통과했습니다.`,
+    headline({ variant }, tools) {
+      if (variant === "validator")
+        return `${toolCount(tools)}의 검증기가 스키마에 어긋나는 값을 통과시킵니다`;
+      return `${toolCount(tools)}가 ${variant === "format" ? "format에 맞지 않는 문자열을 받습니다" : "스키마가 금지한 값을 처리합니다"}`;
+    },
+    message: (finding) => `${broke(finding)} ${howAccepted(finding)}.`,
     fix: (finding, stack) =>
       finding.variant === "format"
         ? "format은 검사하지 않으면 힌트일 뿐입니다. 직접 검사하거나 pattern을 추가하세요."
@@ -51,15 +64,15 @@ export const rules: Translation<typeof english.rules, RuleText> = {
   },
   "invalid-succeeded": {
     summary: "응답만 볼 수 있는 상황에서, 스키마에 어긋나는 값이 성공 결과를 받았습니다.",
-    why: "서버가 잘못된 값으로 동작했거나 말없이 보정한 것입니다. 밖에서는 둘을 구별할 수 없습니다.",
+    why: "서버가 잘못된 값으로 동작했거나 알리지 않고 보정한 것입니다. 밖에서는 둘을 구별할 수 없습니다.",
     headline: (finding, tools) => who(finding, tools, "스키마가 금지한 값에도 성공으로 답합니다"),
     message: (finding) => `${broke(finding)} 호출이 성공했습니다.`,
     fix: () => "공개한 스키마로 먼저 검증하고 isError: true로 답하세요.",
   },
   "invalid-replaced": {
-    summary: "잘못된 값이 말없이 올바른 값으로 바뀌었습니다.",
+    summary: "잘못된 값이 알림 없이 올바른 값으로 바뀌었습니다.",
     why: "모델은 실수를 알지 못한 채, 결과를 자기가 요청한 것의 답으로 받아들입니다.",
-    headline: (finding, tools) => who(finding, tools, "잘못된 값을 말없이 다른 값으로 바꿉니다"),
+    headline: (finding, tools) => who(finding, tools, "잘못된 값을 알리지 않고 다른 값으로 바꿉니다"),
     message: became,
     fix: (finding, stack) =>
       fixFor(finding, stack, {
@@ -113,7 +126,9 @@ export const rules: Translation<typeof english.rules, RuleText> = {
       return who(finding, tools, "타입이 틀린 값을 알리지 않고 변환합니다");
     },
     message: (finding) =>
-      finding.variant === "renamed" ? `${field(finding)}가 다른 이름으로 전달됐습니다.` : became(finding),
+      finding.variant === "renamed" && !finding.facts?.shownBy
+        ? `${field(finding)}가 다른 이름으로 전달됐습니다.`
+        : became(finding),
     fix: (finding, stack) =>
       fixFor(finding, stack, {
         layer: inLayer(finding),
@@ -176,7 +191,8 @@ export const rules: Translation<typeof english.rules, RuleText> = {
         tools,
         finding.variant === "closed" ? "스키마상 거부해야 할 키를 그냥 버립니다" : "모르는 키를 무시합니다",
       ),
-    message: (finding) => `${field(finding)}가 아무 알림 없이 버려졌습니다.`,
+    message: (finding) =>
+      finding.facts?.shownBy ? became(finding) : `${field(finding)}가 아무 알림 없이 버려졌습니다.`,
     fix: (finding, stack) =>
       fixFor(finding, stack, {
         layer: inLayer(finding),

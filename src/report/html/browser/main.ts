@@ -9,7 +9,7 @@ function startFilters(form: HTMLFormElement, data: PageData): void {
   const showTraces = pagedList(find("#traces"), traceCard);
   const all = data.traces.map(
     ([sample, head, ...stages]) =>
-      ({ ...data.heads[head], sample, stages: stages.map((place) => data.stages[place]) }) as TraceView,
+      ({ ...data.heads[head], sample, stages: stages.map((index) => data.stages[index]) }) as TraceView,
   );
   const tools = [...new Set(all.map((trace) => trace.tool))];
   let selection: PageData["selections"][number] | undefined;

@@ -2,14 +2,15 @@
 import { appendPointer } from "../../../json/pointer.js";
 import { isObject, isTooDeep, type Json, jsonType } from "../../../json/value.js";
 import { dialectOf } from "../../../schema/dialect.js";
-import { keywordFault } from "../../../schema/keywords.js";
+import { refusedKeywords } from "../../../schema/meta-schema.js";
 import type { Schema, SchemaObject } from "../../../schema/types.js";
 import { walkSchema } from "../../../schema/walk.js";
-import type { Hit, Subject } from "../../rule.js";
-import { hasType, hitAt, hitWithin, isRequired, type Place, placesIn } from "../places.js";
+import type { HitOf, Subject } from "../../rule.js";
+import { hasType, hitAt, hitWithin, isRequired, type Subschema, subschemasOf } from "../subschemas.js";
 import type { Kind, PatternFeature, Restriction } from "./restriction.js";
 import { enumOf, MEASURES, runningTotals } from "./sizes.js";
 
+type Hit = HitOf<"provider-unsupported">;
 type Check<K extends Kind> = (restriction: Restriction<K>, subject: Subject) => Hit[];
 
 const PATTERN_FEATURES: Record<PatternFeature, RegExp> = {
@@ -20,48 +21,49 @@ const PATTERN_FEATURES: Record<PatternFeature, RegExp> = {
 /** A character class, or an escape that is none of the above. */
 const LITERAL_PART = /\[(?:\\.|[^\]\\])*\]|\\[^1-9kbB]/gs;
 
-const found = (hit: Hit, text: unknown): Hit => Object.assign(hit, { facts: { found: String(text) } });
+const found = (hit: Hit, text: unknown): Hit => ({ ...hit, facts: { found: String(text) } });
 
-function where(subject: Subject, breaks: (place: Place) => unknown, keyword?: string): Hit[] {
-  return placesIn(subject)
+function where(subject: Subject, breaks: (subschema: Subschema) => unknown, keyword?: string): Hit[] {
+  return subschemasOf(subject)
     .filter(breaks)
-    .map((place) => hitAt(place, keyword));
+    .map((subschema) => hitAt(subschema, keyword));
 }
 
-function keywordsOf(places: Place[], isRefused: (keyword: string) => boolean): Hit[] {
-  return places.flatMap((place) =>
-    Object.keys(place.node)
+function keywordsOf(subschemas: Subschema[], isRefused: (keyword: string) => boolean): Hit[] {
+  return subschemas.flatMap((subschema) =>
+    Object.keys(subschema.node)
       .filter(isRefused)
-      .map((keyword) => found(hitAt(place, keyword), keyword)),
+      .map((keyword) => found(hitAt(subschema, keyword), keyword)),
   );
 }
 
 const rootKeywords = ({ keywords }: { keywords: string[] }, subject: Subject) =>
-  keywordsOf(placesIn(subject).slice(0, 1), (keyword) => keywords.includes(keyword));
+  keywordsOf(subschemasOf(subject).slice(0, 1), (keyword) => keywords.includes(keyword));
 
-const fieldNames = ({ node }: Place) => (isObject(node.properties) ? Object.keys(node.properties) : []);
+const fieldNames = ({ node }: Subschema) => (isObject(node.properties) ? Object.keys(node.properties) : []);
 
-function isReachedBy(keywords: string[], { keyword = "", parent }: Place): boolean {
+function isReachedBy(keywords: string[], { keyword = "", parent }: Subschema): boolean {
   return parent === undefined || (keywords.includes(keyword) && isReachedBy(keywords, parent));
 }
 
 /** The `$ref`s that close a circle. It keeps its own stack, since a chain of references can be any length. */
-function circularRefs(root: Place | undefined): Place[] {
-  const circular = new Set<Place>();
-  const isOpen = new Map<Place, boolean>();
-  const stack: { place: Place; left: Place[] }[] = [];
-  function enter(place: Place): void {
-    isOpen.set(place, true);
-    stack.push({ place, left: place.children.concat(place.target ?? []) });
+function circularRefs(root: Subschema | undefined): Subschema[] {
+  const circular = new Set<Subschema>();
+  const isOpen = new Map<Subschema, boolean>();
+  const stack: { subschema: Subschema; left: Subschema[] }[] = [];
+  function enter(subschema: Subschema): void {
+    isOpen.set(subschema, true);
+    stack.push({ subschema, left: subschema.children.concat(subschema.target ?? []) });
   }
   if (root) enter(root);
   for (let top = stack.at(-1); top; top = stack.at(-1)) {
     const next = top.left.pop();
     if (next === undefined) {
-      isOpen.set(top.place, false);
+      isOpen.set(top.subschema, false);
       stack.pop();
     } else if (!isOpen.has(next)) enter(next);
-    else if (isOpen.get(next)) circular.add(stack.findLast(({ place }) => place.target)?.place ?? top.place);
+    else if (isOpen.get(next))
+      circular.add(stack.findLast(({ subschema }) => subschema.target)?.subschema ?? top.subschema);
   }
   return [...circular];
 }
@@ -72,10 +74,7 @@ function metaSchemaFaults(schema: Json, dialect = dialectOf(schema as Schema)): 
   const faults: string[] = [];
   if (dialect === undefined || isTooDeep(schema)) return faults;
   const visit = (node: SchemaObject, at: string) => {
-    for (const [keyword, value] of Object.entries(node)) {
-      const isPattern = keyword === "pattern" && typeof value === "string";
-      if (!isPattern && keywordFault(keyword, value, dialect)) faults.push(appendPointer(at, keyword));
-    }
+    for (const keyword of refusedKeywords(node, dialect).keys()) faults.push(appendPointer(at, keyword));
   };
   walkSchema(schema, visit, "", dialect);
   return faults;
@@ -84,7 +83,7 @@ function metaSchemaFaults(schema: Json, dialect = dialectOf(schema as Schema)): 
 const CHECKS: { [K in Kind]: Check<K> } = {
   "tool-name": ({ pattern }, { tool }) => (pattern.test(tool.name) ? [] : [found({}, pattern.source)]),
   "field-name": ({ pattern }, subject) =>
-    placesIn(subject)
+    subschemasOf(subject)
       .slice(0, 1)
       .flatMap(fieldNames)
       .filter((name) => !pattern.test(name))
@@ -94,50 +93,57 @@ const CHECKS: { [K in Kind]: Check<K> } = {
   "root-keyword": rootKeywords,
   "root-keyword-removed": (restriction, subject) =>
     rootKeywords(restriction, subject).map((hit) => ({ ...hit, severity: "warning" })),
-  keyword: ({ keywords }, subject) => keywordsOf(placesIn(subject), (keyword) => keywords.includes(keyword)),
+  keyword: ({ keywords }, subject) =>
+    keywordsOf(subschemasOf(subject), (keyword) => keywords.includes(keyword)),
   "unknown-keyword": ({ known }, subject) =>
-    keywordsOf(placesIn(subject), (keyword) => !known.includes(keyword)),
+    keywordsOf(subschemasOf(subject), (keyword) => !known.includes(keyword)),
   "optional-field": (_, subject) =>
-    where(subject, (place) => place.keyword === "properties" && !isRequired(place)),
+    where(subject, (subschema) => subschema.keyword === "properties" && !isRequired(subschema)),
   "open-object": (_, subject) =>
     where(subject, ({ node }) => hasType(node, "object") && node.additionalProperties !== false),
   "empty-object": (_, subject) =>
     where(
       subject,
-      (place) => place.parent && hasType(place.node, "object") && fieldNames(place).length === 0,
+      (subschema) =>
+        subschema.parent && hasType(subschema.node, "object") && fieldNames(subschema).length === 0,
     ).map((hit) => ({ ...hit, severity: "warning" })),
   "type-list": (_, subject) => where(subject, ({ node }) => Array.isArray(node.type), "type"),
   "enum-member": ({ types }, subject) =>
-    placesIn(subject).flatMap((place) => {
-      const refused = enumOf(place)
+    subschemasOf(subject).flatMap((subschema) => {
+      const refused = enumOf(subschema)
         .map(jsonType)
         .find((type) => !types.includes(type));
-      return refused ? found(hitAt(place, "enum"), refused) : [];
+      return refused ? found(hitAt(subschema, "enum"), refused) : [];
     }),
   format: ({ known }, subject) =>
-    placesIn(subject)
+    subschemasOf(subject)
       .filter(
         ({ node }) => hasType(node, "string") && node.format !== undefined && !known.includes(node.format),
       )
-      .map((place) => found(hitAt(place, "format"), JSON.stringify(place.node.format))),
+      .map((subschema) => found(hitAt(subschema, "format"), JSON.stringify(subschema.node.format))),
   pattern: ({ features }, subject) =>
-    placesIn(subject).flatMap((place) => {
-      const { pattern } = place.node;
+    subschemasOf(subject).flatMap((subschema) => {
+      const { pattern } = subschema.node;
       if (typeof pattern !== "string") return [];
       const syntax = pattern.replace(LITERAL_PART, "_");
       const feature = features.find((each) => PATTERN_FEATURES[each].test(syntax));
-      return feature ? found(hitAt(place, "pattern"), feature) : [];
+      return feature ? found(hitAt(subschema, "pattern"), feature) : [];
     }),
   tuple: (_, subject) => where(subject, ({ node }) => Array.isArray(node.items), "items"),
   "no-items": ({ visits }, subject) =>
-    where(subject, (place) => place.node.type === "array" && !place.node.items && isReachedBy(visits, place)),
+    where(
+      subject,
+      (subschema) =>
+        subschema.node.type === "array" && !subschema.node.items && isReachedBy(visits, subschema),
+    ),
   "min-items": ({ max }, subject) =>
     where(
       subject,
       ({ node: { minItems } }) => typeof minItems === "number" && minItems > max,
       "minItems",
     ).map((hit) => found(hit, max)),
-  recursion: (_, subject) => circularRefs(placesIn(subject)[0]).map((place) => hitAt(place, "$ref")),
+  recursion: (_, subject) =>
+    circularRefs(subschemasOf(subject)[0]).map((subschema) => hitAt(subschema, "$ref")),
   "external-ref": (_, subject) =>
     where(
       subject,
@@ -157,9 +163,9 @@ const CHECKS: { [K in Kind]: Check<K> } = {
       },
       "allOf",
     ),
-  size: ({ of, max }, subject) => overLimit(of, max, MEASURES[of](placesIn(subject))),
+  size: ({ of, max }, subject) => overLimit(of, max, MEASURES[of](subschemasOf(subject))),
   "request-size": ({ of, max }, subject) => {
-    const own = MEASURES[of](placesIn(subject));
+    const own = MEASURES[of](subschemasOf(subject));
     const total = runningTotals(subject.tools, of).get(subject.tool) ?? own;
     // One finding a list, on the tool that takes the total past the limit.
     return total - own > max ? [] : overLimit(of, max, total);

@@ -1,7 +1,7 @@
 import { isObject } from "../../../json/value.js";
 import type { AuditedTool } from "../../rule.js";
 import { oncePer } from "../once.js";
-import { isRequired, type Place, placesIn } from "../places.js";
+import { isRequired, type Subschema, subschemasOf } from "../subschemas.js";
 import type { Counted, Measured } from "./restriction.js";
 
 /** An enum with more strings than this has a limit of its own. */
@@ -11,30 +11,36 @@ const sum = (amounts: number[]) => amounts.reduce((a, b) => a + b, 0);
 const most = (amounts: number[]) => amounts.reduce((a, b) => Math.max(a, b), 0);
 const characters = (values: unknown[]) =>
   sum(values.map((value) => (typeof value === "string" ? value.length : 0)));
-const fieldsOf = (places: Place[]) => places.filter(({ keyword }) => keyword === "properties");
+const fieldsOf = (subschemas: Subschema[]) => subschemas.filter(({ keyword }) => keyword === "properties");
 
-export const enumOf = ({ node }: Place) => (Array.isArray(node.enum) ? node.enum : []);
+export const enumOf = ({ node }: Subschema) => (Array.isArray(node.enum) ? node.enum : []);
 
-/** The objects, one inside the other, down to and with this place. */
-function levelOf(place: Place | undefined): number {
-  return place === undefined ? 0 : levelOf(place.parent) + Number(isObject(place.node.properties));
+/** The objects, one inside the other, down to and with this subschema. */
+function levelOf(subschema: Subschema | undefined): number {
+  return subschema === undefined
+    ? 0
+    : levelOf(subschema.parent) + Number(isObject(subschema.node.properties));
 }
 
-const nameOf = ({ keyword = "", key }: Place) =>
+const nameOf = ({ keyword = "", key }: Subschema) =>
   /^(properties|\$defs|definitions)$/.test(keyword) ? key : "";
 
-export const MEASURES: Record<Measured | Counted, (places: Place[]) => number> = {
+export const MEASURES: Record<Measured | Counted, (subschemas: Subschema[]) => number> = {
   tools: () => 1,
-  fields: (places) => fieldsOf(places).length,
-  "optional-fields": (places) => fieldsOf(places).filter((field) => !isRequired(field)).length,
-  "union-fields": (places) =>
-    fieldsOf(places).filter(({ node }) => node.anyOf || Array.isArray(node.type)).length,
-  levels: (places) => most(places.map(levelOf)),
-  "enum-values": (places) => sum(places.map((place) => enumOf(place).length)),
-  characters: (places) =>
-    sum(places.map((place) => characters([nameOf(place), place.node.const, ...enumOf(place)]))),
-  "long-enum-characters": (places) =>
-    most(places.map(enumOf).map((members) => (members.length > LONG_ENUM ? characters(members) : 0))),
+  fields: (subschemas) => fieldsOf(subschemas).length,
+  "optional-fields": (subschemas) => fieldsOf(subschemas).filter((field) => !isRequired(field)).length,
+  "union-fields": (subschemas) =>
+    fieldsOf(subschemas).filter(({ node }) => node.anyOf || Array.isArray(node.type)).length,
+  levels: (subschemas) => most(subschemas.map(levelOf)),
+  "enum-values": (subschemas) => sum(subschemas.map((subschema) => enumOf(subschema).length)),
+  characters: (subschemas) =>
+    sum(
+      subschemas.map((subschema) =>
+        characters([nameOf(subschema), subschema.node.const, ...enumOf(subschema)]),
+      ),
+    ),
+  "long-enum-characters": (subschemas) =>
+    most(subschemas.map(enumOf).map((members) => (members.length > LONG_ENUM ? characters(members) : 0))),
 };
 
 const knownTotals = oncePer((_: readonly AuditedTool[]) => new Map<Counted, Map<object, number>>());
@@ -46,7 +52,7 @@ export function runningTotals(tools: readonly AuditedTool[], of: Counted): Map<o
     let total = 0;
     totals = new Map();
     for (const audited of tools) {
-      total += MEASURES[of](placesIn(audited));
+      total += MEASURES[of](subschemasOf(audited));
       totals.set(audited.tool, total);
     }
     knownTotals(tools).set(of, totals);

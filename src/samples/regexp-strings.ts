@@ -10,14 +10,14 @@ const CHARACTERS = [
 
 const parser = new RegExpParser();
 
-/** Spells strings that should match a regular expression. Assertions are not followed: test what it gives. */
-export class Speller {
+/** Generates strings that should match a regular expression. Assertions are not followed: test what it gives. */
+export class RegExpStrings {
   readonly #tree: AST.Pattern;
   readonly #flags: string;
   readonly #choices = new Map<string, string[]>();
   readonly #captured = new Map<AST.CapturingGroup, string>();
   #variant = 0;
-  #spare = 0;
+  #extraLength = 0;
   #steps = 0;
 
   constructor({ source, flags, unicode }: RegExp) {
@@ -26,14 +26,14 @@ export class Speller {
   }
 
   /** Each `variant` takes other branches and characters. Repeats grow towards `length`. */
-  spell(variant: number, length: number): string {
-    const shortest = this.#spellWith(variant, 0);
-    return shortest.length < length ? this.#spellWith(variant, length - shortest.length) : shortest;
+  generate(variant: number, length: number): string {
+    const shortest = this.#generateWith(variant, 0);
+    return shortest.length < length ? this.#generateWith(variant, length - shortest.length) : shortest;
   }
 
-  #spellWith(variant: number, spare: number): string {
+  #generateWith(variant: number, extraLength: number): string {
     this.#variant = variant;
-    this.#spare = spare;
+    this.#extraLength = extraLength;
     this.#steps = 0;
     return this.#text(this.#tree);
   }
@@ -68,21 +68,21 @@ export class Speller {
     let text = "";
     const hasRoom = () => this.#steps < 4 * MAX_LENGTH && text.length <= MAX_LENGTH;
     for (let times = 0; times < min && hasRoom(); times++) text += this.#text(element);
-    for (let times = min; times < max && this.#spare > 0 && hasRoom(); times++) {
-      const spare = this.#spare;
-      const more = this.#withoutSpare(element);
-      if (more === "" || more.length > spare) break;
+    for (let times = min; times < max && this.#extraLength > 0 && hasRoom(); times++) {
+      const extraLength = this.#extraLength;
+      const more = this.#withoutExtraLength(element);
+      if (more === "" || more.length > extraLength) break;
       text += more;
-      this.#spare = spare - more.length;
+      this.#extraLength = extraLength - more.length;
     }
     return text;
   }
 
-  #withoutSpare(part: Part): string {
-    const spare = this.#spare;
-    this.#spare = 0;
+  #withoutExtraLength(part: Part): string {
+    const extraLength = this.#extraLength;
+    this.#extraLength = 0;
     const text = this.#text(part);
-    this.#spare = spare;
+    this.#extraLength = extraLength;
     return text;
   }
 

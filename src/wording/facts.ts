@@ -1,0 +1,60 @@
+// What each rule tells its sentences. A rule must give every fact that has no `?`, if only as undefined.
+import type { Facts, Finding } from "../run/types.js";
+
+/** Values are JSON text, and undefined where the field was absent. */
+type Values<Name extends string> = Record<Name, string | undefined>;
+type NoFacts = { none?: never };
+
+/** `shownBy` says how a change was inferred, where it was not seen. */
+export type ChangeFacts = Values<"before" | "after" | "shownBy">;
+export type ViolationFacts = Facts<"keyword" | "constraint"> & Values<"value">;
+
+export interface RuleFacts {
+  "invalid-accepted": ViolationFacts & { shownBy?: string; as?: string };
+  "invalid-succeeded": ViolationFacts;
+  "invalid-replaced": ChangeFacts;
+  "meaning-changed": ChangeFacts;
+  "value-converted": ChangeFacts;
+  "valid-changed": ChangeFacts;
+  "valid-rejected": NoFacts;
+  "key-dropped": ChangeFacts;
+  "default-differs": ChangeFacts & Facts<"default">;
+  "default-not-applied": Facts<"default">;
+  "default-hidden": ChangeFacts;
+  "server-crashed": NoFacts;
+  "no-answer": NoFacts;
+  "wrong-error-channel": NoFacts;
+
+  "rejection-overwritten": Facts<"other"> & Values<"before" | "after" | "cause">;
+  "layers-disagree": Facts<"other"> & { value?: string; expected?: string };
+  "schema-rewritten": Facts<"keyword" | "before" | "after" | "others">;
+
+  "contract-broken": Facts<"sample"> &
+    Partial<Facts<"rule" | "expected" | "received" | "layer" | "agreed" | "expect" | "outcome">>;
+  "baseline-changed": Facts<"sample" | "schema" | "moved" | "before" | "after">;
+  "review-due": Partial<Facts<"review" | "moved" | "places" | "name" | "rule">>;
+
+  "schema-invalid": Facts<"detail">;
+  "ref-unresolved": Facts<"ref">;
+  "default-invalid": Facts<"value" | "detail">;
+  "default-required": Facts<"value">;
+  "root-not-object": Facts<"type">;
+  "header-invalid": Facts<"header">;
+  "name-invalid": Facts<"suggestion">;
+  "schema-empty": Facts<"names">;
+  "default-contradicts-prose": Facts<"value" | "stated">;
+  "array-without-items": NoFacts;
+  "default-only-in-prose": Facts<"stated">;
+  "enum-in-prose": Facts<"choices">;
+  "description-missing": NoFacts;
+  "format-unexplained": Facts<"value">;
+  "id-as-integer": NoFacts;
+  "default-dynamic": NoFacts;
+  "provider-unsupported": Partial<Facts<"evidence" | "source" | "date" | "found" | "amount" | "max">>;
+}
+
+export type RuleId = keyof RuleFacts;
+
+/** Any fact may be absent: `explain` has none, and a stored run may be older than the fact. */
+export type FactsOf<Id extends RuleId> = Partial<Facts<keyof RuleFacts[Id] & string>>;
+export type FindingOf<Id extends RuleId> = Omit<Finding, "facts"> & { facts?: FactsOf<Id> };
