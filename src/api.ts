@@ -1,5 +1,4 @@
-import type { RunKind } from "./audit/audit.js";
-import type { AuditOptions } from "./inputs/options.js";
+import type { AuditOptions, RunKind } from "./inputs/options.js";
 import type { Run } from "./run/types.js";
 
 export { InputError } from "./common/errors.js";
@@ -8,7 +7,7 @@ export type * from "./run/types.js";
 export { type FailOn, type Verdict, verdictOf } from "./run/verdict.js";
 export type { GivenSample } from "./samples/types.js";
 
-/** Sends samples to a server in the safest mode that holds, and judges what its handlers would get. */
+/** Sends samples to a server in the safest mode that works, and judges what its handlers would get. */
 export function audit(options: AuditOptions = {}): Promise<Run> {
   return run("audit", options);
 }

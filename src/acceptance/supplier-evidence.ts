@@ -1,6 +1,5 @@
 // Joins a supplier's evidence log to a run that saw only the server's replies.
 
-import { prepareTool } from "../audit/tools.js";
 import { InputError } from "../common/errors.js";
 import { groupBy } from "../common/group.js";
 import { readEvidence } from "../contract/evidence-log.js";
@@ -10,6 +9,7 @@ import { contractBroken } from "../rules/contract/contract-broken.js";
 import { bySeverity } from "../rules/findings.js";
 import { judge } from "../rules/judge.js";
 import { type Finding, type Run, SERVER_LAYER, type Step, type Trace } from "../run/types.js";
+import { prepareSchema } from "../schema/prepare.js";
 import type { EvidenceRecord } from "../tool/evidence-record.js";
 import { withWording } from "../wording/english-run.js";
 import { notice } from "../wording/wording.js";
@@ -111,7 +111,8 @@ function rejudged(run: Run, attested: Trace[]): Finding[] {
   const keyOf = ({ rule, tool, path, layer }: Finding) => JSON.stringify([rule, tool, path, layer]);
   const known = new Set(standing.map(keyOf));
   const { layers, contract } = run;
-  const judged = judge(run.tools.map(prepareTool), { traces: attested, layers, contract, profiles: [] });
+  const tools = run.tools.map((tool) => ({ tool, ...prepareSchema(tool.inputSchema) }));
+  const judged = judge(tools, { traces: attested, layers, contract, profiles: [] }).findings;
   // The other rules need values, which a log doesn't have.
   const added = judged.filter((finding) => finding.rule === contractBroken.id);
   return bySeverity(standing.concat(added.filter((finding) => !known.has(keyOf(finding)))));

@@ -1,12 +1,10 @@
 import { InputError } from "../common/errors.js";
-import type { AuditOptions } from "../inputs/options.js";
+import type { AuditOptions, RunKind } from "../inputs/options.js";
 import { type Resolved, resolveSource } from "../inputs/source.js";
 import type { Layers } from "../layers/layers.js";
 import { Masker } from "../privacy/masker.js";
 import type { Run } from "../run/types.js";
 import { DEFAULT_TIMEOUT_SECONDS, Server } from "../server/server.js";
-
-export type RunKind = "audit" | "lint" | "compare";
 
 /** This file loads little: the server and hosts are started first, and the rest is loaded while they boot. */
 export async function runAudit(kind: RunKind, options: AuditOptions): Promise<Run> {
@@ -16,13 +14,13 @@ export async function runAudit(kind: RunKind, options: AuditOptions): Promise<Ru
   for (const line of disclosures ?? []) options.onMessage?.(masked(line));
 
   const starting = spec && Server.start(spec, contract?.principals ?? {}, options);
-  // A failure to start is met below, after the user's own files have had their say.
+  // A failure to start is reported later, so that a fault in the user's own files comes first.
   starting?.catch(() => {});
   let layers: Layers | undefined;
   try {
     if (kind !== "lint") layers = await layersToSwap(kind, resolved, options);
     const { examine } = await import("./examine.js");
-    return await examine(kind, resolved, starting, layers, options);
+    return await examine({ kind, resolved, starting, through: layers, options });
   } catch (error) {
     if (error instanceof InputError) error.message = masked(error.message);
     throw error;

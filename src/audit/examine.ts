@@ -1,35 +1,115 @@
 import { InputError } from "../common/errors.js";
+import { groupBy } from "../common/group.js";
 import { VERSION } from "../common/version.js";
-import type { AuditOptions } from "../inputs/options.js";
+import type { AuditOptions, RunKind } from "../inputs/options.js";
+import { readGivenSamples, toolOfSample, toolSelector } from "../inputs/selection.js";
 import type { Resolved } from "../inputs/source.js";
+import { getOwn } from "../json/value.js";
 import type { Layers } from "../layers/layers.js";
+import { byName, type Target, targetOf } from "../mcp/targets.js";
 import { maskRun } from "../privacy/mask.js";
+import { describeTool } from "../rules/describe-tool.js";
 import { judge } from "../rules/judge.js";
 import { checkProfileNames } from "../rules/schema/profiles.js";
-import { FORMAT_VERSION, type Run } from "../run/types.js";
+import { noticesOf } from "../run/caveats.js";
+import { DIRECT, FORMAT_VERSION, type Run } from "../run/types.js";
+import { makeSamples } from "../samples/make.js";
 import type { Sample } from "../samples/types.js";
+import { decideModes } from "../server/modes.js";
 import type { Server } from "../server/server.js";
+import { layerCoverage, serverCoverage } from "../trace/coverage.js";
+import { listingChanges } from "../trace/relistings.js";
+import { tracesOf } from "../trace/traces.js";
 import { withWording } from "../wording/english-run.js";
-import type { RunKind } from "./audit.js";
-import { checkSampleTools, readGivenSamples, startTraces, toolOfSample } from "./samples.js";
-import { sendSamples } from "./send.js";
-import { matcher, relist, targetOf } from "./tools.js";
+import { observe } from "./observe.js";
 
-/** Samples go one way: through layers and the server into traces, then through rules into a run. */
-export async function examine(
-  kind: RunKind,
-  resolved: Resolved,
-  starting: Promise<Server> | undefined,
-  through: Layers | undefined,
-  options: AuditOptions,
-): Promise<Run> {
-  const contract = resolved.contract;
+export interface Examination {
+  kind: RunKind;
+  resolved: Resolved;
+  starting?: Promise<Server>;
+  through?: Layers;
+  options: AuditOptions;
+}
+
+/** samples → layers → server → observations → traces → rules → acceptance → privacy */
+export async function examine(examination: Examination): Promise<Run> {
+  const { kind, resolved, through, options } = examination;
+  const { contract } = resolved;
+  const { plan, onProgress } = options;
   const sends = kind !== "lint";
   const profiles = [...new Set(options.profile)];
   checkProfileNames(profiles);
   const given = sends ? readGivenSamples(options) : undefined;
+  const server = await examination.starting;
+  const { selected, isAll } = await selectTools(examination, server, given);
 
-  const server = await starting;
+  const sampled = sends ? sampleTools(examination, selected, given) : undefined;
+  const checked = sampled?.targets ?? selected;
+  const targets = byName(checked);
+
+  const modes = server && sends ? await decideModes(server, targets, options) : undefined;
+  const sending = server && modes && { server, targets, modes, plan, onProgress };
+  const context = { targets, server: server && modes && { layer: server.layer(), modes } };
+  const observed = await observe(sampled?.samples ?? [], {
+    ...context,
+    sending,
+    through,
+    only: options.sample,
+  });
+  const relistings = server && !sends ? await server.relist() : observed.relistings;
+  const closing = server?.reset();
+
+  const traces = tracesOf(observed, context);
+  const tracesByTool = groupBy(traces, (trace) => trace.tool);
+  const relisted = listingChanges(relistings, targets);
+  const tools = checked.map((target) => {
+    const { name } = target.listed;
+    const mode = modes?.ofTool(name) ?? "skipped";
+    const known = { mode, stack: server?.stackOf(name), dynamicDefaults: relisted.dynamicDefaults.get(name) };
+    return describeTool(target, known, tracesByTool.get(name) ?? []);
+  });
+  const coverage = tools.flatMap(({ tool }) => {
+    const own = plan ? [] : (tracesByTool.get(tool.name) ?? []);
+    const direct = own.filter(({ via }) => via === DIRECT);
+    return [...(sending && !plan ? serverCoverage(tool, direct) : []), ...layerCoverage(own)];
+  });
+
+  const layers = [...observed.layers, ...(server ? [server.layer()] : [])];
+  const agreed = sends ? contract?.summary : undefined;
+  const judged = judge(tools, { traces, layers, profiles, contract: agreed });
+  const caveats = groupBy(
+    [sampled, modes, observed, relisted, { caveats: coverage }, judged].flatMap(
+      (step) => step?.caveats ?? [],
+    ),
+    (caveat) => caveat.tool,
+  );
+  const run: Run = {
+    formatVersion: FORMAT_VERSION,
+    kind,
+    argproof: VERSION,
+    date: new Date().toISOString(),
+    source: { ...resolved.source, ...server?.first.client.serverInfo },
+    layers,
+    tools: tools.map(({ tool }) => ({ ...tool, ...noticesOf(caveats.get(tool.name)) })),
+    traces,
+    findings: judged.findings,
+    profiles: profiles.length > 0 ? profiles : undefined,
+    contract: agreed,
+    notices: noticesOf(caveats.get(undefined)).notices,
+  };
+  await closing;
+
+  const mask = (unmasked: Run) => maskRun(unmasked, resolved.secrets, contract?.tools);
+  if (!contract || !sends || plan) return withWording(mask(run));
+  const { applyContract } = await import("../acceptance/apply-contract.js");
+  const leavesLayerOut = contract.summary.through.some((name) => !layers.some(({ id }) => id === name));
+  const partial = Boolean(options.samples ?? options.sample) || !isAll || leavesLayerOut;
+  const updateBaseline = options.updateBaseline ?? false;
+  return withWording(mask(applyContract(run, contract, { updateBaseline, partial, mask })));
+}
+
+async function selectTools({ resolved, options }: Examination, server?: Server, given?: Sample[]) {
+  const { contract } = resolved;
   const listed = server?.first.listing.tools ?? resolved.tools ?? [];
   const names = listed.map(({ name }) => name);
   if (names.length === 0) throw new InputError("There are no tools to check: the list is empty.");
@@ -38,71 +118,32 @@ export async function examine(
     checkToolsExist(contract, names);
     checkFieldsExist(contract, listed);
   }
-  if (given) checkSampleTools(given, names);
-
-  const isSelected = selector(names, given && [...given, ...(contract?.samples ?? [])], options);
-  let targets = listed.filter(({ name }) => isSelected(name)).map(targetOf);
-  const stacks = new Map(
-    server?.first.proofs.flatMap(({ tools }) => tools.map(({ name, stack }) => [name, stack])),
-  );
-  for (const { tool } of targets) tool.stack = stacks.get(tool.name);
-
-  const run: Run = {
-    formatVersion: FORMAT_VERSION,
-    kind,
-    argproof: VERSION,
-    date: new Date().toISOString(),
-    source: { ...resolved.source, ...server?.first.client.serverInfo },
-    layers: server ? [server.layer()] : [],
-    tools: [],
-    traces: [],
-    findings: [],
-    profiles: profiles.length > 0 ? profiles : undefined,
-    contract: sends ? contract?.summary : undefined,
-  };
-
-  if (sends) {
-    // Of two tools with one name, a call can reach only one.
-    const callable = [
-      ...new Map(targets.toReversed().map((target) => [target.tool.name, target])).values(),
-    ].reverse();
-    run.traces = startTraces(callable, { given, contract });
-    if (options.sample !== undefined) {
-      const name = toolOfSample(options.sample, run.traces);
-      targets = callable.filter(({ tool }) => tool.name === name);
-      run.traces = run.traces.filter(({ tool }) => tool === name);
-    }
-    await sendSamples(run, options.sample === undefined ? callable : targets, server, through, options);
-  } else if (server) await relist(server.first, targets);
-  const closing = server?.reset();
-
-  run.tools = targets.map(({ tool }) => tool);
-  run.findings = judge(targets, { ...run, profiles });
-  const mask = (each: Run) => maskRun(each, resolved.secrets, contract?.tools);
-  await closing;
-
-  if (!contract || !sends || options.plan) return withWording(mask(run));
-  const { applyContract } = await import("../acceptance/apply-contract.js");
-  const leavesLayerOut = contract.summary.through.some((name) => !run.layers.some(({ id }) => id === name));
-  const partial =
-    Boolean(options.samples ?? options.sample) || targets.length < listed.length || leavesLayerOut;
-  return withWording(
-    mask(applyContract(run, contract, { updateBaseline: options.updateBaseline ?? false, partial, mask })),
-  );
+  const isSelected = toolSelector(names, given && [...given, ...(contract?.samples ?? [])], options);
+  const selected = listed.filter(({ name }) => isSelected(name)).map(targetOf);
+  return { selected, isAll: selected.length === listed.length };
 }
 
-function selector(
-  names: string[],
-  written: Sample[] | undefined,
-  { tool, sample }: AuditOptions,
-): (name: string) => boolean {
-  const isNamed = tool ? matcher("--tool", tool, names) : () => true;
-  if (written === undefined) {
-    // A generated id starts with its tool's name. If none fits, all are searched for the nearest id.
-    const mayOwn = (name: string) => sample?.startsWith(name) ?? true;
-    return names.some(mayOwn) ? (name) => isNamed(name) && mayOwn(name) : isNamed;
-  }
-  const sampled = new Set(written.map((each) => each.tool).filter(isNamed));
-  if (sampled.size === 0) throw new InputError("No sample is for a selected tool.");
-  return (name) => sampled.has(name);
+/** The samples, and the tools that are left: one where one sample is wanted, and none with a schema that is too slow. */
+function sampleTools({ resolved: { contract }, options }: Examination, selected: Target[], given?: Sample[]) {
+  const written = groupBy([...(given ?? []), ...(contract?.samples ?? [])], (sample) => sample.tool);
+  const made = makeSamples(
+    [...byName(selected)].map(([tool, { reference }]) => ({
+      tool,
+      reference,
+      written: written.get(tool) ?? [],
+      generates: given === undefined,
+      example: getOwn(contract?.tools, tool)?.example,
+    })),
+  );
+  const all = [...made.values()].flatMap((each) => each.samples);
+  const only = options.sample && toolOfSample(options.sample, all);
+  return {
+    targets: selected
+      .filter(({ listed }) => !only || listed.name === only)
+      .map((target) =>
+        made.get(target.listed.name)?.isTooSlow ? { ...target, reference: undefined } : target,
+      ),
+    samples: only ? all.filter(({ tool }) => tool === only) : all,
+    caveats: [...made.values()].flatMap((each) => each.caveats),
+  };
 }

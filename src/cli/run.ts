@@ -1,4 +1,4 @@
-import type { RunKind } from "../audit/audit.js";
+import type { RunKind } from "../inputs/options.js";
 import type { ReportFlags, SourceFlags } from "./options.js";
 import { auditOptions } from "./source.js";
 

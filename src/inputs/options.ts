@@ -1,6 +1,8 @@
 import type { ServerSpec } from "../mcp/server-spec.js";
 import type { GivenSample } from "../samples/types.js";
 
+export type RunKind = "audit" | "lint" | "compare";
+
 /** Name one source: a command or URL, a host's config, a tool list, or a contract. */
 export interface AuditOptions extends ServerSpec {
   /** A host's MCP config file, and the server's name in it. */

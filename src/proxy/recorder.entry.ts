@@ -1,15 +1,14 @@
 // The recorder's worker thread: it turns the traffic that the proxy passed into lines of a recording.
 import { type MessagePort, parentPort, workerData } from "node:worker_threads";
-import { prepareTool } from "../audit/tools.js";
 import { eachWithDeadline } from "../common/deadline.js";
 import { messageOf } from "../common/errors.js";
 import { VERSION } from "../common/version.js";
 import type { Json } from "../json/value.js";
 import { deidentify, type RecordedCall, UNLISTED } from "../privacy/deidentify.js";
-import { DIRECT } from "../run/types.js";
+import { withVerdict } from "../samples/make.js";
+import { prepareSchema } from "../schema/prepare.js";
 import type { Reference } from "../schema/reference.js";
-import { observe } from "../trace/server-trace.js";
-import { startTrace } from "../trace/start.js";
+import { serverTrace } from "../trace/server-trace.js";
 import { type Call, Conversation } from "./conversation.js";
 import type { Batch, WorkerSetup } from "./feed.js";
 import { appendTo, lineOf } from "./recording-file.js";
@@ -27,7 +26,7 @@ let lastProblem = "";
 function referenceFor(name: string, inputSchema: Json | undefined): Reference | undefined {
   if (inputSchema === undefined) return undefined;
   if (references.get(name)?.inputSchema !== inputSchema) {
-    const { reference } = prepareTool({ name, mode: "live", inputSchema });
+    const { reference } = prepareSchema(inputSchema);
     references.set(name, { inputSchema, reference });
   }
   return references.get(name)?.reference;
@@ -40,10 +39,10 @@ function recordOf(call: Call, judged: boolean): RecordedCall {
   const isKnown = inputSchema !== undefined || events.length > 0;
   const tool = isKnown ? String(call.name) : UNLISTED;
   const reference = judged ? referenceFor(tool, inputSchema) : undefined;
-  const trace = startTrace({ id: "", tool, text, origin: "recorded" }, DIRECT, reference);
-  observe(trace, { mode: "live", reply, events }, reference, conversation.layer);
-  if (!judged) trace.changes = [];
-  const recorded = deidentify(trace, reference);
+  const sample = withVerdict({ id: "", tool, text, origin: "recorded" }, reference);
+  const observation = { sample, mode: "live", intercepted: false, reply, events } as const;
+  const trace = serverTrace(observation, reference, conversation.layer);
+  const recorded = deidentify(judged ? trace : { ...trace, changes: [] }, reference);
   if (!isKnown && conversation.schemas.size > 0) recorded.issues = [{ path: "", keyword: "tool" }];
   return recorded;
 }

@@ -1,5 +1,6 @@
 import { printable } from "../common/printable.js";
 import { type Change, DIRECT, type Step, type Trace } from "../run/types.js";
+import { noticeText } from "../wording/wording.js";
 import { defaultInItsPlace, type WordedFinding } from "./causes.js";
 import { clip, clipMarked, excerpt, type Marked } from "./excerpt.js";
 import { joined, unique } from "./lists.js";
@@ -49,7 +50,8 @@ export function stagesOf(trace: Trace, words: Words, room: number, focus?: strin
     stages.push({ name: "effect", value: [clip(joined([target, body]), room * 2)] });
   }
   if (trace.outcome !== "handled" || (trace.received === undefined && !trace.effects?.length)) {
-    const outcome = joined([words.outcome[trace.outcome], trace.detail?.replace(/\s+/g, " ")], ": ");
+    const why = trace.notice ? noticeText(trace.notice, words.language) : trace.detail;
+    const outcome = joined([words.outcome[trace.outcome], why?.replace(/\s+/g, " ")], ": ");
     stages.push({ name: "outcome", value: [clip(outcome, room * 2)] });
   }
   return stages;

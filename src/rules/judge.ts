@@ -2,7 +2,9 @@ import { eachWithDeadline } from "../common/deadline.js";
 import { groupBy } from "../common/group.js";
 import { policyFor } from "../contract/policy.js";
 import { Corrector } from "../policy/correct.js";
+import type { Caveat } from "../run/caveats.js";
 import { type ContractSummary, type Finding, type Layer, SERVER_LAYER, type Trace } from "../run/types.js";
+import { schemaDeadlineMs } from "../schema/prepare.js";
 import { notice } from "../wording/wording.js";
 import { agreedBy } from "./agreed.js";
 import { RULES } from "./all.js";
@@ -18,14 +20,18 @@ export interface Material {
   contract?: ContractSummary;
 }
 
-/** What one tool's schema may cost, before it is taken to be endless. */
-export const schemaDeadlineMs = (samples: number) => 4000 + samples / 2;
+export interface Judgement {
+  findings: Finding[];
+  /** The tools that could not be judged. */
+  caveats: Caveat[];
+}
 
-export function judge(tools: AuditedTool[], { traces, layers, profiles, contract }: Material): Finding[] {
+export function judge(tools: AuditedTool[], { traces, layers, profiles, contract }: Material): Judgement {
   const byTool = groupBy(traces, (trace) => trace.tool);
   const tracesOf = ({ tool }: AuditedTool) => byTool.get(tool.name) ?? [];
   const rules = traces.length === 0 ? SCHEMA_RULES : RULES;
   const findings = new Map<AuditedTool, Finding[]>();
+  const caveats: Caveat[] = [];
   eachWithDeadline(
     tools,
     (audited) => schemaDeadlineMs(tracesOf(audited).length),
@@ -44,12 +50,9 @@ export function judge(tools: AuditedTool[], { traces, layers, profiles, contract
         rules.flatMap((rule) => findingsFrom(rule, audited.tool.name, rule.check(subject))),
       );
     },
-    ({ tool }) => {
-      tool.notices = [...(tool.notices ?? []), notice("schema-too-slow")];
-      tool.inconclusive = true;
-    },
+    ({ tool }) => caveats.push({ tool: tool.name, notice: notice("schema-too-slow"), inconclusive: true }),
   );
-  return bySeverity([...findings.values()].flat());
+  return { findings: bySeverity([...findings.values()].flat()), caveats };
 }
 
 /** A tool's published policy speaks for the server. A contract's speaks for the layer that it names, or any. */

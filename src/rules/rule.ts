@@ -1,15 +1,11 @@
 import type { Json } from "../json/value.js";
 import type { Change, ContractSummary, Layer, Severity, Tool, Trace } from "../run/types.js";
-import type { SchemaFault } from "../schema/faults.js";
-import type { Reference } from "../schema/reference.js";
+import type { PreparedSchema } from "../schema/prepare.js";
 import type { RuleFacts, RuleId } from "../wording/facts.js";
 
 /** One tool, with its schema made ready. */
-export interface AuditedTool {
-  tool: Tool;
-  faults: SchemaFault[];
-  /** Absent where the schema has faults. */
-  reference?: Reference;
+export interface AuditedTool extends PreparedSchema {
+  readonly tool: Readonly<Tool>;
 }
 
 /** All that a rule may look at. */

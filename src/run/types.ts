@@ -120,8 +120,12 @@ export interface Trace {
   carried?: { path: string; as?: string }[];
   /** How the server answered. Absent where a dry run answered in the handler's place. */
   reply?: "success" | "isError" | "rpc-error";
-  /** The error's text, or what else explains the outcome. Never a successful result. */
+  /** The code of an `rpc-error`. */
+  errorCode?: number;
+  /** The text of the server's or a layer's error. Never a successful result. */
   detail?: string;
+  /** What argproof itself has to say of the outcome. */
+  notice?: Notice;
   /** Real traffic keeps these in place of values: what broke the schema, and the JSON type that came. */
   issues?: { path: string; keyword: string; type?: string }[];
   /** Its inside comes from the supplier's evidence log, and was not seen by argproof. */

@@ -12,6 +12,9 @@ export interface Sample {
   scenario?: string;
   path?: string;
   principal?: string;
+  /** The reference verdict, and for a valid sample whether it keeps the schema's formats too. */
+  valid?: boolean;
+  formatValid?: boolean;
 }
 
 /** The scenario of the valid sample that a tool's other samples are one step from. */

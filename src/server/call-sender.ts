@@ -1,264 +1,230 @@
-import { setTimeout as pause } from "node:timers/promises";
 import { StartError } from "../mcp/client.js";
-import type { ListedTool } from "../mcp/server-spec.js";
+import type { Target, Targets } from "../mcp/targets.js";
 import type { Reply } from "../mcp/types.js";
-import type { CallEvent } from "../tap/events.js";
+import type { Caveat } from "../run/caveats.js";
+import type { Mode, Notice } from "../run/types.js";
+import type { Sample } from "../samples/types.js";
+import { notice } from "../wording/wording.js";
+import { type Observation, type Relisting, type Seen, unsent } from "./observation.js";
+import type { Server } from "./server.js";
 import type { Session } from "./session.js";
 
-/** Calls in flight, twice over: the server works on one batch while we read the other. */
+/** Two batches are in flight: the server works on one while we read the other. */
 const BATCH_SIZE = 250;
-/** A crash can come just after the reply. A search for one waits so long. */
-const LATE_CRASH_MS = 100;
-
-/** Each failure costs a restart, and a hang a timeout too. Past these, the rest is not sent. */
+/** The search for the call that crashes a server splits the suspects into this many groups. */
+const GROUPS = 12;
+/** Each failure costs a restart, and a hang a timeout too. Past these limits, the rest is not sent. */
 const FAILURE_LIMITS = { closed: { tool: 10, server: 50 }, timeout: { tool: 3, server: 9 } };
 
-export interface Call {
-  tool: ListedTool;
-  text?: string;
-  sample: string;
-}
-
-export type Unsent = "not-held" | "too-many-failures" | "no-restart";
-
-/** What the sender needs of the server, and where it reports. A call may be reported again; the last word holds. */
-export interface Line<C extends Call> {
-  /** The running session, or a new one. */
-  session(): Promise<Session>;
-  /** Ends the running session. */
-  reset(): Promise<void>;
-  maySend(session: Session, call: C): boolean;
-  onReply(call: C, reply: Reply, events: CallEvent[]): void;
-  onUnsent(call: C, why: Unsent): void;
-  /** The server ended, and no one sample ends it again. */
-  onUnexplainedCrash(detail: string): void;
-  onStartFailure(message: string): void;
-  /** Lists the tools again, which also shows that the server outlived the calls. */
-  relist(session: Session): Promise<boolean>;
+export interface Pass {
+  mode: Mode;
+  principal?: string;
+  intercepted: boolean;
+  onAnswer?(): void;
 }
 
 type Failure = Extract<Reply, { type: "closed" | "timeout" }>;
-const isFailure = (reply: Reply): reply is Failure => reply.type === "closed" || reply.type === "timeout";
+const isFailure = (reply: Observation["reply"]): reply is Failure =>
+  reply.type === "closed" || reply.type === "timeout";
 
-interface Failed<C> {
-  call: C;
-  reply: Failure;
-  events: CallEvent[];
+interface Attempt {
+  failure?: Failure;
+  /** How many of the samples it got through. */
+  sent: number;
+  unanswered: Observation[];
 }
 
-/** Sends calls as fast as is safe, and pins each crash or hang on the call that causes it. */
-export class Sender<C extends Call> {
-  readonly #line: Line<C>;
-  readonly #reported = new Set<C>();
+/** Sends one pass of calls as fast as is safe, and finds the call that causes each crash or hang. */
+export class CallSender {
+  readonly #observed = new Map<Sample, Observation>();
+  readonly #relistings: Relisting[] = [];
+  readonly #caveats: Caveat[] = [];
   /** Failures so far, by kind and tool, and by kind alone. */
   readonly #failures = new Map<string, number>();
-  /** Whether the server ends with no call at all. Tried before the first call is blamed. */
-  #endsUnprompted: boolean | undefined;
+  #samples: Sample[] = [];
+  /** Whether the server ends with no call at all. This is tried before the first call is blamed. */
+  #endsByItself: boolean | undefined;
 
-  constructor(line: Line<C>) {
-    this.#line = line;
+  constructor(
+    readonly server: Server,
+    readonly targets: Targets,
+    readonly pass: Pass,
+  ) {}
+
+  async send(samples: Sample[]): Promise<Seen> {
+    this.#samples = samples;
+    let rest = notice("unsent:too-many-failures");
+    try {
+      await (this.pass.mode === "live" ? this.#sendEachOnce(samples) : this.#sendRepeatable(samples));
+    } catch (error) {
+      if (!(error instanceof StartError)) throw error;
+      this.#caveats.push({ notice: notice("restart-failed", { detail: error.message }) });
+      rest = notice("unsent:no-restart");
+    }
+    const observations = samples.map((each) => this.#observed.get(each) ?? this.#unsent(each, rest));
+    return { observations, relistings: this.#relistings, caveats: this.#caveats };
   }
 
-  /** For calls that may be repeated, since their handlers are held or confined. */
-  sendPipelined(calls: C[]): Promise<void> {
-    return this.#unlessUnstartable(calls, async () => {
-      for (let rest = calls; rest.length > 0 && !this.#isSpent(); ) {
-        const session = await this.#line.session();
-        const { failure: early, unanswered, sent } = await this.#pipeline(session, rest);
-        const failure = early ?? ((await this.#line.relist(session)) ? undefined : await session.ending());
-        if (failure === undefined) return;
-        await this.#line.reset();
-        const answered = rest.slice(0, sent).filter((call) => this.#reported.has(call));
-        const late = failure.type === "closed" ? await this.#bisect(answered) : 0;
-        if (late + (await this.#sendSingly(unanswered)) === 0) this.#unexplained(failure);
-        rest = rest.slice(sent);
-      }
-      for (const call of calls) this.#unsent(call, "too-many-failures");
-      if (!this.#isSpent()) await this.#line.relist(await this.#line.session());
-    });
+  /** For intercepted or confined handlers, whose calls may be sent again in the search for a failure. */
+  async #sendRepeatable(samples: Sample[]): Promise<void> {
+    for (let rest = samples; !this.#hasGivenUp(); ) {
+      const attempt = await this.#attempt(rest, { patient: false });
+      if (attempt.failure === undefined) return;
+      await this.#explain(attempt.failure, rest.slice(0, attempt.sent), attempt.unanswered);
+      rest = rest.slice(attempt.sent);
+    }
   }
 
   /** For real handlers: one call at a time, and none twice. */
-  sendOnce(calls: C[]): Promise<void> {
-    return this.#unlessUnstartable(calls, async () => {
-      let running: Session | undefined;
-      const noteEnding = async () => {
-        const ending = await running?.ending();
-        if (ending === undefined) return;
-        this.#unexplained(ending);
-        running = undefined;
-        await this.#line.reset();
-      };
-      for (const call of calls) {
-        await noteEnding();
-        const failure = await this.#sendAlone(call);
-        if (failure) {
-          running = undefined;
-          await this.#blame(failure);
-        } else if (!this.#isSpent(call)) running = await this.#line.session();
-      }
-      if (running?.hasProcess) await pause(LATE_CRASH_MS);
-      await noteEnding();
-    });
+  async #sendEachOnce(samples: Sample[]): Promise<void> {
+    let running: Session | undefined;
+    const noteEnding = async (ending: Failure | undefined) => {
+      if (ending?.type !== "closed") return;
+      this.#unexplainedCrash(ending);
+      await this.server.reset();
+    };
+    for (const sample of samples) {
+      if (this.#hasGivenUp(sample)) continue;
+      await noteEnding(await running?.ending());
+      running = await this.#session();
+      const [failed] = (await this.#pipeline(running, [sample])).unanswered;
+      if (failed === undefined) continue;
+      running = undefined;
+      await this.#blame(failed);
+    }
+    if (running?.hasProcess) await noteEnding((await running.settle({ patient: true })).ending);
   }
 
-  /** Sends until all is answered or something fails. `sent` says how far it got. */
-  async #pipeline(session: Session, calls: C[]) {
-    const unanswered: C[] = [];
-    let failure: Failure | undefined;
+  /** Sends the samples, and checks that the server outlives them. After a failure the server is stopped. */
+  async #attempt(samples: Sample[], { patient = true } = {}): Promise<Attempt> {
+    const session = await this.#session();
+    const attempt = await this.#pipeline(session, samples);
+    const { ending, tools } = attempt.failure ? {} : await session.settle({ patient });
+    // A principal may rightly see other tools.
+    if (tools && this.pass.principal === undefined)
+      this.#relistings[0] = { before: session.listing.tools, after: tools };
+    const failure = attempt.failure ?? ending;
+    if (failure) await this.server.reset();
+    return { ...attempt, failure };
+  }
+
+  /** Sends until all is answered or something fails. */
+  async #pipeline(session: Session, samples: Sample[]): Promise<Attempt> {
+    const { mode, intercepted, onAnswer } = this.pass;
+    const unanswered: Observation[] = [];
     let sent = 0;
     const sendBatch = () => {
-      const batch = failure ? [] : calls.slice(sent, sent + BATCH_SIZE);
+      const batch = unanswered.length > 0 ? [] : samples.slice(sent, sent + BATCH_SIZE);
       sent += batch.length;
-      return batch.filter((call) => this.#admits(session, call)).map((call) => send(session, call));
+      return batch
+        .filter((sample) => this.#maySend(session, sample))
+        .map((sample) => {
+          const { listed } = this.targets.get(sample.tool) as Target;
+          return { sample, ...session.client.callTool(listed, sample.text, sample.id) };
+        });
     };
-    for (let batch = sendBatch(); batch.length > 0 || (!failure && sent < calls.length); ) {
+    for (let batch = sendBatch(); batch.length > 0 || (unanswered.length === 0 && sent < samples.length); ) {
       const following = sendBatch();
-      const replies = await Promise.all(batch.map((each) => each.reply));
+      const replies = await Promise.all(batch.map((call) => call.reply));
       session.readTap();
-      for (const [index, { call, id }] of batch.entries()) {
+      for (const [index, { sample, id }] of batch.entries()) {
         const reply = replies[index] as Reply;
-        const events = session.takeEvents(id);
-        if (isFailure(reply)) {
-          failure ??= reply;
-          unanswered.push(call);
-        } else if (!this.#reported.has(call)) this.#report(call, reply, events);
+        const observation = { sample, mode, intercepted, reply, events: session.takeEvents(id) };
+        if (isFailure(reply)) unanswered.push(observation);
+        else if (!this.#observed.has(sample)) {
+          this.#observed.set(sample, observation);
+          onAnswer?.();
+        }
       }
       batch = following;
     }
-    return { failure, unanswered, sent };
+    return { failure: unanswered[0]?.reply as Failure | undefined, sent, unanswered };
   }
 
-  /** Sends one call after another, so that a failure shows which was under way. Counts those it blames. */
-  async #sendSingly(calls: C[]): Promise<number> {
-    let blamed = 0;
-    /** What the running process has had. */
-    let earlier: C[] = [];
-    for (const call of calls) {
-      const failed = await this.#sendAlone(call);
-      if (failed === undefined) {
-        earlier.push(call);
-        continue;
-      }
-      if (failed.reply.type === "timeout") blamed += await this.#blame(failed);
-      else {
-        const found = (await this.#bisect([call])) + (await this.#bisect(earlier));
-        if (found === 0) this.#unexplained(failed.reply);
-        blamed += found;
-      }
-      earlier = [];
+  /** Finds the calls that cause a failure. A crash can come after its call's reply, so any call may be the one. */
+  async #explain(failure: Failure, sent: Sample[], unanswered: Observation[]): Promise<void> {
+    if (failure.type === "closed") {
+      if (sent.length > 1) return this.#search(failure, sent);
+      return sent[0] ? this.#tryAlone(failure, sent[0]) : this.#unexplainedCrash(failure);
     }
-    return blamed + (await this.#bisect(earlier));
-  }
-
-  /** Halves `calls` down to those that end a new process all by themselves, and counts them. */
-  async #bisect(calls: C[]): Promise<number> {
-    const suspects = calls.filter((call) => !this.#isSpent(call));
-    const [first] = suspects;
-    if (first === undefined) return 0;
-    if (suspects.length === 1) {
-      await this.#line.reset();
-      const failed = await this.#sendAlone(first, { linger: true });
-      return failed && !(await this.#endsByItself()) ? this.#blame(failed) : 0;
+    // A timeout that doesn't come again was caused by a busy machine.
+    for (const { sample } of unanswered) {
+      const again = await this.#attempt([sample], { patient: false });
+      if (again.failure?.type === "closed") await this.#tryAlone(again.failure, sample);
+      else if (again.unanswered[0]) await this.#blame(again.unanswered[0]);
     }
-    const session = await this.#line.session();
-    const { failure } = await this.#pipeline(session, suspects);
-    if (!(failure ?? (await endingWithin(session, LATE_CRASH_MS)))) return 0;
-    await this.#line.reset();
-    const half = suspects.length >> 1;
-    return (await this.#bisect(suspects.slice(0, half))) + (await this.#bisect(suspects.slice(half)));
   }
 
-  /** As when a database can't be reached. No call can be blamed then, so the sending stops. */
-  async #endsByItself(): Promise<boolean> {
-    if (this.#endsUnprompted === undefined) {
-      await this.#line.reset();
-      const ending = await endingWithin(await this.#line.session(), 3 * LATE_CRASH_MS);
-      this.#endsUnprompted = ending !== undefined;
+  /** Sends the suspects again in groups. Only a group that crashes the server costs a restart. */
+  async #search(failure: Failure, suspects: Sample[]): Promise<void> {
+    const size = Math.ceil(suspects.length / GROUPS);
+    let cameAgain = false;
+    for (let start = 0; start < suspects.length && !this.#hasGivenUp(); start += size) {
+      const group = suspects.slice(start, start + size);
+      const again = await this.#attempt(group);
+      if (again.failure === undefined) continue;
+      cameAgain = true;
+      await this.#explain(again.failure, group, again.unanswered);
     }
-    return this.#endsUnprompted;
+    if (!cameAgain) this.#unexplainedCrash(failure);
   }
 
-  /** Reports an answer, and returns a failure. */
-  async #sendAlone(call: C, { linger = false } = {}): Promise<Failed<C> | undefined> {
-    if (this.#isSpent(call)) return this.#unsent(call, "too-many-failures");
-    const session = await this.#line.session();
-    if (!this.#admits(session, call)) return undefined;
-    const { id, reply: pending } = send(session, call);
-    let reply = await pending;
-    if (linger && !isFailure(reply)) reply = (await endingWithin(session, LATE_CRASH_MS)) ?? reply;
-    session.readTap();
-    const events = session.takeEvents(id);
-    if (isFailure(reply)) return { call, reply, events };
-    if (!this.#reported.has(call)) this.#report(call, reply, events);
-    return undefined;
+  /** A call is blamed only where it ends a new process by itself, and the process doesn't end without it. */
+  async #tryAlone(failure: Failure, sample: Sample): Promise<void> {
+    const { mode, intercepted } = this.pass;
+    const again = await this.#attempt([sample]);
+    if (again.failure) this.#endsByItself ??= (await this.#attempt([])).failure !== undefined;
+    if (again.failure === undefined || this.#endsByItself) return this.#unexplainedCrash(failure);
+    const events = again.unanswered[0]?.events ?? this.#observed.get(sample)?.events ?? [];
+    await this.#blame({ sample, mode, intercepted, reply: again.failure, events });
   }
 
-  async #blame({ call, reply, events }: Failed<C>): Promise<1> {
-    this.#report(call, reply, events);
+  async #blame(observation: Observation): Promise<void> {
+    const { sample, reply } = observation;
+    this.#observed.set(sample, observation);
     this.#count(reply.type);
-    this.#count(`${reply.type} ${call.tool.name}`);
-    await this.#line.reset();
-    return 1;
+    this.#count(`${reply.type} ${sample.tool}`);
+    await this.server.reset();
   }
 
-  /** A silence that doesn't come again was the load's doing, and every call has had its answer since. */
-  #unexplained(failure: Failure): void {
-    if (failure.type === "timeout") return;
+  #unexplainedCrash(failure: Failure): void {
+    if (failure.type !== "closed") return;
     this.#count(failure.type);
-    this.#line.onUnexplainedCrash(failure.detail);
+    const crash = notice("unexplained-crash", { detail: failure.detail });
+    for (const tool of new Set(this.#samples.map((sample) => sample.tool)))
+      this.#caveats.push({ tool, notice: crash, inconclusive: true });
   }
 
-  #admits(session: Session, call: C): boolean {
-    if (this.#isSpent(call)) this.#unsent(call, "too-many-failures");
-    else if (!this.#line.maySend(session, call)) this.#unsent(call, "not-held");
-    else return true;
+  async #session(): Promise<Session> {
+    const session = await this.server.session(this.pass.mode, this.pass.principal);
+    if (this.pass.intercepted) await session.proveInterception();
+    return session;
+  }
+
+  #maySend(session: Session, sample: Sample): boolean {
+    if (this.#hasGivenUp(sample)) return false;
+    if (!this.pass.intercepted || session.whyNotIntercepted(sample.tool) === undefined) return true;
+    if (!this.#observed.has(sample))
+      this.#observed.set(sample, this.#unsent(sample, notice("unsent:not-held")));
     return false;
   }
 
-  #isSpent(call?: C): boolean {
-    if (this.#endsUnprompted) return true;
+  #unsent(sample: Sample, why: Notice): Observation {
+    return unsent(sample, this.pass.mode, why);
+  }
+
+  /** On the whole server, or on this sample's tool. */
+  #hasGivenUp(sample?: Sample): boolean {
+    if (this.#endsByItself) return true;
     if (this.#failures.size === 0) return false;
     return Object.entries(FAILURE_LIMITS).some(
       ([kind, limit]) =>
         (this.#failures.get(kind) ?? 0) >= limit.server ||
-        (this.#failures.get(`${kind} ${call?.tool.name}`) ?? 0) >= limit.tool,
+        (this.#failures.get(`${kind} ${sample?.tool}`) ?? 0) >= limit.tool,
     );
   }
 
   #count(key: string): void {
     this.#failures.set(key, (this.#failures.get(key) ?? 0) + 1);
   }
-
-  #report(call: C, reply: Reply, events: CallEvent[]): void {
-    this.#reported.add(call);
-    this.#line.onReply(call, reply, events);
-  }
-
-  #unsent(call: C, why: Unsent): undefined {
-    if (!this.#reported.has(call)) this.#line.onUnsent(call, why);
-    this.#reported.add(call);
-    return undefined;
-  }
-
-  /** What was seen so far is kept when the server won't start again. */
-  async #unlessUnstartable(calls: C[], send: () => Promise<void>): Promise<void> {
-    try {
-      await send();
-    } catch (error) {
-      if (!(error instanceof StartError)) throw error;
-      this.#line.onStartFailure(error.message);
-      for (const call of calls) this.#unsent(call, "no-restart");
-    }
-  }
-}
-
-function send<C extends Call>({ client }: Session, call: C) {
-  const { id, reply } = client.callTool(call.tool, call.text, call.sample);
-  return { call, id, reply };
-}
-
-async function endingWithin(session: Session, milliseconds: number): Promise<Failure | undefined> {
-  await pause(milliseconds);
-  return session.ending();
 }

@@ -1,13 +1,25 @@
 import { resolve } from "node:path";
-import type { AuditOptions } from "../inputs/options.js";
 import { StartError } from "../mcp/client.js";
 import type { ServerSpec } from "../mcp/server-spec.js";
 import type { Launch } from "../mcp/types.js";
-import { type Layer, type Mode, type Notice, SERVER_LAYER } from "../run/types.js";
+import { type Layer, type Mode, type Notice, SERVER_LAYER, type Stack } from "../run/types.js";
 import type { Sandbox } from "../sandbox/sandbox.js";
 import { Tap } from "../tap/reader.js";
 import { notice } from "../wording/wording.js";
+import type { Relisting } from "./observation.js";
 import { Session } from "./session.js";
+
+/** The audit's options that decide how the server is run. */
+export interface ServerOptions {
+  cwd?: string;
+  timeout?: number;
+  protocol?: string;
+  sandboxRead?: string[];
+  live?: string[];
+  liveGenerated?: string[];
+  samples?: unknown;
+  plan?: boolean;
+}
 
 export type Principals = Record<string, Pick<ServerSpec, "env" | "headers">>;
 
@@ -16,7 +28,7 @@ export const DEFAULT_TIMEOUT_SECONDS = 10;
 const DEFAULT_START_SECONDS = 30;
 
 /**
- * The server under audit. Each route and principal needs a process of its own, and one runs at a
+ * The server under audit. Each mode and principal needs a process of its own, and one runs at a
  * time, since they may share a port or a lock file.
  */
 export class Server {
@@ -25,13 +37,13 @@ export class Server {
   readonly timeoutMs: number;
   readonly #spec: ServerSpec;
   readonly #principals: Principals;
-  readonly #options: AuditOptions;
+  readonly #options: ServerOptions;
   readonly #tap: Tap | undefined;
   #sandbox: Sandbox | undefined;
   #running: { key: string; session: Session } | undefined;
   #refusesTap = false;
 
-  private constructor(spec: ServerSpec, principals: Principals, options: AuditOptions) {
+  private constructor(spec: ServerSpec, principals: Principals, options: ServerOptions) {
     this.#spec = spec;
     this.#principals = principals;
     this.#options = options;
@@ -39,7 +51,7 @@ export class Server {
     this.timeoutMs = (options.timeout ?? DEFAULT_TIMEOUT_SECONDS) * 1000;
   }
 
-  static async start(spec: ServerSpec, principals: Principals, options: AuditOptions): Promise<Server> {
+  static async start(spec: ServerSpec, principals: Principals, options: ServerOptions): Promise<Server> {
     const server = new Server(spec, principals, options);
     try {
       server.first = await server.#startFirst();
@@ -54,6 +66,15 @@ export class Server {
     return this.#spec.command === undefined;
   }
 
+  stackOf(tool: string): Stack | undefined {
+    return this.first.stacks.get(tool);
+  }
+
+  async relist(): Promise<Relisting[]> {
+    const { tools } = await this.first.settle();
+    return tools ? [{ before: this.first.listing.tools, after: tools }] : [];
+  }
+
   layer(): Layer {
     const [proof] = this.first.proofs;
     const versions = proof?.versions ?? { sdk: "unknown" };
@@ -66,7 +87,7 @@ export class Server {
     };
   }
 
-  /** Makes the `sandbox` route ready, or says why there is none. */
+  /** Makes the `sandbox` mode ready, or says why there is none. */
   async openSandbox(): Promise<Notice | undefined> {
     if (this.#tap === undefined || this.#spec.url)
       return notice(this.isRemote ? "remote-server" : "http-unconfined");
@@ -81,9 +102,9 @@ export class Server {
     return undefined;
   }
 
-  async session(route: Mode, principal?: string): Promise<Session> {
-    // Nothing is held or watched on a remote server, so one connection serves both listing and calls.
-    const key = JSON.stringify([this.isRemote || route, principal]);
+  async session(mode: Mode, principal?: string): Promise<Session> {
+    // Nothing is intercepted or watched on a remote server, so one connection serves both listing and calls.
+    const key = JSON.stringify([this.isRemote || mode, principal]);
     if (this.#running?.key === key) return this.#running.session;
     if (this.#running) await this.reset();
     const caller = principal === undefined ? undefined : this.#principals[principal];
@@ -92,12 +113,12 @@ export class Server {
       env: { ...this.#spec.env, ...caller?.env },
       headers: { ...lowerCased(this.#spec.headers), ...lowerCased(caller?.headers) },
     };
-    const launch = this.isRemote ? undefined : this.#launch(spec, route);
+    const launch = this.isRemote ? undefined : this.#launch(spec, mode);
     const session = await Session.open({
       spec,
-      launch: launch && route === "sandbox" ? (this.#sandbox as Sandbox).confine(launch) : launch,
+      launch: launch && mode === "sandbox" ? (this.#sandbox as Sandbox).confine(launch) : launch,
       tap: this.#tap,
-      isLive: route === "live",
+      isLive: mode === "live",
       protocol: this.#options.protocol,
       timeoutMs: this.timeoutMs,
       startTimeoutMs:
@@ -123,7 +144,7 @@ export class Server {
     try {
       return await this.session("dry-run");
     } catch (error) {
-      // Node's permission model may forbid reading the tap. The server is then started as it is, and nothing is held.
+      // Node's permission model may forbid reading the tap. The server is then started as it is, and nothing is intercepted.
       if (!(error instanceof StartError && /ERR_ACCESS_DENIED|FileSystemRead/.test(error.message)))
         throw error;
       this.#refusesTap = true;
@@ -131,11 +152,11 @@ export class Server {
     }
   }
 
-  #launch({ command = [], cwd = "", env, url }: ServerSpec, route: Mode): Launch {
+  #launch({ command = [], cwd = "", env, url }: ServerSpec, mode: Mode): Launch {
     const plain = { ...process.env, ...env };
     const tapped = this.#refusesTap
       ? undefined
-      : this.#tap?.environment(plain, route, { http: url !== undefined });
+      : this.#tap?.environment(plain, mode, { http: url !== undefined });
     return { command, cwd: resolve(cwd), env: tapped ?? plain };
   }
 }

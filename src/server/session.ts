@@ -1,11 +1,18 @@
 import { statSync } from "node:fs";
+import { setTimeout as pause } from "node:timers/promises";
 import { Client, type Listing, StartError } from "../mcp/client.js";
 import { Program } from "../mcp/process.js";
 import type { ListedTool, ServerSpec } from "../mcp/server-spec.js";
 import { connectStdio, type Noise } from "../mcp/stdio.js";
 import type { Connection, Launch, Reply, RequestId } from "../mcp/types.js";
+import type { Stack } from "../run/types.js";
 import { CANARY_PREFIX, type CallEvent, type NotIntercepted, type ProofEvent } from "../tap/events.js";
 import type { Tap } from "../tap/reader.js";
+
+/** A crash can come just after a reply, so the search for one waits this long. */
+const SETTLE_MS = 300;
+
+type Ending = Extract<Reply, { type: "closed" }>;
 
 export interface SessionOptions {
   spec: ServerSpec;
@@ -19,7 +26,7 @@ export interface SessionOptions {
   startTimeoutMs: number;
 }
 
-export type WhyNotHeld = NotIntercepted | "no-tap" | "canary-failed";
+export type WhyNotIntercepted = NotIntercepted | "no-tap" | "canary-failed";
 
 /** One connection to a server, and the process behind it where we started one. */
 export class Session {
@@ -27,12 +34,13 @@ export class Session {
   listing!: Listing;
   /** The tap's answers to this session's first listing, one a page. Empty where no tap answered. */
   proofs: ProofEvent[] = [];
+  readonly stacks = new Map<string, Stack>();
   readonly noise = new Set<Noise>();
   readonly #options: SessionOptions;
   readonly #events = new Map<RequestId, (CallEvent | ProofEvent)[]>();
   #program: Program | undefined;
   #connection: Connection | undefined;
-  #notHeld = new Map<string, WhyNotHeld | undefined>();
+  #notIntercepted = new Map<string, WhyNotIntercepted | undefined>();
   #canary: Promise<void> | undefined;
 
   private constructor(options: SessionOptions) {
@@ -56,18 +64,29 @@ export class Session {
   }
 
   /** How the process ended, if it has. */
-  async ending(): Promise<Extract<Reply, { type: "closed" }> | undefined> {
+  async ending(): Promise<Ending | undefined> {
     return this.#program?.hasEnded ? { type: "closed", detail: await this.#program.exitReport() } : undefined;
   }
 
-  /** Undefined where the tap says that it holds the tool. Only `proveHolding` makes that proof. */
-  whyNotHeld(tool: string): WhyNotHeld | undefined {
-    if (this.#notHeld.has(tool)) return this.#notHeld.get(tool);
+  /** Lists the tools again, which also shows whether the server has outlived its calls. */
+  async settle({ patient = false } = {}): Promise<{ tools?: ListedTool[]; ending?: Ending }> {
+    try {
+      if (patient) await pause(SETTLE_MS);
+      return { tools: (await this.client.listTools()).tools };
+    } catch (error) {
+      if (!(error instanceof StartError)) throw error;
+      return { ending: await this.ending() };
+    }
+  }
+
+  /** Undefined where the tap says that it intercepts the tool. `proveInterception` tests that claim. */
+  whyNotIntercepted(tool: string): WhyNotIntercepted | undefined {
+    if (this.#notIntercepted.has(tool)) return this.#notIntercepted.get(tool);
     return this.proofs.length > 0 ? "unknown-tool" : "no-tap";
   }
 
-  /** Sends the canary, once, and only where the tap claims to hold something. */
-  proveHolding(): Promise<void> {
+  /** Sends the canary, once, and only where the tap claims to intercept something. */
+  proveInterception(): Promise<void> {
     this.#canary ??= this.#sendCanary();
     return this.#canary;
   }
@@ -112,9 +131,10 @@ export class Session {
     this.proofs = this.listing.requestIds.flatMap((id) =>
       this.takeEvents<ProofEvent>(id).filter(({ type }) => type === "proof"),
     );
-    for (const { name, notIntercepted } of this.proofs.flatMap((proof) => proof.tools)) {
-      // Behind a proxy several servers may answer one listing, and all must hold.
-      this.#notHeld.set(name, this.#notHeld.get(name) ?? notIntercepted ?? undefined);
+    for (const { name, notIntercepted, stack } of this.proofs.flatMap((proof) => proof.tools)) {
+      this.stacks.set(name, stack);
+      // Behind a proxy several servers may answer one listing, and all must intercept the tool.
+      this.#notIntercepted.set(name, this.#notIntercepted.get(name) ?? notIntercepted ?? undefined);
     }
   }
 
@@ -150,13 +170,13 @@ export class Session {
   }
 
   async #sendCanary(): Promise<void> {
-    const claimed = [...this.#notHeld].flatMap(([name, why]) => (why === undefined ? [name] : []));
+    const claimed = [...this.#notIntercepted].flatMap(([name, why]) => (why === undefined ? [name] : []));
     if (claimed.length === 0) return;
     const canary: ListedTool = { name: CANARY_PREFIX + Math.random().toString(36).slice(2), inputSchema: {} };
     const { id, reply } = this.client.callTool(canary, "{}");
     await reply;
     this.readTap();
     if (this.takeEvents(id).some((event) => event.type === "canary" && event.intercepted)) return;
-    for (const name of claimed) this.#notHeld.set(name, "canary-failed");
+    for (const name of claimed) this.#notIntercepted.set(name, "canary-failed");
   }
 }

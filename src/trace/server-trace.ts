@@ -1,70 +1,67 @@
 import { getOwn, isObject } from "../json/value.js";
 import { failureText } from "../mcp/messages.js";
 import type { Reply } from "../mcp/types.js";
-import { type Change, type Layer, type Mode, SERVER_LAYER, type Trace } from "../run/types.js";
+import { type Change, DIRECT, type Layer, SERVER_LAYER, type Trace } from "../run/types.js";
 import { receivedValue, sentValue } from "../run/values.js";
 import type { Reference } from "../schema/reference.js";
-import type { CallEvent } from "../tap/events.js";
+import type { Observation } from "../server/observation.js";
 import { notice } from "../wording/wording.js";
-import { changesBy } from "./start.js";
+import { changesBy } from "./changes.js";
+import { emptyTrace } from "./empty-trace.js";
 
 /** Masking cuts a detail shorter; a secret must still be whole then, or it would not be found. */
 const LONGEST_RAW_DETAIL = 16_384;
 
-export interface Observation {
-  mode: Mode;
-  reply: Reply;
-  events: CallEvent[];
-}
-
-/** Fills in the server's part of a trace from its reply and the tap's events, and claims no more than they show. */
-export function observe(
-  trace: Trace,
-  { mode, reply, events }: Observation,
-  reference: Reference | undefined,
-  layer: Layer,
-): void {
-  const entry = events.find((event) => event.type === "entry");
+/** What one call's reply and the tap's events show, and no more. */
+export function serverTrace(observation: Observation, reference: Reference | undefined, layer: Layer): Trace {
+  const { sample, intercepted, reply, events } = observation;
+  const trace = emptyTrace(sample, DIRECT, "skipped");
+  if (reply.type === "unsent") return { ...trace, notice: reply.notice };
   const blocked = events.find((event) => event.type === "blocked");
-  const steps = events.filter((event) => event.type === "step");
-  const isStubReply =
-    mode === "dry-run" && entry !== undefined && (reply.type === "result" || reply.type === "error");
+  if (blocked) return { ...trace, notice: notice(`not-held:${blocked.notIntercepted}`) };
 
-  trace.sent = trace.made;
+  const entry = events.find((event) => event.type === "entry");
+  const steps = events.filter((event) => event.type === "step");
+  trace.sent = sample.text;
   trace.received = entry?.value;
   trace.steps = steps.map(({ stage, value, verdict }) => ({ layer: SERVER_LAYER, stage, value, verdict }));
-  trace.reply = isStubReply || blocked ? undefined : replyKind(reply);
-  trace.detail = isStubReply ? undefined : failureText(reply)?.slice(0, LONGEST_RAW_DETAIL);
-  trace.evidence = "response";
-  trace.changes = [];
-
-  if (entry && entry.value !== trace.sent) {
-    trace.changes = changesBy(SERVER_LAYER, sentValue(trace.sent), receivedValue(entry.value), reference);
+  const isTapsReply = intercepted && entry && (reply.type === "result" || reply.type === "error");
+  if (!isTapsReply) {
+    trace.reply = replyKind(reply);
+    trace.errorCode = reply.type === "error" ? reply.code : undefined;
+    trace.detail = failureText(reply)?.slice(0, LONGEST_RAW_DETAIL);
+  }
+  if (entry && entry.value !== sample.text) {
+    trace.changes = changesBy(SERVER_LAYER, sentValue(sample.text), receivedValue(entry.value), reference);
     const causes = steps.find((step) => step.causes)?.causes;
     for (const change of trace.changes)
       change.cause = causes ? getOwn(causes, change.path) : ajvCause(change, layer);
   }
+  return Object.assign(trace, outcomeOf(observation, trace));
+}
 
-  const failed = trace.reply === "isError" || trace.reply === "rpc-error";
-  const entryWouldShow = mode === "dry-run" || events.some((event) => event.type === "dispatched");
-  if (reply.type === "closed") trace.outcome = "crashed";
-  else if (reply.type === "timeout") trace.outcome = "timeout";
-  else if (blocked)
-    Object.assign(trace, {
-      outcome: "skipped",
-      evidence: undefined,
-      detail: notice(`not-held:${blocked.notIntercepted}`).reason,
-    });
-  else if (entry) Object.assign(trace, { outcome: "handled", evidence: "handler" });
-  else if (reply.type === "denied") trace.outcome = "refused";
-  else if (failed && entryWouldShow) {
-    const isRefusal = steps.some(({ stage, verdict }) => stage === "authorized" && verdict === "failed");
-    Object.assign(trace, { outcome: isRefusal ? "refused" : "rejected", evidence: "handler" });
-  } else if (trace.reply === "success" && !entryWouldShow) trace.outcome = "handled";
-  else {
-    trace.outcome = "error";
-    trace.detail ??= notice(trace.reply === "success" ? "answered-before-handler" : "no-verdict").reason;
+function outcomeOf(
+  { intercepted, reply, events }: Observation,
+  trace: Trace,
+): Pick<Trace, "outcome" | "evidence" | "notice"> {
+  if (reply.type === "closed") return { outcome: "crashed", evidence: "response" };
+  if (reply.type === "timeout") return { outcome: "timeout", evidence: "response" };
+  if (trace.received !== undefined) return { outcome: "handled", evidence: "handler" };
+  if (reply.type === "denied") return { outcome: "refused", evidence: "response" };
+
+  const entryWouldShow = intercepted || events.some((event) => event.type === "dispatched");
+  if (trace.reply === "success") {
+    if (!entryWouldShow) return { outcome: "handled", evidence: "response" };
+    return { outcome: "error", evidence: "response", notice: notice("answered-before-handler") };
   }
+  if (trace.reply !== undefined && entryWouldShow) {
+    const isRefusal = trace.steps.some(
+      ({ stage, verdict }) => stage === "authorized" && verdict === "failed",
+    );
+    return { outcome: isRefusal ? "refused" : "rejected", evidence: "handler" };
+  }
+  const asksForInput = reply.type === "result" && trace.reply === undefined;
+  return { outcome: "error", evidence: "response", notice: asksForInput ? notice("no-verdict") : undefined };
 }
 
 /** Undefined where the server gave no verdict, as when it asks for more input. */

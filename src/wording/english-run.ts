@@ -15,7 +15,10 @@ export function withWording(run: Run): Run {
   });
   const tools = run.tools.map((tool) => ({ ...tool, notices: tool.notices?.map(withReason) }));
   const [notices, acceptance] = [run.notices?.map(withReason), run.acceptance?.map(withReason)];
-  return { ...run, tools, findings, notices, acceptance };
+  const traces = run.traces.map((trace) =>
+    trace.notice ? { ...trace, notice: withReason(trace.notice) } : trace,
+  );
+  return { ...run, tools, traces, findings, notices, acceptance };
 }
 
 const withReason = <T extends Notice>(notice: T): T => ({ ...notice, reason: noticeText(notice, "en") });

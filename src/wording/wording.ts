@@ -17,8 +17,7 @@ export function ruleText(rule: string, language: Language): RuleText<RuleId> | u
 }
 
 export function notice<Code extends NoticeCode>(code: Code, ...[facts]: NoticeFacts<Code>): Notice {
-  const made = facts === undefined ? { code } : { code, facts };
-  return { ...made, reason: noticeText(made, "en") };
+  return facts === undefined ? { code } : { code, facts };
 }
 
 /** A stored run may have a code that this version doesn't know, and then its stored English stands. */

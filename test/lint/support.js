@@ -1,11 +1,14 @@
-import { prepareTool } from "../../src/audit/tools.ts";
 import { judge } from "../../src/rules/judge.ts";
+import { prepareSchema } from "../../src/schema/prepare.ts";
 
 export const object = (properties, more = {}) => ({ type: "object", properties, ...more });
 
 export function lintAll(tools, { profiles = [], traces = [] } = {}) {
-  const prepared = tools.map((tool) => prepareTool({ name: "tool", mode: "skipped", ...tool }));
-  return judge(prepared, { traces, layers: [], profiles });
+  const prepared = tools.map((tool) => ({
+    tool: { name: "tool", mode: "skipped", ...tool },
+    ...prepareSchema(tool.inputSchema),
+  }));
+  return judge(prepared, { traces, layers: [], profiles }).findings;
 }
 
 /** One rule's findings on one schema. */

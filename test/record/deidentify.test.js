@@ -2,8 +2,10 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { deidentify } from "../../src/privacy/deidentify.ts";
 import { Conversation } from "../../src/proxy/conversation.ts";
+import { withVerdict } from "../../src/samples/make.ts";
 import { Reference } from "../../src/schema/reference.ts";
-import { changesBy, startTrace } from "../../src/trace/start.ts";
+import { changesBy } from "../../src/trace/changes.ts";
+import { emptyTrace } from "../../src/trace/empty-trace.ts";
 
 const reference = new Reference({
   type: "object",
@@ -43,10 +45,10 @@ test("no key or value of the caller's, or of the handler's, is kept", () => {
   }));
   fc.assert(
     fc.property(members, members, fc.constantFrom(reference, undefined), (sent, got, schema) => {
-      const trace = startTrace(
-        { id: "", tool: "t", text: JSON.stringify(sent), origin: "recorded" },
+      const trace = emptyTrace(
+        withVerdict({ id: "", tool: "t", text: JSON.stringify(sent), origin: "recorded" }, schema),
         "direct",
-        schema,
+        "handled",
       );
       Object.assign(trace, {
         received: JSON.stringify(got),

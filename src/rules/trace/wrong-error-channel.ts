@@ -2,6 +2,9 @@ import { HANDSHAKE_PROTOCOL } from "../../mcp/types.js";
 import { SERVER_LAYER } from "../../run/types.js";
 import type { Rule } from "../rule.js";
 
+const INVALID_PARAMS = -32602;
+const HEADER_MISMATCH = -32020;
+
 export const wrongErrorChannel: Rule<"wrong-error-channel"> = {
   id: "wrong-error-channel",
   severity: "note",
@@ -10,11 +13,11 @@ export const wrongErrorChannel: Rule<"wrong-error-channel"> = {
     const protocol = layers.find(({ id }) => id === SERVER_LAYER)?.protocol ?? "";
     if (protocol < HANDSHAKE_PROTOCOL) return [];
     return traces
-      .filter(({ reply, outcome, valid, sent = "{}", detail = "" }) => {
+      .filter(({ reply, errorCode, outcome, valid, sent = "{}" }) => {
         // Arguments that are no object make a malformed request, for which that error is right.
         if (reply !== "rpc-error" || valid !== false || !sent.startsWith("{")) return false;
         // So is the error for a value that no HTTP header can mirror.
-        return detail.startsWith("-32602") || (outcome === "rejected" && !detail.startsWith("-32020"));
+        return errorCode === INVALID_PARAMS || (outcome === "rejected" && errorCode !== HEADER_MISMATCH);
       })
       .map((trace) => ({ trace }));
   },

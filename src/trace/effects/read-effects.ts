@@ -5,7 +5,7 @@ import { receivedValue, sentValue } from "../../run/values.js";
 import { fieldAt } from "../../schema/fields.js";
 import type { Reference } from "../../schema/reference.js";
 import type { CallEvent } from "../../tap/events.js";
-import { changesBy } from "../start.js";
+import { changesBy } from "../changes.js";
 import { CallEffects, isSameError } from "./call-effects.js";
 import { type Call, callsThatDidTheWork, isLogLine } from "./main-work.js";
 import { Siblings, withValueAt } from "./siblings.js";
@@ -18,7 +18,7 @@ interface ValidatedCall extends Call {
 
 /** Extends one tool's traces, which show the reply alone, with what the observer saw. The order is kept. */
 export function withEffects(
-  observed: { trace: Trace; events: CallEvent[] }[],
+  observed: { trace: Trace; events: readonly CallEvent[] }[],
   reference: Reference | undefined,
 ): Trace[] {
   const copies = observed.map(({ trace, events }) => ({ trace: { ...trace }, events }));
@@ -49,7 +49,7 @@ export function withEffects(
   return copies.map(({ trace }) => trace);
 }
 
-function callOf({ trace, events }: { trace: Trace; events: CallEvent[] }): ValidatedCall {
+function callOf({ trace, events }: { trace: Trace; events: readonly CallEvent[] }): ValidatedCall {
   const list = events.flatMap((event) =>
     event.type === "effect" && !isLogLine(event.effect, trace.sent) ? [event.effect] : [],
   );

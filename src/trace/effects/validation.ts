@@ -13,7 +13,7 @@ export interface Validation {
 
 /** The validation of the call's own arguments. A server also validates settings, bodies and replies. */
 export function validationOf(
-  events: CallEvent[],
+  events: readonly CallEvent[],
   call: Pick<Call, "trace" | "sent">,
 ): Validation | undefined {
   let found: Validation | undefined;

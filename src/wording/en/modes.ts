@@ -42,6 +42,8 @@ export const notices = {
     "The server wrote text on stdout with no line end before a message. argproof read past it, but the SDK's client loses that message. Log to stderr.",
   "stdout-noise:line": () =>
     "The server, or what starts it, wrote lines on stdout that are no MCP messages. Some hosts report them as errors. Log to stderr.",
+  "not-forwarded": () => "It was not sent on to the server.",
+  "nothing-sent": () => "No sample was sent to it.",
   "not-json": () => "Not sent: the text is not JSON, so only a host can take it.",
   "answered-before-handler": () => "A successful result came, though the handler was not entered.",
   "no-verdict": () => "The server asked for more input instead of answering.",

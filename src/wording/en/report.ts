@@ -1,8 +1,10 @@
 import type { ChangeKind } from "../../json/changes.js";
+import type { Language } from "../types.js";
 import { count } from "./phrases.js";
 
 /** What reports say around the findings. */
 export const report = {
+  language: "en" as Language,
   severity: { error: "error", warning: "warning", note: "note" },
   verdict: { passed: "Passed", failed: "Failed", incomplete: "Incomplete" },
   recorded: "Recorded",

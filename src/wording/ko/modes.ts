@@ -39,6 +39,8 @@ export const notices: typeof english.notices = {
     "서버가 stdout에서 메시지 앞에 줄바꿈 없이 텍스트를 썼습니다. argproof는 건너뛰고 읽었지만 SDK 클라이언트는 그 메시지를 놓칩니다. 로그는 stderr로 보내세요.",
   "stdout-noise:line": () =>
     "서버나 서버를 시작하는 프로그램이 MCP 메시지가 아닌 줄을 stdout에 썼습니다. 이를 오류로 보고하는 호스트도 있습니다. 로그는 stderr로 보내세요.",
+  "not-forwarded": () => "서버로는 전달하지 않았습니다.",
+  "nothing-sent": () => "이 도구에는 샘플을 하나도 보내지 않았습니다.",
   "not-json": () => "보내지 않았습니다. JSON이 아닌 텍스트는 호스트만 받을 수 있습니다.",
   "answered-before-handler": () => "핸들러에 들어가지 않았는데 성공 결과가 왔습니다.",
   "no-verdict": () => "서버가 답하는 대신 추가 입력을 요청했습니다.",

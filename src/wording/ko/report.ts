@@ -1,6 +1,7 @@
 import type { report as english } from "../en/report.js";
 
 export const report: typeof english = {
+  language: "ko",
   severity: { error: "오류", warning: "경고", note: "참고" },
   verdict: { passed: "통과", failed: "실패", incomplete: "확인 미완료" },
   recorded: "기록됨",

@@ -1,0 +1,108 @@
+// The rounds of calls: the samples as they are, new ones where those got nowhere, then what each layer makes of them.
+import { groupBy } from "../common/group.js";
+import { sampleNamed } from "../inputs/selection.js";
+import type { Layers } from "../layers/layers.js";
+import { type LayerObservation, passSamples } from "../layers/pass-samples.js";
+import type { Layer } from "../run/types.js";
+import { makeSamples, withVerdict } from "../samples/make.js";
+import { BASE_SCENARIO, type Sample } from "../samples/types.js";
+import { allSeen, type Seen } from "../server/observation.js";
+import { type Sending, sendSamples } from "../server/send.js";
+import { layerTrace, textPassedOn } from "../trace/layer-trace.js";
+import { type Observations, type TraceContext, tracesOf } from "../trace/traces.js";
+import { fullerBases, isStalled } from "../trace/working-base.js";
+
+export interface Rounds extends TraceContext {
+  /** Absent where there is no server. */
+  sending?: Sending;
+  through?: Layers;
+  /** The id of the one sample that is wanted. */
+  only?: string;
+}
+
+export interface Observed extends Observations, Omit<Seen, "observations"> {
+  layers: Layer[];
+}
+
+export async function observe(all: Sample[], rounds: Rounds): Promise<Observed> {
+  const { sending, through, targets, only } = rounds;
+  const direct = sending ? await sendDirect(all, sending, rounds) : { samples: all, seen: [] };
+  const samples = only === undefined ? direct.samples : [sampleNamed(only, direct.samples)];
+  const passed = through && (await passSamples(through, samples, targets));
+
+  const forwarded = forwardedSamples(passed?.observations ?? [], samples, rounds);
+  const fresh = new Set(forwarded.values());
+  for (const sample of samples) fresh.delete(sample);
+  const onward = sending && fresh.size > 0 ? [await sendSamples([...fresh], sending)] : [];
+  const { observations: atServer, ...rest } = allSeen([...direct.seen, ...onward]);
+  const layers = passed?.layers ?? [];
+  // A plan lists what the server would be sent, which includes what the layers make of the samples.
+  if (sending?.plan) return { samples: [...samples, ...fresh], atServer, layers, ...rest };
+  return { samples, atLayers: passed?.observations, forwarded, atServer, layers, ...rest };
+}
+
+/** In the sandbox a call is read beside its siblings, so those are sent even where only one is wanted. */
+async function sendDirect(all: Sample[], sending: Sending, rounds: Rounds) {
+  const { only } = rounds;
+  const isConfined = (sample: Sample) => !sending.plan && sending.modes.ofSample(sample) === "sandbox";
+  const isAlone = !all.some(isConfined) || all.some((sample) => sample.id === only && !isConfined(sample));
+  const samples = only === undefined ? all : isAlone ? [sampleNamed(only, all)] : all.filter(isConfined);
+  const seen = await sendSamples(samples, sending);
+  const bases = samples.filter((sample) => sample.scenario === BASE_SCENARIO && isConfined(sample));
+  if (isAlone || bases.length === 0) return { samples, seen: [seen] };
+
+  const traces = tracesOf({ samples: bases, atServer: seen.observations }, rounds);
+  const stalled = bases.filter((_, index) => isStalled(traces[index] as (typeof traces)[number]));
+  const byTool = groupBy(samples, (sample) => sample.tool);
+  const again = await sampleAgain(
+    stalled.flatMap((base) => fullerBases(base, byTool.get(base.tool) ?? [])),
+    { ...sending, onProgress: undefined },
+    rounds,
+  );
+  const isReplaced = ({ tool, origin }: Sample) => origin === "generated" && again.samples.has(tool);
+  const observations = seen.observations.filter(({ sample }) => !isReplaced(sample));
+  return {
+    samples: [...byTool].flatMap(([tool, earlier]) => [
+      ...(again.samples.get(tool) ?? []),
+      ...earlier.filter((sample) => !isReplaced(sample)),
+    ]),
+    seen: [again.seen, { ...seen, observations }],
+  };
+}
+
+/** Tries other bases, and samples each tool anew from the first that works. */
+async function sampleAgain(bases: Sample[], sending: Sending, context: TraceContext) {
+  const referenceOf = (tool: string) => context.targets.get(tool)?.reference;
+  const candidates = bases.map((base) => withVerdict(base, referenceOf(base.tool)));
+  const tried = await sendSamples(candidates, sending);
+  const working = tracesOf({ samples: candidates, atServer: tried.observations }, context).filter(
+    (trace) => trace.valid && trace.outcome === "handled" && !isStalled(trace),
+  );
+  const made = makeSamples(
+    [...groupBy(working, (trace) => trace.tool)].map(([tool, [{ made: example }]]) => ({
+      ...{ tool, reference: referenceOf(tool), example },
+      ...{ written: [], generates: true },
+    })),
+  );
+  const samples = [...made.values()].flatMap((each) => each.samples);
+  return { samples: groupBy(samples, (sample) => sample.tool), seen: await sendSamples(samples, sending) };
+}
+
+/** What the server is to be sent for each sample that a layer passed. No call is made twice. */
+function forwardedSamples(atLayers: LayerObservation[], direct: Sample[], { targets }: TraceContext) {
+  // The origin and the principal are part of a call, since they decide how it may run.
+  const keyOf = ({ tool, origin, principal }: Sample, text?: string) =>
+    JSON.stringify([tool, origin, principal, text]);
+  const known = new Map(atLayers.length > 0 ? direct.map((each) => [keyOf(each, each.text), each]) : []);
+  const forwarded = new Map<LayerObservation, Sample>();
+  for (const observation of atLayers.filter(({ passage }) => passage.outcome === "handled")) {
+    const { sample } = observation;
+    const reference = targets.get(sample.tool)?.reference;
+    const text = textPassedOn(layerTrace(observation, reference));
+    const key = keyOf(sample, text);
+    if (!known.has(key)) known.set(key, withVerdict({ ...sample, text }, reference));
+    // A server with state may answer two samples of one text differently.
+    forwarded.set(observation, text === sample.text ? sample : (known.get(key) as Sample));
+  }
+  return forwarded;
+}

@@ -1,0 +1,41 @@
+import type { ListedTool } from "../mcp/server-spec.js";
+import type { Reply } from "../mcp/types.js";
+import type { Caveat } from "../run/caveats.js";
+import type { Mode, Notice } from "../run/types.js";
+import type { Sample } from "../samples/types.js";
+import type { CallEvent } from "../tap/events.js";
+
+/** What was seen of one call. It never changes. A sample that is sent again has several. */
+export interface Observation {
+  readonly sample: Sample;
+  readonly mode: Mode | "skipped";
+  /** The tap stopped the call before its handler, if it got that far. */
+  readonly intercepted: boolean;
+  readonly reply: Reply | { type: "unsent"; notice?: Notice };
+  readonly events: readonly CallEvent[];
+}
+
+/** The tools that one process listed when it started, and after its calls. */
+export interface Relisting {
+  readonly before: ListedTool[];
+  readonly after: ListedTool[];
+}
+
+/** All that was seen of a server while some samples were sent. */
+export interface Seen {
+  readonly observations: Observation[];
+  readonly relistings: Relisting[];
+  readonly caveats: Caveat[];
+}
+
+export function allSeen(parts: Partial<Seen>[]): Seen {
+  return {
+    observations: parts.flatMap((part) => part.observations ?? []),
+    relistings: parts.flatMap((part) => part.relistings ?? []),
+    caveats: parts.flatMap((part) => part.caveats ?? []),
+  };
+}
+
+export function unsent(sample: Sample, mode: Observation["mode"], notice?: Notice): Observation {
+  return { sample, mode, intercepted: false, reply: { type: "unsent", notice }, events: [] };
+}

@@ -1,0 +1,47 @@
+// Where the traces prove too little to pass a tool.
+import { groupBy } from "../common/group.js";
+import type { Caveat } from "../run/caveats.js";
+import { DIRECT, type Notice, type Tool, type Trace } from "../run/types.js";
+import { BASE_SCENARIO } from "../samples/types.js";
+import { notice } from "../wording/wording.js";
+
+/** For the direct traces of one tool, which the server was to be sent. */
+export function serverCoverage({ name: tool, mode }: Tool, traces: Trace[]): Caveat[] {
+  const sent = traces.filter(({ outcome }) => outcome !== "skipped");
+  const gaps = [...traces.flatMap(lostCall), ...sent.flatMap((trace) => failedBase(trace, mode))];
+  if (mode !== "skipped" && sent.length === 0 && traces.length > 0 && gaps.length === 0)
+    gaps.push(notice("nothing-sent"));
+  const caveats: Caveat[] = gaps.map((notice) => ({ tool, notice, inconclusive: true }));
+  if (mode === "live" && sent.every((trace) => trace.mode !== undefined))
+    caveats.push({ tool, notice: notice("nothing-live") });
+  return caveats;
+}
+
+function lostCall({ outcome, reply, detail, notice: why }: Trace): Notice[] {
+  if (outcome === "skipped") return why && why.code !== "not-json" ? [why] : [];
+  const isUndelivered = outcome === "error" && reply === undefined && detail !== undefined;
+  return isUndelivered ? [notice("calls-lost", { detail })] : [];
+}
+
+/** Rejections prove nothing about a tool that takes no call at all. */
+function failedBase(trace: Trace, toolMode: Tool["mode"]): Notice[] {
+  const { scenario, outcome, sample, detail = "", mode = toolMode } = trace;
+  if (scenario !== BASE_SCENARIO || outcome === "handled") return [];
+  if (outcome !== "error") return [notice("base-failed", { sample })];
+  return [mode === "sandbox" ? notice("sandbox-unseen", { detail }) : notice("base-unseen", { sample })];
+}
+
+/** One caveat for each layer, from the first sample of the tool that the layer gave no verdict on. */
+export function layerCoverage(traces: Trace[]): Caveat[] {
+  const failed = traces.filter(
+    ({ via, evidence, outcome, valid }) =>
+      via !== DIRECT &&
+      (evidence === "wire" || (evidence === "validator" && outcome !== "handled")) &&
+      (outcome === "crashed" || outcome === "timeout" || (outcome === "error" && valid !== false)),
+  );
+  return [...groupBy(failed, (trace) => trace.via)].map(([layer, [{ tool, sample, detail = "" }]]) => ({
+    tool,
+    notice: notice("layer-failed", { layer, sample, detail }),
+    inconclusive: true,
+  }));
+}
