@@ -16,6 +16,9 @@ const value = Type.String();
 const pointers = Type.Array(Type.String());
 const texts = Type.Record(Type.String(), Type.String());
 
+/** An absolute path, and a line and column that count from 1. */
+const position = object({ file: Type.String(), line: Type.Integer(), column: Type.Integer() });
+
 /** Why a tap can't promise to stop a call before its handler. */
 const notIntercepted = Type.Enum([
   "own-dispatcher",
@@ -38,8 +41,13 @@ const proofEvent = event("proof", {
       name: Type.String(),
       notIntercepted: Type.Optional(notIntercepted),
       stack: fromRun<Stack>("Stack"),
+      /** Where the user's own code declares the tool, and its fields by pointer. */
+      location: Type.Optional(position),
+      fields: Type.Optional(Type.Record(Type.String(), position)),
     }),
   ),
+  /** Node: the entry file, and those that registered the dispatcher. Declarations are looked for from these. */
+  files: Type.Optional(Type.Array(Type.String())),
 });
 
 const callEvent = Type.Union([
@@ -63,7 +71,14 @@ const callEvent = Type.Union([
     input: value,
     output: Type.Optional(value),
   }),
-  event("effect", { id: Type.Optional(id), effect: fromRun<Effect>("Effect") }),
+  /** `stack` has the frames in the user's own code, innermost first. */
+  event("effect", {
+    id: Type.Optional(id),
+    effect: fromRun<Effect>("Effect"),
+    stack: Type.Optional(Type.Array(position)),
+  }),
+  /** `tools/list` failed because this field has no JSON Schema form. */
+  event("unlistable", { id, tool: Type.String(), path: Type.String() }),
   /** The keys of the arguments that were read, were looked for in vain, and provably have no use. */
   event("reads", { id, read: pointers, absent: pointers, unused: pointers }),
 ]);
@@ -71,6 +86,7 @@ const callEvent = Type.Union([
 export const tapEvent = Type.Union([proofEvent, callEvent]);
 
 export type NotIntercepted = Static<typeof notIntercepted>;
+export type Position = Static<typeof position>;
 export type ProofEvent = Static<typeof proofEvent>;
 export type CallEvent = Static<typeof callEvent>;
 export type TapEvent = ProofEvent | CallEvent;

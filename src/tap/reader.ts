@@ -1,6 +1,7 @@
-import { closeSync, existsSync, openSync, readSync, unlinkSync } from "node:fs";
+import { closeSync, existsSync, fstatSync, openSync, readSync, unlinkSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { StringDecoder } from "node:string_decoder";
+import { InputError } from "../common/errors.js";
 import { scratchFolder } from "../files/cleanup.js";
 import { shippedFile } from "../files/shipped.js";
 import { lineSplitter } from "../mcp/lines.js";
@@ -33,6 +34,15 @@ export class Tap {
     const events = this.#current.read();
     // Read last, since it is written first: no event can then be missing before one that is there.
     return this.#retired ? this.#retired.read().concat(events) : events;
+  }
+
+  /** Throws if a tap could not write an event. A missing event would be read as a rejection. */
+  checkNoneLost(): void {
+    if (!this.#current.isReadOnly) return;
+    throw new InputError(
+      `Some of what was seen inside the server could not be written to ${this.#folder.path}, so there is no verdict. ` +
+        "The disk may be full: free some space, or set TMPDIR to another folder.",
+    );
   }
 
   /** Reads, and swaps the file for an empty one. Call it at intervals far longer than a tap keeps a file open. */
@@ -74,6 +84,10 @@ class EventFile {
       this.position += length;
       this.#split(this.#decoder.write(buffer.subarray(0, length)));
     }
+  }
+
+  get isReadOnly(): boolean {
+    return (fstatSync(this.#descriptor).mode & 0o200) === 0;
   }
 
   close(): void {

@@ -1,17 +1,29 @@
 import { AsyncLocalStorage } from "node:async_hooks";
-import { closeSync, openSync, writeSync } from "node:fs";
+import { chmodSync, closeSync, openSync, writeSync } from "node:fs";
 import { taggedText } from "../../json/tagged.js";
 import type { RequestId } from "../../mcp/types.js";
 import type { Mode } from "../../run/types.js";
-import { TAP_FILE, TAP_MODE, type TapChannel, type TapEvent } from "../events.js";
+import {
+  DRY_ID_PREFIX,
+  EVENTS_LOST_MODE,
+  TAP_FILE,
+  TAP_MODE,
+  type TapChannel,
+  type TapEvent,
+} from "../events.js";
+import { attempt } from "./attempt.js";
 
 // Read once, now: the server may change its own environment, and the observer wraps `fs`.
 export const mode = process.env[TAP_MODE] as Mode | undefined;
 const file = process.env[TAP_FILE] as string;
-const [open, write, close, now] = [openSync, writeSync, closeSync, performance.now.bind(performance)];
+const [open, write, close, chmod] = [openSync, writeSync, closeSync, chmodSync];
+const now = performance.now.bind(performance);
 
 /** A missing or unknown mode counts as a dry run, so that no handler runs unasked. */
 export const isDryRun = mode !== "live" && mode !== "sandbox";
+
+export const isIntercepted = (id: RequestId | undefined) =>
+  isDryRun || (mode === "sandbox" && typeof id === "string" && id.startsWith(DRY_ID_PREFIX));
 
 /** Follows a call through its promises. On Node 20 that slows the whole server by a quarter, once it is first used. */
 export const calls = new AsyncLocalStorage<RequestId>();
@@ -41,14 +53,21 @@ function descriptor(): number {
 }
 
 function emit(event: TapEvent): void {
-  try {
-    write(descriptor(), `${JSON.stringify(event)}\n`);
-  } catch {
-    // The server must not fail because the tap can't write.
-  }
+  const isWritten = attempt(() => {
+    const line = Buffer.from(`${JSON.stringify(event)}\n`);
+    return write(descriptor(), line) === line.length;
+  });
+  if (!isWritten) attempt(() => chmod(file, EVENTS_LOST_MODE));
 }
 
-export const channel: TapChannel = { emit, currentId: () => calls.getStore() };
+/** The calls that run for real in the sandbox and have no answer yet. */
+export const running = new Set<RequestId>();
+
+export const channel: TapChannel = {
+  emit,
+  currentId: () => calls.getStore(),
+  isRunning: (id) => running.has(id),
+};
 
 let enteredId: RequestId | undefined;
 
@@ -58,17 +77,11 @@ export const lastEntered = () => enteredId;
 export function enter(id: RequestId | undefined, value: unknown): boolean {
   enteredId = id;
   if (id !== undefined) emit({ type: "entry", id, value: textOf(value) });
-  return !isDryRun;
+  return !isIntercepted(id);
 }
 
-export function textOf(value: unknown): string {
-  try {
-    return taggedText(value);
-  } catch {
-    // A getter or proxy in the value threw.
-    return taggedText(Symbol());
-  }
-}
+/** A getter or proxy in the value may throw. */
+export const textOf = (value: unknown) => attempt(() => taggedText(value)) ?? taggedText(Symbol());
 
 /** `isError` skips the SDK's check of the result against the output schema. */
 export function errorResult(text: string) {

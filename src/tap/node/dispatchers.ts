@@ -1,4 +1,5 @@
 import type { NotIntercepted } from "../events.js";
+import { attempt } from "./attempt.js";
 import type { Framework } from "./framework.js";
 import { watchMessagePath } from "./message-path.js";
 import type { HandlerMap } from "./sdk.js";
@@ -28,5 +29,8 @@ export function whyNotIntercepted(
   tool: string,
 ): NotIntercepted | undefined {
   if (!dispatcher?.framework) return dispatcher?.isReplacement ? "dispatcher-replaced" : "own-dispatcher";
-  return dispatcher.checkMessagePath?.() ?? dispatcher.framework.intercept(tool);
+  const { checkMessagePath, framework } = dispatcher;
+  const checked = attempt(() => ({ reason: checkMessagePath?.() ?? framework.intercept(tool) }));
+  // A check that fails has met a server that is not built as the SDK builds it.
+  return checked ? checked.reason : "method-overridden";
 }

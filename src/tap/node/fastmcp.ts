@@ -25,15 +25,13 @@ export function fastmcpFramework(session: FastSession, tools: FastTool[]): Frame
 
 function interceptTool(tool: FastTool): void {
   if (intercepted.has(tool) || Object.isSealed(tool)) return;
-  wrapProperty(
-    tool,
-    "execute",
-    (real): AnyFunction =>
-      async function (...args) {
-        return enter(calls.getStore(), args[0])
-          ? (real as AnyFunction).apply(this, args)
-          : errorResult("dry run");
-      },
-  );
+  const guard = (real: unknown): AnyFunction =>
+    function (...args) {
+      const id = calls.getStore();
+      // The tool is the user's own object, so their start-up code may call `execute` too.
+      const isCall = id !== undefined || (args[1] as { streamContent?: unknown } | undefined)?.streamContent;
+      return !isCall || enter(id, args[0]) ? (real as AnyFunction).apply(this, args) : errorResult("dry run");
+    };
+  wrapProperty(tool, "execute", guard);
   intercepted.add(tool);
 }

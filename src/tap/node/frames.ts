@@ -2,12 +2,13 @@ import type { Session } from "node:inspector";
 
 const SLOT = "argproof.frame";
 
-export function callSites(limit = 16): NodeJS.CallSite[] {
+/** The calling frames, nearest first, without the tap's own. */
+export function callSites(limit = 24): NodeJS.CallSite[] {
   const { prepareStackTrace, stackTraceLimit } = Error;
   Object.assign(Error, { stackTraceLimit: limit, prepareStackTrace: (_: Error, sites: unknown) => sites });
   const sites = new Error().stack as unknown as NodeJS.CallSite[];
   Object.assign(Error, { prepareStackTrace, stackTraceLimit });
-  return sites;
+  return sites.filter((site) => site.getFileName() !== __filename);
 }
 
 /**

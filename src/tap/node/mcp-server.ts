@@ -73,7 +73,8 @@ function interceptRecord(record: ToolRecord | undefined): ToolRecord | undefined
       return guard(real as AnyFunction, () => errorResult("dry run"), trustedCallbacks.has(given));
     }
     // A task tool's result has no error form.
-    const { createTask } = real as { createTask: AnyFunction };
+    const createTask = (real as { createTask?: AnyFunction } | undefined)?.createTask;
+    if (typeof createTask !== "function") return real;
     const stop = () => Promise.reject(new Error("argproof: dry run"));
     return Object.create(real as object, { createTask: { value: guard(createTask.bind(real), stop) } });
   });

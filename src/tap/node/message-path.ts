@@ -31,6 +31,7 @@ function messagePathCheck(protocol: Protocol): Check {
   let transport = protocol._transport;
   let wrapped = false;
   let checked: Transport | undefined;
+  let listener: unknown;
 
   // The SDK keeps a listener that was there before it, and calls that one first.
   Object.defineProperty(protocol, "_transport", {
@@ -44,6 +45,7 @@ function messagePathCheck(protocol: Protocol): Check {
 
   function checkTransport(transport: Transport): void {
     checked = transport;
+    listener = transport.onmessage;
     const wire = transport._wire ?? transport;
     wrapped ||= !isDefinedIn(transport.onmessage, protocolClass) || !(overHttp || isPlainStdio(wire));
     wrapped ||= wire !== transport && !QUEUEING_LISTENER.test(String(wire.onmessage));
@@ -60,7 +62,7 @@ function messagePathCheck(protocol: Protocol): Check {
     if (!isOwnMap || !hasOnlyMethodsOf(protocol, PROTOCOL_PATH, [protocolClass, serverClass]))
       return "method-overridden";
     if (hasMiddleware()) return "middleware";
-    if (transport && transport !== checked) checkTransport(transport);
+    if (transport && (transport !== checked || transport.onmessage !== listener)) checkTransport(transport);
     const readers = overHttp
       ? 1
       : process.stdin.listenerCount("data") + process.stdin.listenerCount("readable");

@@ -9,6 +9,8 @@ export interface RpcRequest {
   params?: { name?: string };
 }
 
+export type RequestHandler = (request: RpcRequest, context: unknown) => unknown;
+
 export interface Transport {
   onmessage?: AnyFunction;
   /** Stdio: the listener on stdin. */

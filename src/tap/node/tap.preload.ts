@@ -2,14 +2,17 @@
 import { isMainThread } from "node:worker_threads";
 import { HOOK_KEY } from "../../tool/audit-hook.js";
 import { TAP_FILE } from "../events.js";
+import { attempt } from "./attempt.js";
 import { channel, mode } from "./channel.js";
+import { applyEnvFileOptions } from "./env-file.js";
 import { installGate } from "./gate.js";
 import { libraryHook } from "./library.js";
 import { watchAjv } from "./versions.js";
 
 if (process.env[TAP_FILE] && isMainThread && !(HOOK_KEY in globalThis)) {
+  attempt(applyEnvFileOptions);
   Object.defineProperty(globalThis, HOOK_KEY, { value: { ...channel, ...libraryHook } });
-  watchAjv();
-  installGate();
+  attempt(watchAjv);
+  attempt(installGate);
   if (mode === "sandbox") require(`${__dirname}/observer.cjs`);
 }

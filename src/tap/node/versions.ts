@@ -3,7 +3,7 @@ import { fileURLToPath } from "node:url";
 import type { Json } from "../../json/value.js";
 import type { Stack } from "../../run/types.js";
 import type { ProofEvent } from "../events.js";
-import { isDryRun } from "./channel.js";
+import { mode } from "./channel.js";
 import { callSites } from "./frames.js";
 
 const UNKNOWN = "unknown";
@@ -41,7 +41,12 @@ export function watchAjv(): void {
   Object.defineProperty(Object.prototype, "_compilations", {
     configurable: true,
     set(this: Ajv, value: unknown) {
-      Object.defineProperty(this, "_compilations", { value, writable: true, enumerable: true });
+      Object.defineProperty(this, "_compilations", {
+        value,
+        writable: true,
+        enumerable: true,
+        configurable: true,
+      });
       if (ajvInstances.length < 100) ajvInstances.push(new WeakRef(this));
     },
   });
@@ -80,7 +85,8 @@ function validatorVersion(name: string, schema: StandardSchema): string | undefi
   const own = Object.values(schema._zod?.def?.shape ?? schema.shape ?? {})[0] ?? schema;
   const version = own._zod?.version;
   if (version) return `${version.major}.${version.minor}.${version.patch}`;
-  return isDryRun ? packagesOf(filesThatRead(own)).get(name) : undefined;
+  // The probe may run a preprocess step of the user's, which a live server must be spared.
+  return mode === "live" ? undefined : packagesOf(filesThatRead(own)).get(name);
 }
 
 /** Hands the schema a value that throws at the first look, and notes who looked. */

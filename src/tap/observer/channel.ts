@@ -7,7 +7,7 @@ import { wrap } from "./wrap.js";
 
 const tap = (globalThis as unknown as { [HOOK_KEY]: TapChannel })[HOOK_KEY];
 
-export const channel: TapChannel = { emit: tap.emit, currentId: () => tap.currentId() ?? idFromStdin() };
+export const channel: TapChannel = { ...tap, currentId: () => tap.currentId() ?? idFromStdin() };
 
 /** A longer body is left out whole: a part could neither be compared nor safely masked. */
 const LONGEST_BODY = 65_536;

@@ -1,0 +1,35 @@
+// Each `tools/list` is answered on the side with a proof: what the tap can intercept, and what it found running.
+import type { RequestId } from "../../mcp/types.js";
+import { attempt, whenSettled } from "./attempt.js";
+import { channel } from "./channel.js";
+import { type Dispatcher, dispatchers, whyNotIntercepted } from "./dispatchers.js";
+import type { HandlerMap, RequestHandler } from "./sdk.js";
+import { describeLibraries } from "./versions.js";
+
+export function proveListings(handlers: HandlerMap, list: RequestHandler): RequestHandler {
+  return (request, context) => {
+    // Where the proof fails, no tool counts as intercepted.
+    const prove = (result: unknown) => emitProof(request.id, dispatchers.get(handlers), result);
+    return whenSettled(
+      () => list(request, context),
+      prove,
+      () => {},
+    );
+  };
+}
+
+function emitProof(id: RequestId, dispatcher: Dispatcher | undefined, result: unknown): void {
+  const listed = (result as { tools?: { name?: unknown }[] } | undefined)?.tools;
+  const tools = (Array.isArray(listed) ? listed : []).map((tool) => {
+    const name = String(tool?.name);
+    const described = dispatcher?.framework?.describe(name) ?? { stack: { framework: "low-level" as const } };
+    return { name, notIntercepted: whyNotIntercepted(dispatcher, name), ...described };
+  });
+  channel.emit({
+    type: "proof",
+    id,
+    versions: { node: process.versions.node },
+    ...attempt(() => describeLibraries(dispatcher?.files ?? [], tools)),
+    tools: tools.map(({ name, notIntercepted, stack }) => ({ name, notIntercepted, stack })),
+  });
+}
