@@ -22,6 +22,9 @@ def _start_tap():
         from argproof_tap.install import install
 
         install()
+    except Exception:
+        # The server runs without the tap, and gets no dry run.
+        pass
     finally:
         sys.dont_write_bytecode = wrote_no_bytecode
 

@@ -3,11 +3,11 @@
 import inspect
 import logging
 from collections.abc import Callable
-from functools import cache, wraps
+from functools import WRAPPER_ASSIGNMENTS, cache, wraps
 from types import ModuleType
 from typing import Any
 
-from .calls import current_call, enter
+from .calls import enter, tapped_tool
 from .events import LIVE
 from .origin import module_of
 from .tagged import field_key
@@ -29,19 +29,28 @@ def patch_tool(module: ModuleType) -> None:
     # Version 3 moved the class, and warns if its old module is asked for it.
     if "FunctionTool" not in vars(module):
         return
-    run, adapter_of = module.FunctionTool.run, module.get_cached_typeadapter
-    without_injected = vars(module).get("without_injected_parameters", lambda handler: handler)
+    run = module.FunctionTool.run
 
     @cache
-    def reporting_version_of(handler: Callable[..., Any]) -> Callable[..., Any]:
-        return _reporting(adapter_of(without_injected(handler)).core_schema)
+    def reporting_version_of(handler: Callable[..., Any], **options: Any) -> Callable[..., Any]:
+        return _reporting(module.get_cached_typeadapter(without_dependencies(handler, **options)).core_schema)
+
+    def without_dependencies(handler: Callable[..., Any], **options: Any) -> Any:
+        from fastmcp.server import dependencies
+
+        is_version_2 = module.__name__ == "fastmcp.tools.tool"
+        if is_version_2 and not hasattr(dependencies, "without_injected_parameters"):
+            return handler
+        return dependencies.without_injected_parameters(handler, **options)
+
+    def with_reporting_handler(tool: Any, _is_dry_run: bool) -> Any:
+        _stop_logging_rejections()
+        options = {"run_in_thread": tool.run_in_thread} if hasattr(tool, "run_in_thread") else {}
+        return tool.model_copy(update={"fn": reporting_version_of(tool.fn, **options)})
 
     @wraps(run)
     async def run_to_entry(tool: Any, *args: Any, **kwargs: Any) -> Any:
-        if current_call.get():
-            _stop_logging_rejections()
-            tool = tool.model_copy(update={"fn": reporting_version_of(tool.fn)})
-        return await run(tool, *args, **kwargs)
+        return await run(tapped_tool(tool, with_reporting_handler), *args, **kwargs)
 
     module.FunctionTool.run = run_to_entry
 
@@ -62,13 +71,15 @@ def _reporting(schema: Any) -> Callable[..., Any]:
     keys = {each["name"]: field_key(each["name"], each.get("alias")) for each in parameters}
 
     def report_and_call(*positional: Any, **arguments: Any) -> Any:
-        enter({keys[name]: value for name, value in arguments.items() if not _is_context(value)})
+        enter(lambda: {keys[name]: value for name, value in arguments.items() if not _is_context(value)})
         return handler(*positional, **arguments)
 
     async def report_and_await(*positional: Any, **arguments: Any) -> Any:
         return await report_and_call(*positional, **arguments)
 
-    return wraps(handler)(report_and_await if inspect.iscoroutinefunction(handler) else report_and_call)
+    # Since Python 3.14, `wraps` leaves out annotations that were assigned.
+    like_handler = wraps(handler, (*WRAPPER_ASSIGNMENTS, "__annotations__"))
+    return like_handler(report_and_await if inspect.iscoroutinefunction(handler) else report_and_call)
 
 
 def _is_context(value: object) -> bool:

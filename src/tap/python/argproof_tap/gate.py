@@ -1,101 +1,99 @@
 """Stands in front of `tools/list` and `tools/call`: says which tools can be intercepted, and refuses others."""
 
-import copy
 import platform
-from collections.abc import Awaitable, Callable
-from contextlib import suppress
-from functools import cache, partial, wraps
-from types import ModuleType
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cache, partial
 from typing import Any
 
-from .calls import Call, Intercepted, current_call
-from .events import CANARY_PREFIX, DRY_RUN, NotIntercepted, RequestId, emit, present
-from .origin import is_unmodified
-from .low_level import registration_of, watch_call_tool
-from .transports import is_direct
-
-Handler = Callable[[Any], Awaitable[Any]]
+from .calls import Call, CannotIntercept, Intercepted, current_call
+from .dispatchers import Dispatch, Dispatcher
+from .events import CANARY_PREFIX, LIVE, NotIntercepted, RequestId, emit, is_dry_run, present
 
 #: Behind these, an entry may belong to some other tool, or to some other client's request.
 NO_KNOWN_HANDLER = ("own-dispatcher", "unknown-tool", "transport-wrapped")
 
 
-def patch_server(module: ModuleType) -> None:
-    types, handle_request = module.types, module.Server._handle_request
-    guards = {types.ListToolsRequest: Gate.list_tools, types.CallToolRequest: Gate.call_tool}
-
-    @wraps(handle_request)
-    async def guarded(
-        server: Any, message: Any, request: Any, session: Any, *args: Any, **kwargs: Any
-    ) -> Any:
-        guard, handler = guards.get(type(request)), server.request_handlers.get(type(request))
-        if guard and handler:
-            gate = Gate(types, server, session, message.request_id)
-            # A copy carries the guard, so the server's own table stays as its author left it.
-            server = copy.copy(server)
-            server.request_handlers = {type(request): partial(guard, gate, handler)}
-        return await handle_request(server, message, request, session, *args, **kwargs)
-
-    watch_call_tool(module.Server, types.CallToolRequest)
-    module.Server._handle_request = guarded
-
-
-class Gate:
+class Gate(ABC):
     """Guards one request. Everything is checked afresh, since a server may change while it runs."""
 
-    def __init__(self, types: Any, server: Any, session: Any, request_id: RequestId) -> None:
-        self.types = types
-        self.server = server
-        self.session = session
+    has_given_proof = False
+
+    def __init__(self, request_id: RequestId, dispatcher: Dispatcher) -> None:
         self.id = request_id
-        self.registration = registration_of(server)
-        self.dispatcher = self.registration.dispatcher
+        self.dispatcher = dispatcher
 
-    async def list_tools(self, handler: Handler, request: Any) -> Any:
-        result = await handler(request)
-        # If the SDK's internals have changed there is no proof, and argproof then sends no call.
+    @abstractmethod
+    def names_in(self, listing: Any) -> list[str]: ...
+
+    @abstractmethod
+    def has_direct_transport(self) -> bool: ...
+
+    @abstractmethod
+    def server_bypass(self) -> NotIntercepted | None:
+        """How user code in the server could get a call before the dispatcher does."""
+
+    @abstractmethod
+    def error_result(self, text: str) -> Any: ...
+
+    async def list_tools(self, dispatch: Dispatch) -> Any:
+        listing = await dispatch()
+        # If the SDK's internals have changed there is no proof, and argproof then sends no dry run.
         with suppress(Exception):
-            await self._prove([tool.name for tool in result.root.tools])
-        return result
+            if current_call.get() is None:
+                await self._prove(self.names_in(listing))
+        return listing
 
-    async def call_tool(self, handler: Handler, request: Any) -> Any:
-        call = Call(self.id, request.params.arguments or {})
-        name, dispatch = request.params.name, partial(handler, request)
-        if DRY_RUN and name.startswith(CANARY_PREFIX):
+    async def call_tool(self, name: str, arguments: Any, dispatch: Dispatch) -> Any:
+        outer = current_call.get()
+        if outer and not is_dry_run(outer.id):
+            # A handler is calling a server in its own process. That is part of the outer call.
+            return await dispatch()
+
+        call, is_dry = Call(self.id, arguments or {}), is_dry_run(self.id)
+        if is_dry and name.startswith(CANARY_PREFIX):
             return await self._call_canary(call, name, dispatch)
 
         reason = await self._why_not_intercepted(name)
-        if DRY_RUN and reason:
-            emit("blocked", self.id, notIntercepted=reason)
-            return self._error_result(f"argproof refused a call that it can't intercept ({reason}).")
-        if not DRY_RUN and not reason:
-            emit("dispatched", self.id)
+        if is_dry and reason:
+            return self._refuse(reason)
         call.awaits_entry = reason not in NO_KNOWN_HANDLER
+        call.owes_dispatched = not is_dry and not reason
         try:
             return await _during(call, dispatch)
         except Intercepted:
-            return self._error_result("argproof dry run: the handler did not run.")
+            return self.error_result("argproof dry run: the handler did not run.")
+        except CannotIntercept:
+            return self._refuse("unknown-tool")
+        finally:
+            call.report_dispatched()
+
+    def _refuse(self, reason: NotIntercepted) -> Any:
+        emit("blocked", self.id, notIntercepted=reason)
+        return self.error_result(f"argproof refused a call that it can't intercept ({reason}).")
 
     async def _prove(self, names: list[str]) -> None:
         bypass = self._bypass()
-        tools = []
-        for name, own_reason in (await self.dispatcher.reasons(names)).items():
-            reason = own_reason or bypass
-            tools.append(present(name=name, notIntercepted=reason, stack=self.dispatcher.stack))
+        tools = [
+            present(name=name, notIntercepted=reason or bypass, stack=self.dispatcher.stack)
+            for name, reason in (await self.dispatcher.reasons(names)).items()
+        ]
         versions = {"python": platform.python_version()}
         versions |= {package: _version_of(package) for package in self.dispatcher.packages}
+        Gate.has_given_proof = True
         emit("proof", self.id, versions=versions, options=self.dispatcher.options(), tools=tools)
 
-    async def _call_canary(self, call: Call, name: str, dispatch: Callable[[], Awaitable[Any]]) -> Any:
+    async def _call_canary(self, call: Call, name: str, dispatch: Dispatch) -> Any:
         intercepted = False
         try:
-            if self._bypass() is None:
-                await _during(call, partial(self.dispatcher.call_canary, name, dispatch))
+            with suppress(Exception, CannotIntercept):
+                if self._bypass() is None:
+                    await _during(call, partial(self.dispatcher.call_canary, name, dispatch))
         except Intercepted:
             intercepted = True
-        finally:
-            emit("canary", self.id, intercepted=intercepted)
-        return self._error_result("argproof canary.")
+        emit("canary", self.id, intercepted=intercepted)
+        return self.error_result("argproof canary.")
 
     async def _why_not_intercepted(self, name: str) -> NotIntercepted | None:
         try:
@@ -104,20 +102,20 @@ class Gate:
             return "unknown-tool"
 
     def _bypass(self) -> NotIntercepted | None:
-        """How user code could get a call before the dispatcher does."""
-        handler = self.server.request_handlers.get(self.types.CallToolRequest)
-        if handler is not self.registration.request_handler:
-            return "dispatcher-replaced"
-        if not is_unmodified(self.server, "run", "_handle_message", "_handle_request"):
-            return "method-overridden"
-        return None if is_direct(self.session) else "transport-wrapped"
-
-    def _error_result(self, text: str) -> Any:
-        content = [self.types.TextContent(type="text", text=text)]
-        return self.types.ServerResult(self.types.CallToolResult(content=content, isError=True))
+        return self.server_bypass() or (None if self.has_direct_transport() else "transport-wrapped")
 
 
-async def _during(call: Call, work: Callable[[], Awaitable[Any]]) -> Any:
+@contextmanager
+def step_aside() -> Iterator[None]:
+    """If a gate can't be set up, the request goes on without one, unless a dry run may be relying on it."""
+    try:
+        yield
+    except Exception:
+        if Gate.has_given_proof and not LIVE:
+            raise
+
+
+async def _during(call: Call, work: Dispatch) -> Any:
     token = current_call.set(call)
     try:
         return await work()

@@ -1,18 +1,21 @@
-"""Patches the SDKs' modules as they are imported."""
+"""Patches modules as the server imports them."""
 
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from importlib.machinery import ModuleSpec
+from importlib.util import find_spec
 from types import ModuleType
 
-from . import fastmcp_common, gate, official, transports
+from . import fastmcp_common, mcp1, mcp2, official, transports
 
 PATCHES: dict[str, Callable[[ModuleType], None]] = {
     "mcp.server.stdio": transports.patch_stdio,
     "mcp.server.streamable_http": transports.patch_http,
-    "mcp.server.lowlevel.server": gate.patch_server,
+    "mcp.server.lowlevel.server": mcp1.patch_server,
+    "mcp.server.runner": mcp2.patch_runner,
     "mcp.server.fastmcp.tools.base": official.patch_tool,
+    "mcp.server.mcpserver.tools.base": official.patch_tool,
     "fastmcp.tools.tool": fastmcp_common.patch_tool,
     "fastmcp.tools.function_tool": fastmcp_common.patch_tool,
 }
@@ -21,26 +24,39 @@ PATCHES: dict[str, Callable[[ModuleType], None]] = {
 class PatchingFinder:
     """Leaves the finding to the other finders, and patches what they load."""
 
-    def find_spec(
-        self, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
-    ) -> ModuleSpec | None:
-        if name not in PATCHES:
+    def __init__(self) -> None:
+        self._finding: set[str] = set()
+
+    def find_spec(self, name: str, *_: object) -> ModuleSpec | None:
+        if name not in PATCHES or name in self._finding:
             return None
-        specs = (finder.find_spec(name, path, target) for finder in sys.meta_path if finder is not self)
-        spec = next(filter(None, specs), None)
-        if spec is None or spec.loader is None:
-            return spec
-        execute = spec.loader.exec_module
+        self._finding.add(name)
+        try:
+            return _patched_when_loaded(find_spec(name))
+        except Exception:
+            return None
+        finally:
+            self._finding.discard(name)
 
-        def execute_and_patch(module: ModuleType) -> None:
-            execute(module)
-            # An SDK that lacks what the tap patches runs unchanged, and gets no dry run.
-            with suppress(AttributeError):
-                if patch := PATCHES.pop(module.__name__, None):
-                    patch(module)
 
-        setattr(spec.loader, "exec_module", execute_and_patch)
-        return spec
+def _patched_when_loaded(spec: ModuleSpec | None) -> ModuleSpec | None:
+    if spec is None or spec.loader is None:
+        return None
+    execute = spec.loader.exec_module
+
+    def execute_and_patch(module: ModuleType) -> None:
+        execute(module)
+        _patch(module)
+
+    setattr(spec.loader, "exec_module", execute_and_patch)
+    return spec
+
+
+def _patch(module: ModuleType) -> None:
+    # An SDK that lacks what the tap patches runs unchanged, and gets no dry run.
+    with suppress(Exception):
+        if patch := PATCHES.pop(module.__name__, None):
+            patch(module)
 
 
 def install() -> None:

@@ -1,30 +1,33 @@
-"""The FastMCP class of the official `mcp` package."""
+"""The official `mcp` package's framework: `FastMCP` in version 1, and `MCPServer` in 2."""
 
 import inspect
 from functools import wraps
 from types import ModuleType
 from typing import Any
 
-from .calls import current_call, enter
+from .calls import enter, tapped_tool
 from .dispatchers import Dispatch, Framework, canary_handler
 from .events import NotIntercepted
 from .origin import is_unmodified, is_tapped
 from .tagged import field_key
 
+#: Each version has some of these between the dispatcher and the tool manager.
+CALL_PATH = ("_handle_call_tool", "call_tool", "get_context")
+VALIDATION_PATH = ("call_fn_with_arg_validation", "validate_arguments")
+
 
 class OfficialFastMcp(Framework):
     async def why_not_intercepted(self, name: str) -> NotIntercepted | None:
         manager = self.app._tool_manager
-        if not (
-            is_unmodified(self.app, "call_tool", "get_context") and is_unmodified(manager, "call_tool", "get_tool")
-        ):
+        methods = (method for method in CALL_PATH if hasattr(self.app, method))
+        if not (is_unmodified(self.app, *methods) and is_unmodified(manager, "call_tool", "get_tool")):
             return "method-overridden"
         tool = manager.get_tool(name)
         if tool is None:
             return "unknown-tool"
-        if is_tapped(tool, "run") and is_unmodified(tool.fn_metadata, "call_fn_with_arg_validation"):
-            return None
-        return "method-overridden"
+        methods = (method for method in VALIDATION_PATH if hasattr(tool.fn_metadata, method))
+        is_reported = is_tapped(tool, "run") and is_unmodified(tool.fn_metadata, *methods)
+        return None if is_reported else "method-overridden"
 
     async def call_canary(self, name: str, dispatch: Dispatch) -> None:
         manager = self.app._tool_manager
@@ -40,20 +43,29 @@ def patch_tool(module: ModuleType) -> None:
 
     @wraps(run)
     async def run_to_entry(tool: Any, *args: Any, **kwargs: Any) -> Any:
-        return await run(_with_reporting_handler(tool) if current_call.get() else tool, *args, **kwargs)
+        return await run(tapped_tool(tool, _with_reporting_handler), *args, **kwargs)
 
     module.Tool.run = run_to_entry
 
 
-def _with_reporting_handler(tool: Any) -> Any:
-    """A copy of the tool that validates as ever, and then reports in front of the handler."""
+def _with_reporting_handler(tool: Any, is_dry_run: bool) -> Any:
+    """A copy of the tool that validates as before, and then reports in front of the handler."""
     fields = tool.fn_metadata.arg_model.model_fields
     keys = {field.alias or name: field_key(name, field.validation_alias) for name, field in fields.items()}
+    signature = inspect.signature(tool.fn, follow_wrapped=False)
+    resolved = dict.fromkeys(getattr(tool, "resolved_params", ()))
 
     def report_and_call(**arguments: Any) -> Any:
-        # The SDK passes a parameter under its alias, which fails before the handler's first line.
-        inspect.signature(tool.fn, follow_wrapped=False).bind(**arguments)
-        enter({keys[name]: value for name, value in arguments.items() if name in keys})
+        try:
+            # The SDK passes a parameter under its alias, which fails before the handler's first line.
+            signature.bind(**resolved | arguments)
+        except TypeError:
+            if is_dry_run:
+                raise
+        else:
+            enter(lambda: {keys[name]: value for name, value in arguments.items() if name in keys})
         return tool.fn(**arguments)
 
-    return tool.model_copy(update={"fn": report_and_call})
+    # A `Resolve(…)` is the user's code, and would run before the handler.
+    unresolved = {"resolved_params": {}} if is_dry_run and resolved else {}
+    return tool.model_copy(update={"fn": report_and_call, **unresolved})

@@ -127,5 +127,5 @@ def _as_json(value: object) -> Any:
     try:
         # An iterator would be used up by the writing.
         return None if hasattr(value, "__next__") else to_jsonable_python(value)
-    except ValueError:
+    except Exception:
         return None

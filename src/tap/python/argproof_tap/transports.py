@@ -1,38 +1,46 @@
-"""Remembers the streams that come straight from an SDK transport. Any other has user code behind it."""
+"""Knows the streams that come straight from an SDK transport. Any other has user code behind it."""
 
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from functools import wraps
 from types import ModuleType
 from typing import Any
-from weakref import WeakSet
 
-from .origin import is_unmodified
-
-_direct_streams: WeakSet[object] = WeakSet()
+#: By `id`, while they are open: a stream with `__slots__` takes no mark and no weak reference.
+_direct_streams: set[int] = set()
 
 
-def is_direct(session: Any) -> bool:
-    return getattr(session, "_read_stream", None) in _direct_streams and is_unmodified(
-        session, "_receive_loop", "_received_request", "_handle_incoming"
-    )
+def is_direct(stream: object) -> bool:
+    return id(stream) in _direct_streams
 
 
 def patch_stdio(module: ModuleType) -> None:
-    setattr(module, "stdio_server", _remembering(module.stdio_server))
+    setattr(module, "stdio_server", _remembering(module.stdio_server, lambda _, streams: streams[0]))
 
 
 def patch_http(module: ModuleType) -> None:
     transport = module.StreamableHTTPServerTransport
-    transport.connect = _remembering(transport.connect)
+    transport.connect = _remembering(transport.connect, lambda _, streams: streams[0])
 
 
-def _remembering(open_streams: Callable[..., Any]) -> Callable[..., Any]:
+def relaying(open_relay: Callable[..., Any]) -> Callable[..., Any]:
+    """For the SDK's own relay of a stream, which is as direct as its source."""
+    return _remembering(open_relay, lambda args, opened: opened[1] if is_direct(args[0]) else None)
+
+
+def _remembering(open_streams: Callable[..., Any], direct_one: Callable[[Any, Any], object]) -> Any:
     @wraps(open_streams)
     @asynccontextmanager
     async def open_and_remember(*args: Any, **kwargs: Any) -> AsyncIterator[Any]:
-        async with open_streams(*args, **kwargs) as streams:
-            _direct_streams.add(streams[0])
-            yield streams
+        async with open_streams(*args, **kwargs) as opened:
+            stream = None
+            with suppress(Exception):
+                stream = direct_one(args, opened)
+            if stream is not None:
+                _direct_streams.add(id(stream))
+            try:
+                yield opened
+            finally:
+                _direct_streams.discard(id(stream))
 
     return open_and_remember
