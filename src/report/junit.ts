@@ -23,9 +23,10 @@ export function* renderJunit(run: Run, options: ReportOptions): Iterable<string>
   const words = WORDS[language];
   const byTool = groupBy(wordFindings(run, language), ({ finding }) => finding.tool);
   const caseOf = (worded: WordedFinding): Case => {
-    const { rule, path, schemaPath, layer } = worded.finding;
+    const { rule, path, schemaPath, layer, variant } = worded.finding;
+    const restriction = rule === "provider-unsupported" && variant;
     return {
-      name: joined([rule, path || schemaPath, layer && `(${layer})`]),
+      name: joined([rule, path || schemaPath, layer && `(${layer})`, restriction]),
       status: fails(worded.finding, failOn) ? "failed" : "passed",
       message: `${words.severity[worded.finding.severity]}: ${worded.message}`,
       body: findingText(worded, words),
@@ -57,13 +58,26 @@ export function* renderJunit(run: Run, options: ReportOptions): Iterable<string>
 
   yield '<?xml version="1.0" encoding="UTF-8"?>\n';
   yield markup`<testsuites name="argproof" ${counts(suites.flatMap((suite) => suite.cases))}>\n`.source;
+  const uniqueName = numbering();
   for (const { name, cases } of suites) {
     const inside = cases.map(
-      (each) => markup`    <testcase classname="${name}" name="${each.name}">${result(each)}</testcase>\n`,
+      (each) =>
+        markup`    <testcase classname="${name}" name="${uniqueName(name, each.name)}">${result(each)}</testcase>\n`,
     );
     yield markup`  <testsuite name="${name}" ${counts(cases)}>\n${inside}  </testsuite>\n`.source;
   }
   yield "</testsuites>\n";
+}
+
+/** GitLab keeps only the first case of each class and name. */
+function numbering(): (suite: string, name: string) => string {
+  const times = new Map<string, number>();
+  return (suite, name) => {
+    const key = `${suite}\n${name}`;
+    const nth = (times.get(key) ?? 0) + 1;
+    times.set(key, nth);
+    return nth === 1 ? name : `${name} #${nth}`;
+  };
 }
 
 function counts(cases: Case[]): Markup {

@@ -102,6 +102,7 @@ export class Variations {
     );
     if (texts.length > 0) this.#addText("enum-miss", [`${this.word}-1`, `${texts[0]}-1`].find(isMiss));
     this.#add("enum-miss", numbers.map((number) => number + 1).find(isMiss));
+    if (members.has(true) || members.has(false)) this.#add("enum-miss", [true, false].find(isMiss));
     this.#quote(choices.find((choice) => choice !== null && typeof choice !== "string"));
   }
 

@@ -28,13 +28,14 @@ export class Shapes {
     this.#dialect = dialectOf(root) ?? 2020;
   }
 
-  of(schema: Schema): Shape[] {
+  /** `open` has the schemas that are being expanded. A deadline may cut that short, so only results are kept. */
+  of(schema: Schema, open?: Set<Schema>): Shape[] {
     if (typeof schema === "boolean") return schema ? ANYTHING : [];
     let shapes = this.#known.get(schema);
     if (shapes === undefined) {
       // A reference that leads back here adds nothing.
-      this.#known.set(schema, ANYTHING);
-      shapes = this.#expand(schema);
+      if (open?.has(schema)) return ANYTHING;
+      shapes = this.#expand(schema, open);
       this.#known.set(schema, shapes);
     }
     return shapes;
@@ -49,13 +50,15 @@ export class Shapes {
     return shapes.filter((_, index) => misfits[index] === least);
   }
 
-  #expand(written: SchemaObject): Shape[] {
+  #expand(written: SchemaObject, outer?: Set<Schema>): Shape[] {
     const schema = inEffect(written, this.#dialect);
     if (!(schema.$ref !== undefined || schema.allOf || schema.anyOf || schema.oneOf)) return [schema];
     const { $ref, allOf = [], anyOf, oneOf, ...own } = schema;
-    const choices = allOf.map((part) => this.of(part));
-    if ($ref !== undefined) choices.unshift(this.of(resolveRef(this.root, $ref, written) ?? true));
-    for (const union of [anyOf, oneOf]) if (union) choices.push(union.flatMap((branch) => this.of(branch)));
+    const open = (outer ?? new Set()).add(written);
+    const choices = allOf.map((part) => this.of(part, open));
+    if ($ref !== undefined) choices.unshift(this.of(resolveRef(this.root, $ref, written) ?? true, open));
+    for (const union of [anyOf, oneOf])
+      if (union) choices.push(union.flatMap((branch) => this.of(branch, open)));
     return choices.reduce((shapes, choice) => this.#product(shapes, choice), [own]);
   }
 

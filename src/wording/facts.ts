@@ -44,6 +44,7 @@ export interface RuleFacts {
   "schema-empty": Facts<"names">;
   "default-contradicts-prose": Facts<"value" | "stated">;
   "array-without-items": NoFacts;
+  "bound-too-large": Facts<"keyword" | "value">;
   "default-only-in-prose": Facts<"stated">;
   "enum-in-prose": Facts<"choices">;
   "description-missing": NoFacts;

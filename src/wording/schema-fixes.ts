@@ -54,6 +54,7 @@ export const CODE = {
     `"default": ${value}, "description": "…"`,
   ],
   "array-without-items": () => ["z.array(z.string())", '{ "type": "array", "items": { "type": "string" } }'],
+  "bound-too-large": () => ["z.int()", `{ "type": "integer", "maximum": ${Number.MAX_SAFE_INTEGER} }`],
   "default-only-in-prose": ({ facts: { stated = "20" } = {} }) => [
     `.default(${stated})`,
     `"default": ${stated}`,

@@ -19,7 +19,7 @@ test.each([
   ["openai-strict", closed({}, { anyOf: [closed({})] }), ["error root-keyword /anyOf"]],
   ["openai-strict", object({ a: text }), ["error optional-field /properties/a", "error open-object"]],
   ["openai-strict", closed({ a: { not: text } }), ["error keyword /properties/a/not"]],
-  ["openai-strict", closed({ not: { oneOf: [text], minLength: 1, default: "a" } }), []],
+  ["openai-strict", closed({ not: { anyOf: [text], minLength: 1, default: "a" } }), []],
   ["openai-strict", closed({ a: { ...text, format: "uri" } }), ["error format /properties/a/format"]],
   [
     "openai-strict",
@@ -148,7 +148,7 @@ test("two limits that one tool passes are two findings", () => {
 
 test("every restriction names its source and date", () => {
   for (const { source, date } of Object.values(PROFILES).flat()) {
-    expect(source).toMatch(/^(https:\/\/|@google\/genai \d)/);
+    expect(source).toMatch(/^(https:\/\/|[@\w/-]+ \d)/);
     expect(date).toMatch(/^\d{4}-\d\d-\d\d$/);
   }
 });

@@ -22,7 +22,9 @@ const FORMAT_WORDS: Record<string, RegExp> = {
 
 /** An example or quoted text, a number, or a word about form. */
 const EXPLAINS_FORM =
-  /["`\d]|'\S+'|\be\.g\b|example|such as|\blike\b|format|pattern|\bform\b|must|only|letter|digit|character|case\b|numeric|\bhex|prefix|suffix|(?:start|begin|end)(?:s|n?ing)? with|separated|slug|semver|base64|[ug]uid|\bur[il]|\biso|yyyy|형식|예[:시)]/i;
+  /["`\d]|'\S+'|\be\.g\b|example|such as|\blike\b|format|pattern|\bform\b|must|only|letter|digit|character|case\b|numeric|\bhex|prefix|suffix|(?:start|begin|end)(?:s|n?ing)? with|separated|slug|semver|base64|[ug]uid|\bur[il]|\biso|yyyy/i;
+const EXPLAINS_FORM_IN_KOREAN =
+  /형식|형태|포맷|패턴|예[:시)를]|자리|글자|[대소]문자|숫자|영문|진수|접[두미]|로 (?:시작|끝|구분)|만 (?:허용|사용|가능)|어야/;
 /** Patterns that only ask for something other than blanks. */
 const NOT_BLANK = /^\^?(?:\.\*)?(?:\\S|\.)[+*]?(?:\.\*)?\$?$/;
 
@@ -35,7 +37,8 @@ export const formatUnexplained: Rule<"format-unexplained"> = {
       const { format, pattern, examples } = shapes.find((shape) => shape.format ?? shape.pattern) ?? {};
       const value = format ?? pattern;
       // No description at all is `description-missing`.
-      if (value === undefined || description === "" || examples || EXPLAINS_FORM.test(description)) continue;
+      if (value === undefined || description === "" || examples) continue;
+      if (EXPLAINS_FORM.test(description) || EXPLAINS_FORM_IN_KOREAN.test(description)) continue;
       const needsNoMore = format
         ? (getOwn(FORMAT_WORDS, format)?.test(`${key} ${description}`) ?? true)
         : NOT_BLANK.test(value);

@@ -1,5 +1,6 @@
 import type { Rule } from "../rule.js";
 import { arrayWithoutItems } from "./array-without-items.js";
+import { boundTooLarge } from "./bound-too-large.js";
 import { defaultContradictsProse } from "./default-contradicts-prose.js";
 import { defaultDynamic } from "./default-dynamic.js";
 import { defaultInvalid } from "./default-invalid.js";
@@ -29,6 +30,7 @@ export const SCHEMA_RULES: Rule[] = [
   defaultRequired,
   defaultContradictsProse,
   arrayWithoutItems,
+  boundTooLarge,
   defaultOnlyInProse,
   defaultDynamic,
   enumInProse,

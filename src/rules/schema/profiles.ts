@@ -12,6 +12,9 @@ const from = (evidence: Provenance["evidence"], source: string, date = "2027-01-
 const reported = (source: string) => from("reported", source);
 
 const OPENAI = from("copied", "https://developers.openai.com/api/docs/guides/structured-outputs");
+const OPENAI_TYPES = from("read", "openai 6.49.0, resources/shared.d.ts");
+const OPENAI_TRANSFORM = from("read", "openai 6.49.0, lib/transform.js and helpers/standard-schema.js");
+const ANTHROPIC_TYPES = from("read", "@anthropic-ai/sdk 1.25.0, resources/beta/agents/agents.d.ts");
 const ANTHROPIC = from("copied", "https://code.claude.com/docs/en/mcp");
 const STRICT_RULES = "https://platform.claude.com/docs/en/build-with-claude/structured-outputs/schema-rules";
 const ANTHROPIC_STRICT = from("read", STRICT_RULES);
@@ -27,6 +30,7 @@ const words = (text: string) => text.trim().split(/\s+/);
 const COMMON_FORMATS = words("date-time time date duration email hostname ipv4 ipv6 uuid");
 
 const openaiStrict: Restriction[] = [
+  { kind: "tool-name", pattern: /^[a-zA-Z0-9_-]{1,64}$/, ...OPENAI_TYPES },
   { kind: "root-keyword", keywords: ["anyOf"], ...OPENAI },
   { kind: "optional-field", ...OPENAI },
   { kind: "open-object", ...OPENAI },
@@ -35,6 +39,17 @@ const openaiStrict: Restriction[] = [
     keywords: words("allOf not if then else dependentRequired dependentSchemas"),
     ...OPENAI,
   },
+  {
+    kind: "keyword",
+    keywords:
+      words(`oneOf $anchor $dynamicAnchor $dynamicRef $recursiveAnchor $recursiveRef contains minContains
+      maxContains contentEncoding contentMediaType contentSchema dependencies minProperties maxProperties
+      patternProperties propertyNames prefixItems additionalItems unevaluatedItems unevaluatedProperties uniqueItems`),
+    ...OPENAI_TRANSFORM,
+  },
+  { kind: "tuple", ...OPENAI_TRANSFORM },
+  { kind: "no-items", visits: words("properties items anyOf $defs definitions"), ...OPENAI_TRANSFORM },
+  { kind: "external-ref", ...OPENAI_TRANSFORM },
   { kind: "format", known: COMMON_FORMATS, ...OPENAI },
   { kind: "size", of: "fields", max: 5000, ...OPENAI },
   { kind: "size", of: "levels", max: 10, ...OPENAI },
@@ -45,6 +60,7 @@ const openaiStrict: Restriction[] = [
 ];
 
 const anthropic: Restriction[] = [
+  { kind: "tool-name", pattern: /^[a-zA-Z0-9_-]{1,128}$/, ...ANTHROPIC_TYPES },
   { kind: "meta-schema", ...ANTHROPIC },
   { kind: "field-name", pattern: /^[a-zA-Z0-9_.-]{1,64}$/, ...ANTHROPIC },
   { kind: "root-keyword", keywords: words("anyOf oneOf allOf"), ...ANTHROPIC },

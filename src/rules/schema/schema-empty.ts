@@ -5,7 +5,7 @@ import type { HitOf, Rule } from "../rule.js";
 
 /** A heading such as "Args:", then a first entry such as "- query (string): …". */
 const DOCUMENTED =
-  /^\W*(?:args|arguments|param(?:eter)?s)\W*:\W*?\n[\s*`-]*(?!none|no\b|ctx|context|returns?\b)([a-z_]\w*)[`*]* ?[:(]/im;
+  /^[^\w가-힣]*(?:args|arguments|param(?:eter)?s|매개 ?변수|파라미터|인자|인수)[^\w가-힣]*:[^\w가-힣]*?\n[\s*`-]*(?!none|no\b|ctx|context|returns?\b)([a-z_]\w*)[`*]* ?[:(]/im;
 
 export const schemaEmpty: Rule<"schema-empty"> = {
   id: "schema-empty",
@@ -19,7 +19,7 @@ export const schemaEmpty: Rule<"schema-empty"> = {
     }
     const required = roots.flatMap((root) => root.required ?? []).join(", ");
     if (required) yield { schemaPath: "", variant: "required", facts: { names: required } };
-    const documented = DOCUMENTED.exec(tool.description?.slice(0, 10_000) ?? "")?.[1];
+    const documented = DOCUMENTED.exec(tool.description?.slice(0, 10_000).normalize() ?? "")?.[1];
     if (documented) yield { schemaPath: "", variant: "prose", facts: { names: documented } };
   },
 };

@@ -2,6 +2,7 @@
 import { tryParseExact } from "../../json/text.js";
 import { getOwn, isNumeric, type Json } from "../../json/value.js";
 import { allowsTypeOf, membersOf, type Shape, typesOf } from "../../schema/shapes.js";
+import { koreanDefaults, QUOTED } from "./korean-defaults.js";
 import { hasType, type Property } from "./subschemas.js";
 
 export interface StatedDefault {
@@ -13,14 +14,13 @@ export interface StatedDefault {
   text: string;
 }
 
-const QUOTED = String.raw`"[^"\n]*"|'[^'\n]*'|\x60[^\x60\n]*\x60|“[^”\n]*”`;
 const NUMBER = String.raw`-?\d+(?:,\d{3}(?!\d))*(?:\.\d+)?(?![\d:/-]|\.\d)`;
 const WORD = String.raw`[\w#./~*@+-](?:[\w#./~*@+:-]*[\w/*])?`;
 const LIST = String.raw`\[[^\]\n]*\]|\{\}`;
 
-/** "Defaults to", "default value is", "default:", "(default", "default and maximum:", and the Korean. */
+/** "Defaults to", "default value is", "default:", "(default", "default and maximum:". */
 const BEFORE_VALUE =
-  /\bdefault(?:s|ing)?(?:(?: [a-z]+){0,2}?(?:\s*[:=]| is\b(?: set to)?:?)| to\b:?| of\b|(?= ))\s*|기본\s?값?\s*(?:[:=]|은)\s*/gi;
+  /\bdefault(?:s|ing)?(?:(?: [a-z]+){0,2}?(?:\s*[:=]| is\b(?: set to)?:?)| to\b:?| of\b|(?= ))\s*/gi;
 /** "'asc' (default)", "10 is the default", "true by default". */
 const AFTER_VALUE = new RegExp(
   String.raw`(?<![\w'])(${QUOTED}|[\w.-]+)(?: \((?:the )?default\)| is the default\b|( by default\b))`,
@@ -31,12 +31,12 @@ const IF_OMITTED = String.raw`\b(?:if|when) (?:(?:this|it) is )?(?:omitted|unset
 const IMPLIED = new RegExp(
   [
     `${IF_OMITTED},? (?:(?:it )?(?:uses|assumes|returns) )?(?=(.*))`,
-    String.raw`(?<![\w'])(${QUOTED}|[\w.-]+)(?: is (?:used|assumed))? (?=${IF_OMITTED})`,
+    String.raw`(?<![\w']|(?:fails with|error|status) )(${QUOTED}|[\w.-]+)(?: is (?:used|assumed))? (?=${IF_OMITTED})`,
     String.raw`\bfalls? back to (${QUOTED}|${NUMBER})(?=\.?\)?$|\. )`,
   ].join("|"),
   "gi",
 );
-const MAY_STATE = /default|기본/i;
+const MAY_STATE = /default/i;
 const MAY_IMPLY = new RegExp(`${IF_OMITTED}|falls? back`, "i");
 const SWITCHES: Record<string, boolean> = { on: true, enabled: true, off: false, disabled: false };
 /** A claim runs to the end of its sentence, or to the bounds that often follow it. */
@@ -55,8 +55,18 @@ const LONGEST_DESCRIPTION = 10_000;
 
 /** Each default that the description states, in order. */
 export function statedDefaults(property: Property): StatedDefault[] {
-  const read = MAY_STATE.test(property.description) ? named : MAY_IMPLY.test(property.description) && implied;
-  return read ? read(property.description.slice(0, LONGEST_DESCRIPTION).replaceAll("**", ""), property) : [];
+  const description = property.description.slice(0, LONGEST_DESCRIPTION).replaceAll("**", "");
+  const read = MAY_STATE.test(description) ? named : MAY_IMPLY.test(description) && implied;
+  return [...(read ? read(description, property) : []), ...inKorean(description, property)];
+}
+
+function inKorean(description: string, property: Property): StatedDefault[] {
+  return koreanDefaults(description).map(({ text, isNamed }) => {
+    // An unquoted Korean word is a value only where the schema lists it.
+    const isMember = property.shapes.some((shape) => membersOf(shape)?.includes(text));
+    const { value, exact } = valueIn(isMember ? JSON.stringify(text) : text, property, isNamed);
+    return { text, value, exact: exact && isNamed };
+  });
 }
 
 function named(description: string, property: Property): StatedDefault[] {

@@ -139,6 +139,15 @@ export const rules = {
         CODE["array-without-items"](),
       ),
   },
+  "bound-too-large": {
+    summary: "An integer has a bound past 2^53, as a 64-bit type gives it.",
+    why: 'A JavaScript host rounds the bound, and Anthropic\'s API is reported to fail the whole request with "int too big to convert".',
+    headline: (_, tools) => have(tools, "an integer bound past 2^53"),
+    message: (finding) =>
+      `${field(finding)} has the ${finding.facts?.keyword} ${finding.facts?.value}, which is past 2^53.`,
+    fix: () =>
+      withCode("Narrow the bound or drop it. Take larger values as strings.", CODE["bound-too-large"]()),
+  },
   "default-only-in-prose": {
     summary: "The description states a default that the schema lacks.",
     why: "Forms, validators and audits can't see it, and nothing keeps it in step with the code.",

@@ -132,6 +132,15 @@ export const rules: Translation<typeof english.rules> = {
         CODE["array-without-items"](),
       ),
   },
+  "bound-too-large": {
+    summary: "정수의 한계값이 2^53을 넘습니다. 64비트 타입에서 흔히 생깁니다.",
+    why: 'JavaScript 호스트는 이 한계값을 반올림하고, Anthropic API는 "int too big to convert" 오류로 요청 전체를 거부한다는 보고가 있습니다.',
+    headline: (_, amount) => `${tools(amount)}에 2^53을 넘는 정수 한계값이 있습니다`,
+    message: (finding) =>
+      `${field(finding)}의 ${finding.facts?.keyword} 값(${finding.facts?.value})이 2^53을 넘습니다.`,
+    fix: () =>
+      withCode("한계값을 줄이거나 없애세요. 더 큰 값은 문자열로 받으세요.", CODE["bound-too-large"]()),
+  },
   "default-only-in-prose": {
     summary: "기본값이 설명에만 있고 스키마에는 없습니다.",
     why: "입력 폼, 검증기, 점검 도구가 그 값을 볼 수 없고, 코드와 어긋나도 드러나지 않습니다.",
