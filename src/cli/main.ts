@@ -11,6 +11,7 @@ import { addDiff } from "./commands/diff.js";
 import { addExplain } from "./commands/explain.js";
 import { addInit } from "./commands/init.js";
 import { addLint } from "./commands/lint.js";
+import { addLogin } from "./commands/login.js";
 import { addRecord } from "./commands/record.js";
 import { addReplay } from "./commands/replay.js";
 import { addReport } from "./commands/report.js";
@@ -30,6 +31,7 @@ const commands = [
   addReplay,
   addReport,
   addDiff,
+  addLogin,
   addExplain,
   addDemo,
 ];

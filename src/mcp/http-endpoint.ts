@@ -1,59 +1,65 @@
-import http, { type IncomingMessage } from "node:http";
-import { createRequire } from "node:module";
-import { InputError } from "../common/errors.js";
+import type { IncomingMessage } from "node:http";
+import { isSecretName } from "../privacy/credentials.js";
 import type { Headers } from "./http-headers.js";
+import { type Outgoing, Sockets } from "./http-sockets.js";
+import { redirectTarget } from "./http-url.js";
+import { Login } from "./oauth/login.js";
 
 const MAX_REDIRECTS = 5;
-const MAX_SOCKETS = 8;
-/** Idle sockets are dropped early: a server may close one just as a call goes out, and calls aren't retried. */
-const STALE_AFTER_MS = 1000;
 
-export interface Outgoing {
-  method: "POST" | "GET" | "DELETE";
-  headers: Headers;
-  body?: string;
-  /** Counts from when the request has a socket, and covers the response's body too. */
-  timeoutMs: number;
-  /** Use a new socket, because every socket of the pool may be waiting for this message. */
-  skipQueue?: boolean;
+export interface EndpointOptions {
+  /** Sent with every request. Credentials among them take the place of a stored login. */
+  headers?: Headers;
+  noProxy?: boolean;
 }
 
-export class TimeoutError extends Error {}
-
-export function parseHttpUrl(text: string): URL {
-  const url = URL.canParse(text) ? new URL(text) : undefined;
-  if (url?.protocol === "http:" || url?.protocol === "https:") return url;
-  throw new InputError("The server's URL must be absolute, and begin with http:// or https://.");
-}
-
-/** A URL without the parts that may contain a secret. */
-export function shownUrl(url: URL): string {
-  return url.origin + url.pathname;
-}
-
-export function redirectTarget({ statusCode = 0, headers: { location } }: IncomingMessage, from: URL) {
-  const isRedirect = statusCode >= 300 && statusCode < 400 && location !== undefined;
-  return isRedirect && URL.canParse(location, from.href) ? new URL(location, from) : undefined;
-}
-
-/** One URL, and the sockets to its origin. Nothing is ever sent to another origin. */
+/** One URL, with the user's credentials for it. Nothing is ever sent to another origin. */
 export class Endpoint {
-  readonly #transport: Pick<typeof http, "request" | "Agent">;
-  readonly #agent: http.Agent;
-  readonly #inFlight = new Set<http.ClientRequest>();
-  #isClosed = false;
-  #lastUsed = 0;
+  readonly credentials: "given" | "login" | "none";
+  /** The URL as the user named it. `url` follows redirects. */
+  readonly namedUrl: URL;
+  readonly #headers: Headers;
+  readonly #sockets: Sockets;
+  readonly #login: Login | undefined;
 
-  constructor(public url: URL) {
-    // TLS is slow to load, and most audited servers are on loopback.
-    this.#transport = url.protocol === "https:" ? createRequire(import.meta.url)("node:https") : http;
-    this.#agent = new this.#transport.Agent({ keepAlive: true, maxSockets: MAX_SOCKETS });
+  constructor(
+    public url: URL,
+    { headers = {}, noProxy }: EndpointOptions = {},
+  ) {
+    const isGiven = url.username !== "" || Object.keys(headers).some(isSecretName);
+    this.#login = isGiven ? undefined : Login.storedFor(url);
+    this.credentials = isGiven ? "given" : this.#login ? "login" : "none";
+    this.namedUrl = url;
+    this.#headers = headers;
+    this.#sockets = new Sockets(url, { noProxy });
   }
 
   async send(outgoing: Outgoing): Promise<IncomingMessage> {
+    if (this.#login === undefined) return this.#sendFollowing(outgoing);
+    const token = await this.#login.accessToken();
+    const response = await this.#sendFollowing(outgoing, token);
+    // A 401 means that nothing ran, so the request may be repeated.
+    const renewed = response.statusCode === 401 ? await this.#login.renew(token) : token;
+    if (renewed === token) return response;
+    response.resume();
+    return this.#sendFollowing(outgoing, renewed);
+  }
+
+  /** Text from the server, without the login's tokens. JSON stays JSON. */
+  masked(text: string): string {
+    return this.#login?.masked(text) ?? text;
+  }
+
+  close(): void {
+    this.#sockets.close();
+  }
+
+  async #sendFollowing(outgoing: Outgoing, token?: string): Promise<IncomingMessage> {
+    const headers = { ...this.#headers, ...outgoing.headers };
+    if (token !== undefined) headers.authorization = `Bearer ${token}`;
     for (let redirects = 0; ; redirects++) {
       const url = this.url;
-      const response = await this.#sendOnce(url, outgoing);
+      const response = await this.#sockets.send(url, { ...outgoing, headers });
       const target = redirectTarget(response, url);
       // Only these two promise that the request was not acted on.
       const mayRepeat = response.statusCode === 307 || response.statusCode === 308;
@@ -61,43 +67,5 @@ export class Endpoint {
       response.resume();
       this.url = Object.assign(target, { username: url.username, password: url.password });
     }
-  }
-
-  close(): void {
-    this.#isClosed = true;
-    for (const request of this.#inFlight) request.destroy();
-    this.#agent.destroy();
-  }
-
-  #sendOnce(url: URL, { method, headers, body, timeoutMs, skipQueue }: Outgoing) {
-    if (this.#isClosed) throw new Error("the connection was closed");
-    if (this.#inFlight.size === 0 && performance.now() - this.#lastUsed > STALE_AFTER_MS)
-      this.#agent.destroy();
-    return new Promise<IncomingMessage>((resolve, reject) => {
-      let response: IncomingMessage | undefined;
-      let timer: NodeJS.Timeout | undefined;
-      const request = this.#transport.request(url, {
-        method,
-        headers,
-        agent: skipQueue ? false : this.#agent,
-      });
-      this.#inFlight.add(request);
-      request
-        .on("socket", () => {
-          timer = setTimeout(() => (response ?? request).destroy(new TimeoutError()), timeoutMs);
-        })
-        .on("response", (arrived) => {
-          response = arrived;
-          resolve(arrived);
-        })
-        .on("error", reject)
-        .on("close", () => {
-          clearTimeout(timer);
-          this.#inFlight.delete(request);
-          this.#lastUsed = performance.now();
-          reject(new Error("not an HTTP response"));
-        })
-        .end(body);
-    });
   }
 }

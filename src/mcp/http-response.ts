@@ -1,8 +1,8 @@
 import type { IncomingMessage } from "node:http";
 import { createParser } from "eventsource-parser";
-import { tryParse } from "../json/text.js";
-import { isObject, type JsonObject } from "../json/value.js";
-import { redirectTarget, shownUrl } from "./http-endpoint.js";
+import { shellLine } from "../common/shell.js";
+import type { Endpoint } from "./http-endpoint.js";
+import { redirectTarget, shownUrl } from "./http-url.js";
 import { MAX_LINE_LENGTH } from "./lines.js";
 import type { Reply } from "./types.js";
 
@@ -14,17 +14,12 @@ export interface StreamPosition {
   retryMs?: number;
 }
 
-/** Passes on each JSON-RPC message as it arrives, from a JSON body or an event stream. */
+/** Passes on the text of each message as it arrives, from a JSON body or an event stream. */
 export async function readMessages(
   response: IncomingMessage,
   position: StreamPosition,
-  onMessage: (message: JsonObject) => void,
+  deliver: (text: string) => void,
 ): Promise<void> {
-  const deliver = (text: string) => {
-    // Error pages, and the empty event that opens a stream, are not JSON.
-    const message = tryParse(text);
-    if (isObject(message)) onMessage(message);
-  };
   if (!/^text\/event-stream/i.test(response.headers["content-type"] ?? "")) {
     const pieces: string[] = [];
     await readText(response, (piece) => pieces.push(piece));
@@ -55,17 +50,32 @@ async function readText(response: IncomingMessage, onPiece: (text: string) => vo
 }
 
 /** Explains a 401 or 403, and which credentials the server asks for. */
-export function denial(response: IncomingMessage, url: URL, sentCredentials: boolean): Reply {
+export function denial(response: IncomingMessage, endpoint: Endpoint): Reply {
   const challenge = response.headers["www-authenticate"];
   const asks = challenge === undefined ? "" : ` It asks for: ${challenge}.`;
-  const scheme = /^[\w-]+/.exec(challenge ?? "")?.[0] ?? "Bearer";
-  const advice = sentCredentials
-    ? "Check that the credentials in the headers are current, and allow this."
-    : `Pass credentials with --header "Authorization: ${scheme} …", or in the header that the server names.`;
-  const oauth = challenge?.includes("resource_metadata")
-    ? " argproof does not sign in by OAuth: get an access token first."
-    : "";
-  return { type: "denied", detail: `${answered(response, url)}.${asks} ${advice}${oauth}` };
+  const detail = `${answered(response, endpoint.url)}.${asks} ${adviceOn(response, endpoint)}`;
+  return { type: "denied", detail: endpoint.masked(detail) };
+}
+
+function adviceOn({ statusCode, headers }: IncomingMessage, { credentials, namedUrl }: Endpoint): string {
+  if (credentials === "given")
+    return "Check that the credentials in the headers are current, and allow this.";
+  const challenge = headers["www-authenticate"] ?? "";
+  const scope = statusCode === 403 ? /\bscope="([^"]+)"/.exec(challenge)?.[1] : undefined;
+  const login = shellLine([
+    "argproof",
+    "login",
+    "--url",
+    shownUrl(namedUrl),
+    ...(scope ? ["--scope", scope] : []),
+  ]);
+  if (credentials === "login") {
+    if (statusCode === 401) return `The stored login is no longer accepted. Run: ${login}`;
+    return `The stored login does not allow this.${scope ? ` Run: ${login}` : ""}`;
+  }
+  const scheme = /^[\w-]+/.exec(challenge)?.[0] ?? "Bearer";
+  const header = `credentials with --header "Authorization: ${scheme} …", or in the header that the server names.`;
+  return /^bearer$/i.test(scheme) ? `To sign in, run: ${login}\nOr pass ${header}` : `Pass ${header}`;
 }
 
 /** Explains a response with no reply to the request. `errorText` is an unrelated error in its body. */

@@ -4,16 +4,18 @@ import { connect } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../common/errors.js";
 import { VERSION } from "../common/version.js";
-import type { JsonObject } from "../json/value.js";
-import { Endpoint, parseHttpUrl, shownUrl, TimeoutError } from "./http-endpoint.js";
+import { tryParse } from "../json/text.js";
+import { isObject, type JsonObject } from "../json/value.js";
+import { Endpoint, type EndpointOptions } from "./http-endpoint.js";
 import { cannotBeMirrored, checkedHeaders, type Headers, mirroredHeaders } from "./http-headers.js";
 import { denial, noAnswer, readMessages, type StreamPosition, TooLargeError } from "./http-response.js";
+import { TimeoutError } from "./http-sockets.js";
 import { RateLimitError, Throttle } from "./http-throttle.js";
+import { parseHttpUrl, shownUrl } from "./http-url.js";
 import { answerTo, replyFrom } from "./messages.js";
 import type { Connection, Message, Reply, RequestId } from "./types.js";
 
-export interface HttpOptions {
-  headers?: Headers;
+export interface HttpOptions extends EndpointOptions {
   timeoutMs: number;
   /** One request at a time, at a modest rate: for a server that others may depend on. */
   polite: boolean;
@@ -23,6 +25,10 @@ const HEADER_MISMATCH = -32020;
 /** Parse error, invalid request, invalid params: these are about the message, even with no id. */
 const MALFORMED = [-32700, -32600, -32602];
 const MAX_ANSWERS_AT_ONCE = 32;
+/** For one request. Behind a load balancer, a new session may be lost again at once. */
+const MAX_NEW_SESSIONS = 3;
+const ACCEPT = { accept: "application/json, text/event-stream" };
+const INITIALIZED = "notifications/initialized";
 const CLOSE_TIMEOUT_MS = 2000;
 const RESUME_MS = 500;
 const POLL_MS = 25;
@@ -59,43 +65,35 @@ class HttpConnection implements Connection {
   readonly #endpoint: Endpoint;
   readonly #throttle: Throttle;
   readonly #timeoutMs: number;
-  readonly #headers: Headers;
-  readonly #hasCredentials: boolean;
   /** The session's id and protocol version, once the server has opened one. */
   #session: Headers | undefined;
+  /** The messages that opened the session, kept for opening another. */
+  #handshake: { initialize?: Message & { id: RequestId }; initialized?: Message } = {};
+  #reopening: Promise<void> | undefined;
   #answering = 0;
 
-  constructor(url: URL, { headers = {}, timeoutMs, polite }: HttpOptions) {
-    this.#endpoint = new Endpoint(url);
+  constructor(url: URL, { headers = {}, noProxy, timeoutMs, polite }: HttpOptions) {
+    this.#endpoint = new Endpoint(url, {
+      headers: { "user-agent": `argproof/${VERSION}`, ...checkedHeaders(headers), ...ACCEPT },
+      noProxy,
+    });
     this.#throttle = new Throttle(polite);
     this.#timeoutMs = timeoutMs;
-    this.#headers = {
-      "user-agent": `argproof/${VERSION}`,
-      ...checkedHeaders(headers),
-      accept: "application/json, text/event-stream",
-    };
-    this.#hasCredentials = Object.keys(headers).some((name) => /auth|key|token|cookie/i.test(name));
   }
 
   request(message: Message & { id: RequestId }): Promise<Reply> {
-    // Resolves as soon as the reply arrives, though the stream may stay open for longer.
-    return this.#throttle.enqueue(
-      () =>
-        new Promise((settle) => {
-          this.#exchange(message, settle).then(settle, (error) => settle(this.#failure(error)));
-        }),
-    );
+    return this.#throttle.enqueue(() => this.#replyOf(message));
   }
 
   notify(message: Message): Promise<void> {
-    return this.#throttle.enqueue(() => discardResponse(this.#throttle.send(() => this.#post(message))));
+    return this.#throttle.enqueue(() => this.#notify(message));
   }
 
   async close(): Promise<void> {
-    const session = this.#session;
+    const headers = this.#session;
     this.#session = undefined;
-    if (session) {
-      const headers = { ...this.#headers, ...session };
+    this.#handshake = {};
+    if (headers) {
       await discardResponse(
         this.#endpoint.send({ method: "DELETE", headers, timeoutMs: CLOSE_TIMEOUT_MS, skipQueue: true }),
       );
@@ -103,10 +101,60 @@ class HttpConnection implements Connection {
     this.#endpoint.close();
   }
 
+  async #notify(message: Message): Promise<void> {
+    await discardResponse(this.#throttle.send(() => this.#post(message)));
+    if (message.method !== INITIALIZED) return;
+    this.#handshake.initialized = message;
+    if (this.#session) this.#listen(message.protocol).catch(() => {});
+  }
+
+  /** Opens the stream for the server's requests that belong to no call. A server need not offer one. */
+  async #listen(protocol: string | undefined): Promise<void> {
+    const response = await this.#endpoint.send({
+      method: "GET",
+      headers: { ...this.#session },
+      skipQueue: true,
+    });
+    await this.#read(response, {}, (incoming) => {
+      if (incoming.method !== undefined) this.#answer(incoming, protocol);
+    });
+  }
+
+  #read(response: IncomingMessage, position: StreamPosition, onMessage: (message: JsonObject) => void) {
+    return readMessages(response, position, (text) => {
+      // Error pages, and the empty event that opens a stream, are not JSON.
+      const message = tryParse(this.#endpoint.masked(text));
+      if (isObject(message)) onMessage(message);
+    });
+  }
+
+  /** A 404 in a session means that the server has forgotten the session and ran nothing, so a new one is opened. */
+  async #postInSession(message: Message): Promise<IncomingMessage> {
+    for (let opened = 0; ; opened++) {
+      await this.#reopening;
+      const session = this.#session;
+      const response = await this.#throttle.send(() => this.#post(message));
+      if (response.statusCode !== 404 || session === undefined || opened === MAX_NEW_SESSIONS)
+        return response;
+      response.resume();
+      // Of the requests that were under way, only the first to return opens it.
+      if (this.#session === session) this.#reopening = this.#reopen(session);
+    }
+  }
+
+  async #reopen(lost: Headers): Promise<void> {
+    const { initialize, initialized } = this.#handshake;
+    if (initialize === undefined) return;
+    this.#session = undefined;
+    const reply = await this.#replyOf(initialize);
+    // Without a session the next call would get a 400, which could pass for a verdict.
+    if (reply.type !== "result") this.#session = { ...lost };
+    else if (initialized) await this.#notify(initialized);
+  }
+
   #post(message: Message, { skipQueue = false } = {}): Promise<IncomingMessage> {
     if (this.#session && message.protocol) this.#session["mcp-protocol-version"] = message.protocol;
     const headers = {
-      ...this.#headers,
       ...this.#session,
       ...mirroredHeaders(message),
       "content-type": "application/json",
@@ -120,15 +168,26 @@ class HttpConnection implements Connection {
     });
   }
 
+  /** Resolves as soon as the reply arrives, though the stream may stay open for longer. */
+  #replyOf(message: Message & { id: RequestId }): Promise<Reply> {
+    return new Promise((settle) => {
+      this.#exchange(message, settle).then(settle, (error) => settle(this.#failure(error)));
+    });
+  }
+
   /** Calls `settle` with the server's reply. Returns a failure to report if none came. */
   async #exchange(message: Message & { id: RequestId }, settle: (reply: Reply) => void): Promise<Reply> {
-    let response = await this.#throttle.send(() => this.#post(message));
+    const opensSession = message.method === "initialize";
+    let response = await (opensSession
+      ? this.#throttle.send(() => this.#post(message))
+      : this.#postInSession(message));
     const sessionId = response.headers["mcp-session-id"];
-    if (message.method === "initialize" && response.statusCode === 200 && typeof sessionId === "string") {
+    if (opensSession && response.statusCode === 200 && typeof sessionId === "string") {
       this.#session = { "mcp-session-id": sessionId };
+      this.#handshake.initialize = message;
     }
     if (response.statusCode === 401 || response.statusCode === 403) {
-      return denial(response.resume(), this.#endpoint.url, this.#hasCredentials);
+      return denial(response.resume(), this.#endpoint);
     }
 
     let reply: Reply | undefined;
@@ -140,7 +199,7 @@ class HttpConnection implements Connection {
     const deadline = performance.now() + this.#timeoutMs;
     const position: StreamPosition = {};
     const read = () =>
-      readMessages(response, position, onMessage).catch((error) => {
+      this.#read(response, position, onMessage).catch((error) => {
         // A gateway may cut a stream that the server can resume.
         if (position.lastEventId === undefined || error.code !== "ECONNRESET") throw error;
       });
@@ -151,7 +210,7 @@ class HttpConnection implements Connection {
       const timeLeft = deadline - performance.now() - retryMs;
       if (timeLeft <= 0) return { type: "timeout" };
       await sleep(retryMs);
-      const headers = { ...this.#headers, ...this.#session, "last-event-id": lastEventId };
+      const headers = { ...this.#session, "last-event-id": lastEventId };
       response = await this.#throttle.send(() =>
         this.#endpoint.send({ method: "GET", headers, timeoutMs: timeLeft }),
       );
@@ -168,10 +227,12 @@ class HttpConnection implements Connection {
     if (!isOurs && response.statusCode === 200 && incoming.id !== null) return undefined;
     // A lost session or a full queue says nothing about a call's arguments. Nor does a header mismatch,
     // unless the arguments themselves are its cause.
+    const isAboutACall = message.call !== undefined || message.method === "tasks/result";
+    const isSessionLost = response.statusCode === 404 || /\bsession\b/i.test(reply.message);
     const isUndelivered =
       reply.code === HEADER_MISMATCH
         ? !cannotBeMirrored(message)
-        : message.call !== undefined && !isOurs && !MALFORMED.includes(reply.code);
+        : isAboutACall && !isOurs && (isSessionLost || !MALFORMED.includes(reply.code));
     return isUndelivered ? noAnswer(response, this.#endpoint.url, reply.message) : reply;
   }
 
@@ -189,8 +250,10 @@ class HttpConnection implements Connection {
     if (error instanceof RateLimitError || error instanceof TooLargeError) {
       return { type: "undelivered", detail: error.message };
     }
-    const cause = messageOf(error) || (error as NodeJS.ErrnoException).code;
-    return { type: "closed", detail: `at ${shownUrl(this.#endpoint.url)} gave no answer (${cause})` };
+    return {
+      type: "closed",
+      detail: `at ${shownUrl(this.#endpoint.url)} gave no answer (${messageOf(error)})`,
+    };
   }
 }
 

@@ -34,7 +34,13 @@ export function connectStdio(
 
   function restartTimer(): void {
     clearTimeout(timer);
-    if (waiting.size > 0) timer = setTimeout(settleAll, timeoutMs(), { type: "timeout" });
+    if (waiting.size > 0) timer = setTimeout(timeOut, timeoutMs());
+  }
+
+  /** Reads the pipe once more first: argproof may have been busy with another server while the reply came. */
+  function timeOut(): void {
+    const expired = timer;
+    setImmediate(() => timer === expired && settleAll({ type: "timeout" }));
   }
 
   function settleAll(reply: Reply): void {
@@ -53,7 +59,8 @@ export function connectStdio(
     if (message === undefined) return;
     if (message.method !== undefined) {
       const answer = answerTo(message);
-      if (answer !== undefined && !program.stdin.writableNeedDrain) write(answer);
+      // A server that asks and never reads must not fill our memory.
+      if (answer !== undefined && program.stdin.writableLength < MAX_LINE_LENGTH) write(answer);
       return;
     }
     const reply = replyFrom(message);

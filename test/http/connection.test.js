@@ -132,7 +132,7 @@ describe("what comes back", () => {
     const connection = open(url, { polite });
     const calls = Array.from({ length: polite ? 2 : 20 }, (_, id) => connection.request(call(id)));
     expect(await Promise.all(calls)).toEqual(calls.map(() => DONE));
-    expect(seen.at(-1).message.error.code).toBe(-32601);
+    expect(seen.at(-1).message.result).toEqual({ roots: [] });
   });
 
   test("a stream that the server hangs up on is resumed, and the call is not sent again", async () => {
@@ -207,7 +207,7 @@ describe("what comes back", () => {
     );
     expect(await open(`${url}?key=hunter2`).request(initialize)).toEqual({
       type: "denied",
-      detail: `${url} answered HTTP 401. It asks for: ${challenge}. Pass credentials with --header "Authorization: Bearer …", or in the header that the server names. argproof does not sign in by OAuth: get an access token first.`,
+      detail: `${url} answered HTTP 401. It asks for: ${challenge}. To sign in, run: argproof login --url ${url}\nOr pass credentials with --header "Authorization: Bearer …", or in the header that the server names.`,
     });
     const { detail } = await open(url, { headers: { Authorization: "Bearer old" } }).request(initialize);
     expect(detail).toContain("Check that the credentials");
