@@ -26,7 +26,7 @@ export class Program {
   readonly #kill: () => void;
   #stderr = "";
 
-  constructor({ command: [program = "", ...args], cwd, env, descriptors = [] }: Launch) {
+  constructor({ command: [program = "", ...args], cwd, env, descriptors = [], onSpawn }: Launch) {
     const family = `${process.pid}-${Date.now()}-${started++}`;
     const child = spawn(program, args, {
       cwd,
@@ -35,6 +35,7 @@ export class Program {
       stdio: ["pipe", "pipe", "pipe", ...descriptors],
     }) as ChildProcessWithoutNullStreams;
     this.#child = child;
+    onSpawn?.(child);
     this.#kill = atExit(() => {
       this.#signal("SIGKILL");
       killDescendants(child.pid, family);

@@ -1,3 +1,4 @@
+import type { ChildProcess } from "node:child_process";
 import type { JsonObject } from "../json/value.js";
 import type { ListedTool } from "./server-spec.js";
 
@@ -10,7 +11,8 @@ export interface Launch {
   cwd: string;
   env: NodeJS.ProcessEnv;
   /** Open descriptors that the process gets as 3, 4 and so on. */
-  descriptors?: number[];
+  descriptors?: (number | "ipc")[];
+  onSpawn?(child: ChildProcess): void;
 }
 
 export type RequestId = string | number;

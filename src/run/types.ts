@@ -166,6 +166,8 @@ export interface Effect {
   words?: string[];
   /** What the stand-in answered. */
   status?: number;
+  /** Why the stand-in could not follow the call past this action. */
+  problem?: "too-many-actions" | "unknown-protocol" | "certificate-refused";
 }
 
 export type Severity = "error" | "warning" | "note";

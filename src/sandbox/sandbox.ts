@@ -5,24 +5,34 @@ import { scratchFolder } from "../files/cleanup.js";
 import { shippedFile } from "../files/shipped.js";
 import type { Launch } from "../mcp/types.js";
 import type { Notice } from "../run/types.js";
+import type { Network } from "../stand-in/loopback.js";
 import { notice } from "../wording/wording.js";
 import { FileView } from "./file-view.js";
+import { nameLookupOptions } from "./name-lookup.js";
+import { inOwnNetwork, nestedOptions } from "./network.js";
 import { findProgram, realPathOf } from "./paths.js";
 import { OFFLINE, RequiredPaths } from "./required-paths.js";
 import { seccompFilter } from "./seccomp.js";
-import { prepareSelfTest, type SelfTest } from "./self-test.js";
+import { selfTest } from "./self-test.js";
 
 export interface Sandbox {
   /** The same launch, inside the sandbox. Use each result once; every start gets fresh files. */
   confine(launch: Launch): Launch;
+  /** The same, with a network that the stand-in can listen on. Undefined where this sandbox or system has none. */
+  withNetwork(): Promise<ConfineWithNetwork | undefined>;
   close(): void;
 }
+
+/** The program starts once `prepare` has resolved. */
+export type ConfineWithNetwork = (launch: Launch, prepare: (network: Network) => Promise<void>) => Launch;
 
 export interface SandboxOptions {
   /** Paths to show besides those that the launch is found to need. */
   readable: string[];
   /** The one file outside that can be written. It must exist. */
   tapFile: string;
+  /** Shown read-only, with the changes that argproof makes to it. */
+  standInFolder?: string;
 }
 
 const ISOLATION = ["--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"];
@@ -46,40 +56,49 @@ export async function openSandbox(launch: Launch, options: SandboxOptions): Prom
     folder.remove();
   };
 
-  const confineTo = (mounts: string[]) => (inner: Launch) => {
+  const confineWith = (setUp: string[]) => (inner: Launch) => {
     // Bubblewrap reads the filter to its end, so each start needs a descriptor of its own.
     const descriptors = [...(inner.descriptors ?? []), openSync(filterFile, "r")];
     opened.push(descriptors.at(-1) as number);
     const cwd = realPathOf(inner.cwd) ?? inner.cwd;
+    const { tapFile, standInFolder } = options;
     const command = [
       [bubblewrap, ...ISOLATION, "--seccomp", String(2 + descriptors.length)],
-      [...mounts, "--dev", "/dev", "--proc", "/proc", "--bind", options.tapFile, options.tapFile],
+      [...setUp, "--dev", "/dev", "--proc", "/proc"],
+      ["--bind", tapFile, tapFile],
+      standInFolder ? ["--ro-bind", standInFolder, standInFolder] : [],
       ["--dir", cwd, "--chdir", cwd, "--", ...inner.command],
     ].flat();
     return { command, cwd, env: { ...inner.env, ...OFFLINE }, descriptors };
   };
 
-  let selfTest: SelfTest | undefined;
+  const withNetwork = async (mounts: string[]): Promise<ConfineWithNetwork | undefined> => {
+    const nested = confineWith([...nestedOptions(), ...mounts, ...nameLookupOptions(folder.path)]);
+    const confine: ConfineWithNetwork = (inner, prepare) => inOwnNetwork(bubblewrap, nested(inner), prepare);
+    const bindLowPort = async (network: Network) => void (await network.listen("127.0.0.1", 80)).close();
+    const escapes = await selfTest(folder.path, (probe) => confine(probe, bindLowPort)).catch(
+      () => undefined,
+    );
+    return escapes?.length === 0 ? confine : undefined;
+  };
+
   try {
-    selfTest = await prepareSelfTest(folder.path);
     const required = new RequiredPaths(launch);
     const view = new FileView(required);
     const own = [shippedFile("."), shippedFile("../package.json"), ...required.ofCode(process.execPath)];
     await view.show([...required.ofLaunch(), ...readable, ...own, folder.path]);
-    const tested = async (test: SelfTest, overlay: boolean) => {
-      const confine = confineTo(view.options(overlay));
-      return { confine, escapes: await test.run(confine) };
+    const tested = async (overlay: boolean) => {
+      const mounts = view.options(overlay);
+      return { mounts, escapes: await selfTest(folder.path, confineWith(mounts)) };
     };
     // An overlay needs bubblewrap 0.11, and a folder with no mount inside it.
-    const test = selfTest;
-    const { confine, escapes } = await tested(test, true).catch(() => tested(test, false));
-    if (escapes.length === 0) return { confine, close };
+    const { mounts, escapes } = await tested(true).catch(() => tested(false));
+    if (escapes.length === 0)
+      return { confine: confineWith(mounts), withNetwork: () => withNetwork(mounts), close };
     close();
     return notice("sandbox-leaks", { doors: escapes.join(", ") });
   } catch (error) {
     close();
     return notice("sandbox-broken", { detail: messageOf(error) });
-  } finally {
-    selfTest?.close();
   }
 }

@@ -1,6 +1,6 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { closeSync, constants, existsSync, openSync } from "node:fs";
+import { closeSync, constants, existsSync, mkdtempSync, openSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
 import { join } from "node:path";
 import type { Readable } from "node:stream";
@@ -11,15 +11,13 @@ import type { Escape, Targets } from "./escapes.js";
 
 const PROBE_TIMEOUT_MS = 30_000;
 
-/** Listeners, files and a process of argproof's own, which a probe tries to reach from inside. */
-export interface SelfTest {
-  /** The escapes that worked. Throws bubblewrap's error if the probe did not run. */
-  run(confine: (launch: Launch) => Launch): Promise<Escape[]>;
-  close(): void;
-}
-
-/** The socket, pipe and file go in `folder`, which the sandbox must show as it shows a project. */
-export async function prepareSelfTest(folder: string): Promise<SelfTest> {
+/**
+ * Sets up listeners, files and a process of argproof's own, and has a probe try to reach them from inside.
+ * Gives the escapes that worked, and throws bubblewrap's error if the probe did not run.
+ * The sandbox must show `shownFolder` as it shows a project.
+ */
+export async function selfTest(shownFolder: string, confine: (launch: Launch) => Launch): Promise<Escape[]> {
+  const folder = mkdtempSync(`${shownFolder}/`);
   const [socket, pipe, file] = [join(folder, "s"), join(folder, "p"), join(folder, "f")];
   execFileSync("mkfifo", [pipe]);
   // Without a reader, opening the pipe would fail even with no sandbox.
@@ -28,21 +26,16 @@ export async function prepareSelfTest(folder: string): Promise<SelfTest> {
   const unix = createServer((peer) => peer.destroy()).listen(socket);
   // `cat` exits when its stdin closes, so it can't outlive argproof.
   const signalTarget = spawn("cat", { stdio: ["pipe", "ignore", "ignore"] });
-  const close = () => {
+  try {
+    await Promise.all([once(tcp, "listening"), once(unix, "listening"), once(signalTarget, "spawn")]);
+    const network = (tcp.address() as AddressInfo).port;
+    return await probe({ network, socket, pipe, file, signal: signalTarget.pid as number }, confine);
+  } finally {
     closeSync(reader);
     tcp.close();
     unix.close();
     signalTarget.kill();
-  };
-  try {
-    await Promise.all([once(tcp, "listening"), once(unix, "listening"), once(signalTarget, "spawn")]);
-  } catch (error) {
-    close();
-    throw error;
   }
-  const network = (tcp.address() as AddressInfo).port;
-  const targets: Targets = { network, socket, pipe, file, signal: signalTarget.pid as number };
-  return { run: (confine) => probe(targets, confine), close };
 }
 
 async function probe(targets: Targets, confine: (launch: Launch) => Launch): Promise<Escape[]> {
@@ -50,6 +43,7 @@ async function probe(targets: Targets, confine: (launch: Launch) => Launch): Pro
     command,
     env,
     descriptors = [],
+    onSpawn,
   } = confine({
     command: [process.execPath, shippedFile("probe.js"), JSON.stringify(targets)],
     cwd: "/",
@@ -60,6 +54,7 @@ async function probe(targets: Targets, confine: (launch: Launch) => Launch): Pro
     stdio: ["ignore", "pipe", "pipe", ...descriptors],
     timeout: PROBE_TIMEOUT_MS,
   });
+  onSpawn?.(child);
   const [report, stderr, [code]] = await Promise.all([
     text(child.stdout as Readable),
     text(child.stderr as Readable),

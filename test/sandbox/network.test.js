@@ -12,7 +12,7 @@ async function listening() {
   const requests = [];
   const listener = createServer(async (request, response) => {
     requests.push(`${request.method} http://${request.headers.host}${request.url} ${await text(request)}`);
-    response.writeHead(400).end();
+    response.end("{}");
   });
   await once(listener.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => listener.close());

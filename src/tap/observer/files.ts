@@ -1,7 +1,8 @@
 import fs from "node:fs";
 import { shellLine } from "../../common/shell.js";
 import type { Effect } from "../../run/types.js";
-import { channel, reportEffect, reportWrites, textOf } from "./channel.js";
+import { actionsOf, reportWrites, textOf } from "./actions.js";
+import { channel } from "./channel.js";
 import { wrap } from "./wrap.js";
 
 /** Each function that changes files, with how many of its first arguments are paths. */
@@ -64,7 +65,7 @@ function watch(owner: object, method: string, name: string, pathCount: number): 
     isNested = true;
     try {
       const target = shellLine([verb, ...args.slice(0, pathCount).map(String)]);
-      reportEffect(id, { kind: "file", target, body: hasData ? textOf(args[1]) : undefined });
+      actionsOf(id).add({ kind: "file", target, body: hasData ? textOf(args[1]) : undefined });
       return original.apply(self, args);
     } finally {
       isNested = false;

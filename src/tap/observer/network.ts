@@ -1,115 +1,123 @@
 // Every HTTP client ends in `net.Socket#connect` or `tls.connect`. There its socket is joined, in memory,
-// to a server of Node's own that records the request and answers with an error.
-import type { Server as HttpServer, IncomingMessage, ServerResponse } from "node:http";
+// to the stand-in. Unlike the loopback, this knows which call made a request, so calls can be pipelined.
+import { readFileSync } from "node:fs";
 import net from "node:net";
 import { Duplex } from "node:stream";
 import tls from "node:tls";
 import type { RequestId } from "../../mcp/types.js";
-import { channel, reportEffect } from "./channel.js";
+import { type Caller, peek, serve } from "../../stand-in/connection.js";
+import { isLoopback, isServicePort } from "../../stand-in/ports.js";
+import { actionsOf, currentScript } from "./actions.js";
+import { channel } from "./channel.js";
 import { wrap } from "./wrap.js";
 
-/** Clients try again after a 5xx or a broken connection, but not after a 400. */
-const STATUS = 400;
-const ANSWER = JSON.stringify({ message: "argproof: the sandbox has no network" });
-/** In some protocols the client waits for a greeting. The wait counts timer ticks, so load can't cut it short. */
-const TICK_MS = 100;
-const SILENT_TICKS = 30;
-const WEB_PORTS = [80, 443];
-const REQUEST_LINE = /^(?!PRI |CONNECT )[A-Z]{3,10} /;
-
-interface Address {
+interface Destination {
   host?: string;
   port?: number | string;
   path?: string;
+  ALPNProtocols?: unknown;
 }
-
-const callers = new WeakMap<object, { id: RequestId | undefined; scheme: string }>();
-const ownPorts = new Set<number>();
-let httpServer: HttpServer | undefined;
 
 export function standInForNetwork(): void {
   wrap(net.Socket.prototype, "connect", (original, socket, args) => {
-    const { address, onConnect } = readArguments(args);
-    // The sandbox has a loopback of its own, which start-up code may use.
-    if (channel.currentId() === undefined || ownPorts.has(Number(address.port))) {
-      return original.apply(socket, args);
-    }
+    const { destination, onConnect } = readArguments(args);
+    if (isInsideSandbox(destination)) return original.apply(socket, args);
     if (onConnect) (socket as net.Socket).once("connect", onConnect);
-    return standIn(socket as net.Socket, address, "http");
+    return standIn(socket as net.Socket, destination, "http");
   });
 
   wrap(tls, "connect", (original, self, args) => {
-    if (channel.currentId() === undefined) return original.apply(self, args);
-    const { address, onConnect } = readArguments(args);
-    const secure = { encrypted: true, authorized: true, alpnProtocol: "http/1.1", getSession() {} };
+    const { destination, onConnect } = readArguments(args);
+    if (isInsideSandbox(destination)) return original.apply(self, args);
+    const alpnProtocol = String(destination.ALPNProtocols) === "h2" ? "h2" : "http/1.1";
+    const secure = {
+      encrypted: true,
+      authorized: true,
+      alpnProtocol,
+      getSession() {},
+      disableRenegotiation() {},
+    };
     const socket = Object.assign(new net.Socket(), secure);
     if (onConnect) socket.once("secureConnect", onConnect);
-    return standIn(socket, address, "https");
+    return standIn(socket, destination, "https");
   });
 
   // The sandbox refuses every Unix socket, and launchers such as tsx stop if they can't listen on one.
   wrap(net.Server.prototype, "listen", (original, self, args) => {
     const server = self as net.Server;
-    const { address, onConnect } = readArguments(args);
-    if (address.path === undefined) {
-      server.once("listening", () => ownPorts.add((server.address() as net.AddressInfo)?.port));
-      return original.apply(server, args);
-    }
+    const { destination, onConnect } = readArguments(args);
+    if (destination.path === undefined) return original.apply(server, args);
     if (onConnect) server.once("listening", onConnect);
     process.nextTick(() => server.emit("listening"));
     return server;
   });
 }
 
-function readArguments(given: unknown[]): { address: Address; onConnect?: () => void } {
+function readArguments(given: unknown[]): { destination: Destination; onConnect?: () => void } {
   // `net.connect` passes on its arguments as one array.
   const args: unknown[] = Array.isArray(given[0]) ? given[0] : given;
   const [first, second] = args;
   const onConnect = args.find((each) => typeof each === "function") as (() => void) | undefined;
-  if (typeof first === "object" && first !== null) return { address: first, onConnect };
+  const options = args.find((each) => typeof each === "object" && each !== null) ?? {};
+  if (first === options) return { destination: options, onConnect };
   if (typeof first === "string" && Number.isNaN(Number(first)))
-    return { address: { path: first }, onConnect };
-  return {
-    address: { port: Number(first), host: typeof second === "string" ? second : undefined },
-    onConnect,
-  };
+    return { destination: { path: first }, onConnect };
+  const host = typeof second === "string" ? { host: second } : {};
+  return { destination: { ...options, ...host, port: Number(first) }, onConnect };
 }
 
-function standIn(socket: net.Socket, address: Address, scheme: string): net.Socket {
+/** The sandbox has a loopback of its own, where the server may run a database or a part of itself. */
+function isInsideSandbox({ host, port }: Destination): boolean {
+  const isStarting = channel.currentId() === undefined;
+  if (!port) return isStarting;
+  if (!isLoopback(host || "localhost")) return false;
+  const { backEndPorts, standInPorts } = currentScript();
+  if (standInPorts.includes(Number(port))) return false;
+  // Start-up code may poll a port until a program of its own listens there.
+  const mayBeOwn = isStarting && !backEndPorts.includes(Number(port)) && !isServicePort(Number(port));
+  return mayBeOwn || hasListener(Number(port));
+}
+
+/** Reading the kernel's table takes milliseconds, so an answer is reused for this long. */
+const LISTENERS_KEPT_MS = 200;
+let listeners = { readAt: Number.NEGATIVE_INFINITY, table: "" };
+
+function hasListener(port: number): boolean {
+  if (channel.currentId() === undefined || performance.now() - listeners.readAt > LISTENERS_KEPT_MS) {
+    listeners = { table: socketTable("tcp") + socketTable("tcp6"), readAt: performance.now() };
+  }
+  const hex = port.toString(16).toUpperCase().padStart(4, "0");
+  return new RegExp(`:${hex} 0+:0000 0A `).test(listeners.table);
+}
+
+function socketTable(name: string): string {
+  try {
+    return readFileSync(`/proc/net/${name}`, "latin1");
+  } catch {
+    // There is no IPv6, or the sandbox is one in which nothing can listen.
+    return "";
+  }
+}
+
+function standIn(
+  socket: net.Socket,
+  { host, port, path }: Destination,
+  scheme: Caller["scheme"],
+): net.Socket {
   const id = channel.currentId();
-  let peer: Duplex | undefined;
-
-  // For other protocols only the address is recorded: a database's first message contains the login.
-  const refuse = () => {
-    const target = address.port ? `${address.host ?? "localhost"}:${address.port}` : address.path;
-    reportEffect(id, { kind: "socket", target: `connect ${target}` });
-    socket.destroy(Object.assign(new Error(`connect ECONNREFUSED ${target}`), { code: "ECONNREFUSED" }));
+  const caller: Caller = {
+    scheme,
+    closesAfterRequest: true,
+    // An HTTP/2 session outlives the call that opened it, and carries other calls' requests.
+    answer: (request, version) =>
+      actionsOf(version === 2 ? undefined : id).answerRequest(request, currentScript()),
+    onUnknownProtocol: () => refuse(socket, id, port ? `${host ?? "localhost"}:${port}` : String(path)),
   };
-  let ticks = 0;
-  const mayAwaitGreeting = !WEB_PORTS.includes(Number(address.port));
-  const silence = mayAwaitGreeting
-    ? setInterval(() => ++ticks === SILENT_TICKS && refuse(), TICK_MS).unref()
-    : undefined;
-  socket.once("close", () => {
-    clearInterval(silence);
-    peer?.destroy();
-  });
-
-  const write = (data: Buffer | string, encoding: BufferEncoding, done: () => void) => {
-    const bytes = typeof data === "string" ? Buffer.from(data, encoding) : data;
-    if (peer === undefined && bytes.length > 0) {
-      clearInterval(silence);
-      if (!REQUEST_LINE.test(bytes.toString("latin1", 0, 12))) return refuse();
-      peer = connectToHttpServer(socket);
-      callers.set(peer, { id, scheme });
-    }
-    peer?.push(bytes);
-    done();
-  };
-  const same = () => socket;
-  const finish = (done: () => void) => done();
-  Object.assign(socket, { _read() {}, _write: write, _writev: null, _final: finish, ref: same, unref: same });
+  const peer = pairWith(socket);
+  peek(peer, Number(port), (start) => serve(peer, start, caller));
   Object.assign(socket, { connecting: true });
+  // A database's client must fail to connect, as it would with nothing there.
+  if (isServicePort(Number(port))) return socket;
   process.nextTick(() => {
     Object.assign(socket, { connecting: false });
     for (const event of ["connect", "ready", ...(scheme === "https" ? ["secureConnect"] : [])])
@@ -118,7 +126,13 @@ function standIn(socket: net.Socket, address: Address, scheme: string): net.Sock
   return socket;
 }
 
-function connectToHttpServer(socket: net.Socket): Duplex {
+function refuse(socket: net.Socket, id: RequestId | undefined, address: string): void {
+  actionsOf(id).addUnknownProtocol(address);
+  socket.destroy(Object.assign(new Error(`connect ECONNREFUSED ${address}`), { code: "ECONNREFUSED" }));
+}
+
+/** Detaches a socket from the system, and gives the other end of it. */
+function pairWith(socket: net.Socket): Duplex {
   const deliver = (bytes: Buffer | null, done: () => void) => {
     setImmediate(() => socket.push(bytes));
     done();
@@ -128,25 +142,13 @@ function connectToHttpServer(socket: net.Socket): Duplex {
     write: (bytes, _encoding, done) => deliver(bytes, done),
     final: (done) => deliver(null, done),
   });
-  httpServer ??= (require("node:http") as typeof import("node:http")).createServer(
-    { maxHeaderSize: 2 ** 24, requireHostHeader: false },
-    record,
-  );
-  httpServer.emit("connection", peer);
+  const write = (data: Buffer | string, encoding: BufferEncoding, done: () => void) => {
+    if (data.length > 0) peer.push(data, encoding);
+    done();
+  };
+  const same = () => socket;
+  const finish = (done: () => void) => done();
+  Object.assign(socket, { _read() {}, _write: write, _writev: null, _final: finish, ref: same, unref: same });
+  socket.once("close", () => peer.destroy());
   return peer;
-}
-
-/** Headers are left out, since they contain the credentials. */
-function record(request: IncomingMessage, response: ServerResponse): void {
-  const chunks: Buffer[] = [];
-  request.on("data", (chunk) => chunks.push(chunk));
-  request.on("end", () => {
-    const { id, scheme } = callers.get(request.socket) ?? {};
-    const { method, url = "", headers } = request;
-    // A request to a proxy names the whole URL.
-    const target = `${method} ${url.startsWith("/") ? `${scheme}://${headers.host}` : ""}${url}`;
-    reportEffect(id, { kind: "http", target, body: Buffer.concat(chunks).toString() });
-    // One request to a connection, or the next call's would be taken for this one's.
-    response.writeHead(STATUS, { "content-type": "application/json", connection: "close" }).end(ANSWER);
-  });
 }

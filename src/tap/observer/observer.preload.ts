@@ -5,6 +5,7 @@ import { watchFiles } from "./files.js";
 import { standInForNetwork } from "./network.js";
 import { standInForPrograms } from "./programs.js";
 import { watchRequests } from "./requests.js";
+import { shortenTimers } from "./timers.js";
 import { watchValidators } from "./validators.js";
 
 watchRequests();
@@ -12,4 +13,5 @@ watchValidators();
 standInForNetwork();
 standInForPrograms();
 watchFiles();
+shortenTimers();
 syncBuiltinESMExports();

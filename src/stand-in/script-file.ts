@@ -1,0 +1,33 @@
+// How the script gets from argproof to the observer: a small file that the sandbox shows read-only.
+import { readFileSync, writeFileSync } from "node:fs";
+import { commandOutputOf, DEFAULT_SCRIPT, type Script } from "./answers.js";
+
+/** The environment variable that names the file. */
+export const SCRIPT_FILE = "ARGPROOF_STAND_IN";
+
+export interface SharedScript extends Script {
+  /** Loopback ports on which the server's settings name a back end. */
+  backEndPorts: number[];
+  /** Ports on which argproof itself listens inside the sandbox. */
+  standInPorts: number[];
+}
+
+export function writeScript(file: string, script: SharedScript): void {
+  // The Python tap answers commands too, and has no copy of the generic answers.
+  const forBothTaps = { ...script, commandOutput: commandOutputOf(script.generic) };
+  // In place, since the sandbox's mount would keep showing a file that was replaced.
+  writeFileSync(file, JSON.stringify(forBothTaps), { mode: 0o600 });
+}
+
+/** A function that gives the current script. */
+export function scriptReader(file: string | undefined): () => SharedScript {
+  let script: SharedScript = { ...DEFAULT_SCRIPT, backEndPorts: [], standInPorts: [] };
+  return () => {
+    try {
+      if (file) script = JSON.parse(readFileSync(file, "utf8"));
+    } catch {
+      // It is being rewritten, so no call is running and the last script will do.
+    }
+    return script;
+  };
+}
