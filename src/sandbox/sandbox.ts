@@ -13,7 +13,7 @@ import { inOwnNetwork, nestedOptions } from "./network.js";
 import { findProgram, realPathOf } from "./paths.js";
 import { OFFLINE, RequiredPaths } from "./required-paths.js";
 import { seccompFilter } from "./seccomp.js";
-import { selfTest } from "./self-test.js";
+import { makeTestPipe, selfTest } from "./self-test.js";
 
 export interface Sandbox {
   /** The same launch, inside the sandbox. Use each result once; every start gets fresh files. */
@@ -83,6 +83,7 @@ export async function openSandbox(launch: Launch, options: SandboxOptions): Prom
   };
 
   try {
+    makeTestPipe(folder.path);
     const required = new RequiredPaths(launch);
     const view = new FileView(required);
     const own = [shippedFile("."), shippedFile("../package.json"), ...required.ofCode(process.execPath)];

@@ -1,6 +1,6 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { closeSync, constants, existsSync, mkdtempSync, openSync } from "node:fs";
+import { closeSync, constants, existsSync, openSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
 import { join } from "node:path";
 import type { Readable } from "node:stream";
@@ -11,15 +11,18 @@ import type { Escape, Targets } from "./escapes.js";
 
 const PROBE_TIMEOUT_MS = 30_000;
 
+/** Call it before the sandbox looks for pipes to mask. */
+export function makeTestPipe(folder: string): void {
+  execFileSync("mkfifo", [join(folder, "p")]);
+}
+
 /**
  * Sets up listeners, files and a process of argproof's own, and has a probe try to reach them from inside.
  * Gives the escapes that worked, and throws bubblewrap's error if the probe did not run.
- * The sandbox must show `shownFolder` as it shows a project.
+ * The sandbox must show `folder` as it shows a project.
  */
-export async function selfTest(shownFolder: string, confine: (launch: Launch) => Launch): Promise<Escape[]> {
-  const folder = mkdtempSync(`${shownFolder}/`);
+export async function selfTest(folder: string, confine: (launch: Launch) => Launch): Promise<Escape[]> {
   const [socket, pipe, file] = [join(folder, "s"), join(folder, "p"), join(folder, "f")];
-  execFileSync("mkfifo", [pipe]);
   // Without a reader, opening the pipe would fail even with no sandbox.
   const reader = openSync(pipe, constants.O_RDONLY | constants.O_NONBLOCK);
   const tcp = createServer((peer) => peer.destroy()).listen(0, "127.0.0.1");
