@@ -8,12 +8,14 @@ import { DEFAULT_TIMEOUT_SECONDS, Server } from "../server/server.js";
 
 /** This file loads little: the server and hosts are started first, and the rest is loaded while they boot. */
 export async function runAudit(kind: RunKind, options: AuditOptions): Promise<Run> {
+  if (options.dryRun && (options.live?.length || options.liveGenerated?.length))
+    throw new InputError("--dry-run runs no handler, and --live runs real ones. Give one of the two.");
   const resolved = await resolveSource(kind, options);
   const { spec, contract, secrets, disclosures } = resolved;
   const masked = (text: string) => new Masker(secrets).text(text);
   for (const line of disclosures ?? []) options.onMessage?.(masked(line));
 
-  const starting = spec && Server.start(spec, contract?.principals ?? {}, options);
+  const starting = spec && Server.start(spec, contract?.principals ?? {}, options, kind !== "lint");
   // A failure to start is reported later, so that a fault in the user's own files comes first.
   starting?.catch(() => {});
   let layers: Layers | undefined;

@@ -78,7 +78,7 @@ export async function examine(examination: Examination): Promise<Run> {
   const agreed = sends ? contract?.summary : undefined;
   const judged = judge(tools, { traces, layers, profiles, contract: agreed });
   const caveats = groupBy(
-    [sampled, modes, observed, relisted, { caveats: coverage }, judged].flatMap(
+    [sampled, modes, server, observed, relisted, { caveats: coverage }, judged].flatMap(
       (step) => step?.caveats ?? [],
     ),
     (caveat) => caveat.tool,

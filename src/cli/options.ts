@@ -54,6 +54,7 @@ export function withSource(command: Command): Command {
 export function withCalls(command: Command): Command {
   return command
     .optionsGroup("Calls:")
+    .option("--dry-run", "run no handler, not even in the sandbox")
     .option("--samples <file>", "send these samples in place of generated ones")
     .option(
       "--live <glob>",

@@ -22,7 +22,7 @@ export function auditOptions(command: string[], { header, env, ...flags }: Sourc
 }
 
 const OWN_FLAG =
-  /^--(plan|out|format|lang|fail-on|samples|tool|through|contract|update-baseline|live(-generated)?)(=|$)/;
+  /^--(plan|dry-run|out|format|lang|fail-on|samples|tool|through|contract|update-baseline|live(-generated)?)(=|$)/;
 
 /** All that follows `--` is the server's, so a flag there that was meant to prevent calls would prevent none. */
 function checkLateFlags(command: string[], { live, liveGenerated }: SourceFlags): void {

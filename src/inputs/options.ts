@@ -16,6 +16,8 @@ export interface AuditOptions extends ServerSpec {
   allowEnv?: string[];
   /** Globs of the tools to audit; all by default. */
   tool?: string[];
+  /** Run no handler, not even in the sandbox. A tool that can't be intercepted is then skipped. */
+  dryRun?: boolean;
   /** Globs of the tools whose real handlers run on given samples and contract cases. */
   live?: string[];
   /** Globs of the tools whose real handlers run on generated samples too. */

@@ -96,12 +96,13 @@ export class Client {
     tool: ListedTool,
     argumentsText?: string,
     sampleId?: string,
-  ): { id: number; reply: Promise<Reply> } {
+    idPrefix?: string,
+  ): { id: RequestId; reply: Promise<Reply> } {
     const params = [`"name":${JSON.stringify(tool.name)}`];
     if (argumentsText !== undefined) params.push(`"arguments":${argumentsText}`);
     if (tool.execution?.taskSupport === "required") params.push('"task":{}');
     const meta = sampleId === undefined ? [] : [`"${SAMPLE_META}":${JSON.stringify(sampleId)}`];
-    const id = ++this.#lastId;
+    const id = idPrefix === undefined ? ++this.#lastId : idPrefix + ++this.#lastId;
     return { id, reply: this.#request(id, "tools/call", params, meta, { tool, argumentsText }) };
   }
 

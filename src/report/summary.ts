@@ -2,7 +2,7 @@
 
 import { groupBy } from "../common/group.js";
 import { stringifyExact } from "../json/text.js";
-import { type Layer, type Mode, type Notice, type Run, SEVERITIES } from "../run/types.js";
+import { type Layer, type Mode, type Notice, type Run, SEVERITIES, type Tool } from "../run/types.js";
 import { callsServer, uncheckedTools, verdictOf } from "../run/verdict.js";
 import { noticeText } from "../wording/wording.js";
 import type { Cause } from "./causes.js";
@@ -75,7 +75,8 @@ export function modeText(run: Run, mode: Mode | "skipped", words: Words): string
 }
 
 export function toolsByMode(run: Run, words: Words): { mode: string; tools: string[] }[] {
-  const groups = groupBy(run.tools, (tool) => modeText(run, tool.mode, words));
+  const hasRun = ({ notices = [] }: Tool) => notices.some(({ code }) => code === "handler-ran");
+  const groups = groupBy(run.tools, (tool) => modeText(run, hasRun(tool) ? "live" : tool.mode, words));
   return [...groups].map(([mode, tools]) => ({ mode, tools: tools.map((tool) => tool.name) }));
 }
 

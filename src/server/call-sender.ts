@@ -5,7 +5,15 @@ import type { Caveat } from "../run/caveats.js";
 import type { Mode, Notice } from "../run/types.js";
 import type { Sample } from "../samples/types.js";
 import { notice } from "../wording/wording.js";
-import { type Observation, type Relisting, type Seen, unsent } from "./observation.js";
+import {
+  type Failure,
+  isAnsweredPastTap,
+  isFailure,
+  type Observation,
+  type Relisting,
+  type Seen,
+  unsent,
+} from "./observation.js";
 import type { Server } from "./server.js";
 import type { Session } from "./session.js";
 
@@ -15,17 +23,21 @@ const BATCH_SIZE = 250;
 const GROUPS = 12;
 /** Each failure costs a restart, and a hang a timeout too. Past these limits, the rest is not sent. */
 const FAILURE_LIMITS = { closed: { tool: 10, server: 50 }, timeout: { tool: 3, server: 9 } };
+const FOLLOWING_LIMITS = { closed: { tool: 2, server: 20 }, timeout: { tool: 2, server: 9 } };
+/** Outside the sandbox a server's start-up code acts on the real world, so a dry run restarts it sparingly. */
+const MOST_UNCONFINED_STARTS = 6;
+/** A dry run sends its first calls one by one, so that it can stop at once if one slips past the tap. */
+const CAUTIOUS_CALLS = 50;
+
+/** To stop each call before its handler, to run it, or to run it after its entry has been seen. */
+export type Purpose = "intercept" | "run" | "follow";
 
 export interface Pass {
   mode: Mode;
   principal?: string;
-  intercepted: boolean;
+  purpose: Purpose;
   onAnswer?(): void;
 }
-
-type Failure = Extract<Reply, { type: "closed" | "timeout" }>;
-const isFailure = (reply: Observation["reply"]): reply is Failure =>
-  reply.type === "closed" || reply.type === "timeout";
 
 interface Attempt {
   failure?: Failure;
@@ -44,6 +56,8 @@ export class CallSender {
   #samples: Sample[] = [];
   /** Whether the server ends with no call at all. This is tried before the first call is blamed. */
   #endsByItself: boolean | undefined;
+  /** A call that was to be intercepted got a result that didn't come from the tap. */
+  #slippedPast = false;
 
   constructor(
     readonly server: Server,
@@ -55,7 +69,9 @@ export class CallSender {
     this.#samples = samples;
     let rest = notice("unsent:too-many-failures");
     try {
-      await (this.pass.mode === "live" ? this.#sendEachOnce(samples) : this.#sendRepeatable(samples));
+      if (this.pass.mode === "live") await this.#sendEachOnce(samples);
+      else if (samples.length > 0) await this.#sendRepeatable(samples);
+      if (this.#slippedPast) rest = notice("unsent:handler-ran");
     } catch (error) {
       if (!(error instanceof StartError)) throw error;
       this.#caveats.push({ notice: notice("restart-failed", { detail: error.message }) });
@@ -69,8 +85,9 @@ export class CallSender {
   async #sendRepeatable(samples: Sample[]): Promise<void> {
     for (let rest = samples; !this.#hasGivenUp(); ) {
       const attempt = await this.#attempt(rest, { patient: false });
-      if (attempt.failure === undefined) return;
-      await this.#explain(attempt.failure, rest.slice(0, attempt.sent), attempt.unanswered);
+      if (attempt.failure)
+        await this.#explain(attempt.failure, rest.slice(0, attempt.sent), attempt.unanswered);
+      else if (attempt.sent === rest.length) return;
       rest = rest.slice(attempt.sent);
     }
   }
@@ -99,7 +116,13 @@ export class CallSender {
   async #attempt(samples: Sample[], { patient = true } = {}): Promise<Attempt> {
     const session = await this.#session();
     const attempt = await this.#pipeline(session, samples);
-    const { ending, tools } = attempt.failure ? {} : await session.settle({ patient });
+    const mayWait = this.pass.purpose === "follow" && attempt.failure?.type === "timeout";
+    const { ending, tools } = attempt.failure && !mayWait ? {} : await session.settle({ patient });
+    if (mayWait && tools) {
+      // The server still answers, so these handlers only wait, and the rest can go on.
+      for (const each of attempt.unanswered) this.#observed.set(each.sample, each);
+      return { sent: attempt.sent, unanswered: [] };
+    }
     // A principal may rightly see other tools.
     if (tools && this.pass.principal === undefined)
       this.#relistings[0] = { before: session.listing.tools, after: tools };
@@ -110,21 +133,23 @@ export class CallSender {
 
   /** Sends until all is answered or something fails. */
   async #pipeline(session: Session, samples: Sample[]): Promise<Attempt> {
-    const { mode, intercepted, onAnswer } = this.pass;
+    const { mode, purpose, onAnswer } = this.pass;
+    const intercepted = purpose === "intercept";
     const unanswered: Observation[] = [];
     let sent = 0;
+    const isCautious = () => mode === "dry-run" && sent < CAUTIOUS_CALLS;
     const sendBatch = () => {
-      const batch = unanswered.length > 0 ? [] : samples.slice(sent, sent + BATCH_SIZE);
+      const batch = unanswered.length > 0 ? [] : samples.slice(sent, sent + (isCautious() ? 1 : BATCH_SIZE));
       sent += batch.length;
       return batch
         .filter((sample) => this.#maySend(session, sample))
         .map((sample) => {
           const { listed } = this.targets.get(sample.tool) as Target;
-          return { sample, ...session.client.callTool(listed, sample.text, sample.id) };
+          return { sample, ...session.call(listed, sample, intercepted) };
         });
     };
     for (let batch = sendBatch(); batch.length > 0 || (unanswered.length === 0 && sent < samples.length); ) {
-      const following = sendBatch();
+      const next = isCautious() ? undefined : sendBatch();
       const replies = await Promise.all(batch.map((call) => call.reply));
       session.readTap();
       for (const [index, { sample, id }] of batch.entries()) {
@@ -133,10 +158,11 @@ export class CallSender {
         if (isFailure(reply)) unanswered.push(observation);
         else if (!this.#observed.has(sample)) {
           this.#observed.set(sample, observation);
-          onAnswer?.();
+          this.#slippedPast ||= mode === "dry-run" && isAnsweredPastTap(observation);
+          if (purpose !== "follow") onAnswer?.();
         }
       }
-      batch = following;
+      batch = next ?? sendBatch();
     }
     return { failure: unanswered[0]?.reply as Failure | undefined, sent, unanswered };
   }
@@ -166,17 +192,17 @@ export class CallSender {
       cameAgain = true;
       await this.#explain(again.failure, group, again.unanswered);
     }
-    if (!cameAgain) this.#unexplainedCrash(failure);
+    if (!cameAgain && !this.#hasGivenUp()) this.#unexplainedCrash(failure);
   }
 
   /** A call is blamed only where it ends a new process by itself, and the process doesn't end without it. */
   async #tryAlone(failure: Failure, sample: Sample): Promise<void> {
-    const { mode, intercepted } = this.pass;
+    const { mode, purpose } = this.pass;
     const again = await this.#attempt([sample]);
     if (again.failure) this.#endsByItself ??= (await this.#attempt([])).failure !== undefined;
     if (again.failure === undefined || this.#endsByItself) return this.#unexplainedCrash(failure);
     const events = again.unanswered[0]?.events ?? this.#observed.get(sample)?.events ?? [];
-    await this.#blame({ sample, mode, intercepted, reply: again.failure, events });
+    await this.#blame({ sample, mode, intercepted: purpose === "intercept", reply: again.failure, events });
   }
 
   async #blame(observation: Observation): Promise<void> {
@@ -192,18 +218,19 @@ export class CallSender {
     this.#count(failure.type);
     const crash = notice("unexplained-crash", { detail: failure.detail });
     for (const tool of new Set(this.#samples.map((sample) => sample.tool)))
-      this.#caveats.push({ tool, notice: crash, inconclusive: true });
+      this.#caveats.push({ tool, notice: crash, inconclusive: this.pass.purpose !== "follow" });
   }
 
   async #session(): Promise<Session> {
     const session = await this.server.session(this.pass.mode, this.pass.principal);
-    if (this.pass.intercepted) await session.proveInterception();
+    if (this.pass.purpose === "intercept") await session.proveInterception();
     return session;
   }
 
   #maySend(session: Session, sample: Sample): boolean {
     if (this.#hasGivenUp(sample)) return false;
-    if (!this.pass.intercepted || session.whyNotIntercepted(sample.tool) === undefined) return true;
+    if (this.pass.purpose !== "intercept" || session.whyNotIntercepted(sample.tool) === undefined)
+      return true;
     if (!this.#observed.has(sample))
       this.#observed.set(sample, this.#unsent(sample, notice("unsent:not-held")));
     return false;
@@ -215,9 +242,16 @@ export class CallSender {
 
   /** On the whole server, or on this sample's tool. */
   #hasGivenUp(sample?: Sample): boolean {
-    if (this.#endsByItself) return true;
+    const { mode, purpose } = this.pass;
+    if (this.#endsByItself || this.#slippedPast) return true;
+    if (
+      mode === "dry-run" &&
+      this.server.unconfinedStarts >= MOST_UNCONFINED_STARTS &&
+      this.#failures.size > 0
+    )
+      return true;
     if (this.#failures.size === 0) return false;
-    return Object.entries(FAILURE_LIMITS).some(
+    return Object.entries(purpose === "follow" ? FOLLOWING_LIMITS : FAILURE_LIMITS).some(
       ([kind, limit]) =>
         (this.#failures.get(kind) ?? 0) >= limit.server ||
         (this.#failures.get(`${kind} ${sample?.tool}`) ?? 0) >= limit.tool,

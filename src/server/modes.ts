@@ -1,61 +1,59 @@
-import { StartError } from "../mcp/client.js";
 import { type Targets, toolMatcher } from "../mcp/targets.js";
 import type { Caveat } from "../run/caveats.js";
-import type { Mode, Notice } from "../run/types.js";
+import type { Mode } from "../run/types.js";
 import type { Sample } from "../samples/types.js";
 import { notice } from "../wording/wording.js";
 import type { Server, ServerOptions } from "./server.js";
+import { Session } from "./session.js";
 
 export interface Modes {
   ofTool(name: string): Mode | "skipped";
   /** A live tool's generated samples still go in a safe mode. */
   ofSample(sample: Sample): Mode | "skipped";
+  /** Whether the tap can stop this tool's calls before the handler, in its safe mode. */
+  isIntercepted(tool: string): boolean;
   /** Why a tool's mode is not a deeper one. */
   caveats: Caveat[];
 }
 
-/** Gives each tool the first safe mode that works. Only the caller's own options can make one live. */
+/** Gives each tool the deepest safe mode that works. Only the caller's own options can make one live. */
 export async function decideModes(server: Server, targets: Targets, options: ServerOptions): Promise<Modes> {
-  const { first } = server;
-  const names = first.listing.tools.map(({ name }) => name);
+  const names = server.first.listing.tools.map(({ name }) => name);
   const isLive = toolMatcher("--live", options.live ?? [], names);
   const isFullyLive = toolMatcher("--live-generated", options.liveGenerated ?? [], names);
-  if (!options.plan) await first.proveInterception();
-
-  const needsSafeMode = (name: string) =>
-    !isFullyLive(name) && !(isLive(name) && options.samples !== undefined);
-  const needsSandbox = [...targets.keys()].some(
-    (name) => needsSafeMode(name) && first.whyNotIntercepted(name),
+  const needSafeMode = [...targets.keys()].filter(
+    (name) => !isFullyLive(name) && !(isLive(name) && options.samples !== undefined),
   );
-  const noSandbox = needsSandbox ? await trySandbox(server) : undefined;
 
-  const safeModes = new Map<string, Mode>();
+  const triesSandbox = !options.dryRun && needSafeMode.length > 0;
+  const inside = triesSandbox ? await server.sandboxed() : notice("dry-run-only");
+  const isConfined = inside instanceof Session;
+  const session = isConfined
+    ? inside
+    : needSafeMode.length > 0
+      ? await server.session("dry-run")
+      : server.first;
+  if (!options.plan && needSafeMode.length > 0) await session.proveInterception();
+  const isIntercepted = (tool: string) => session.whyNotIntercepted(tool) === undefined;
+
   const caveats: Caveat[] = [];
-  for (const tool of targets.keys()) {
-    const why = first.whyNotIntercepted(tool);
-    if (why === undefined) safeModes.set(tool, "dry-run");
-    else if (needsSandbox && !noSandbox) safeModes.set(tool, "sandbox");
-    if (why === undefined || !needsSafeMode(tool)) continue;
+  for (const tool of needSafeMode) {
+    const why = session.whyNotIntercepted(tool);
+    if (why === undefined) continue;
     if (!server.isRemote) caveats.push({ tool, notice: notice(`not-held:${why}`) });
-    if (noSandbox) caveats.push({ tool, notice: isLive(tool) ? notice("generated-not-sent") : noSandbox });
+    if (!isConfined) caveats.push({ tool, notice: isLive(tool) ? notice("generated-not-sent") : inside });
   }
-  const modeOf = (tool: string, isWritten: boolean) =>
-    isFullyLive(tool) || (isWritten && isLive(tool)) ? "live" : (safeModes.get(tool) ?? "skipped");
+  if (triesSandbox && !isConfined && needSafeMode.every(isIntercepted)) caveats.push({ notice: inside });
+  if (isConfined && server.startedOutside) caveats.push({ notice: notice("started-outside") });
+
+  const modeOf = (tool: string, isWritten: boolean) => {
+    if (isFullyLive(tool) || (isWritten && isLive(tool))) return "live";
+    return isConfined ? "sandbox" : isIntercepted(tool) ? "dry-run" : "skipped";
+  };
   return {
     ofTool: (tool) => modeOf(tool, true),
     ofSample: ({ tool, origin }) => modeOf(tool, origin !== "generated"),
+    isIntercepted,
     caveats,
   };
-}
-
-async function trySandbox(server: Server): Promise<Notice | undefined> {
-  const unavailable = await server.openSandbox();
-  if (unavailable) return unavailable;
-  try {
-    await server.session("sandbox");
-    return undefined;
-  } catch (error) {
-    if (!(error instanceof StartError)) throw error;
-    return notice("sandbox-no-start", { detail: error.message });
-  }
 }

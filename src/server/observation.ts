@@ -36,6 +36,18 @@ export function allSeen(parts: Partial<Seen>[]): Seen {
   };
 }
 
+export type Failure = Extract<Reply, { type: "closed" | "timeout" }>;
+
+export function isFailure(reply: Observation["reply"]): reply is Failure {
+  return reply.type === "closed" || reply.type === "timeout";
+}
+
+/** The tap answers an intercepted call with an error, so a success means that something else has answered. */
+export function isAnsweredPastTap({ intercepted, reply, events }: Observation): boolean {
+  const isSuccess = reply.type === "result" && reply.result.isError !== true;
+  return intercepted && isSuccess && !events.some(({ type }) => type === "entry");
+}
+
 export function unsent(sample: Sample, mode: Observation["mode"], notice?: Notice): Observation {
   return { sample, mode, intercepted: false, reply: { type: "unsent", notice }, events: [] };
 }

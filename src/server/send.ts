@@ -4,9 +4,9 @@ import type { Targets } from "../mcp/targets.js";
 import type { Mode } from "../run/types.js";
 import type { Sample } from "../samples/types.js";
 import { notice } from "../wording/wording.js";
-import { CallSender } from "./call-sender.js";
+import { CallSender, type Purpose } from "./call-sender.js";
 import type { Modes } from "./modes.js";
-import { allSeen, type Observation, type Seen, unsent } from "./observation.js";
+import { allSeen, isFailure, type Observation, type Seen, unsent } from "./observation.js";
 import type { Server } from "./server.js";
 
 /** The safe modes go first, so that nothing real has happened if the audit is stopped early. */
@@ -39,13 +39,28 @@ export async function sendSamples(samples: Sample[], sending: Sending): Promise<
   const parts: Partial<Seen>[] = [{ observations: withheld }];
   for (const mode of MODE_ORDER) {
     for (const [principal, own] of groupBy(byMode.get(mode) ?? [], (sample) => sample.principal)) {
-      const intercepted = mode === "dry-run";
-      parts.push(await new CallSender(server, targets, { mode, principal, intercepted, onAnswer }).send(own));
+      const send: Send = (each, purpose) =>
+        new CallSender(server, targets, { mode, principal, purpose, onAnswer }).send(each);
+      if (mode === "sandbox") parts.push(...(await sendConfined(own, send, modes)));
+      else parts.push(await send(own, mode === "live" ? "run" : "intercept"));
     }
   }
   onProgress?.(wanted.length, wanted.length);
   const caveats = [...server.first.noise].map((noise) => ({ notice: notice(`stdout-noise:${noise}`) }));
   return allSeen([...parts, { caveats }]);
+}
+
+type Send = (samples: Sample[], purpose: Purpose) => Promise<Seen>;
+
+/** Handler entry is seen first, with the handlers stopped, so that a slow or crashing handler costs none of it. */
+async function sendConfined(samples: Sample[], send: Send, modes: Modes): Promise<Seen[]> {
+  const groups = groupBy(samples, (sample) => modes.isIntercepted(sample.tool));
+  const atEntry = await send(groups.get(true) ?? [], "intercept");
+  const entered = atEntry.observations.filter(
+    ({ reply, events }) => !isFailure(reply) && events.some(({ type }) => type === "entry"),
+  );
+  const followed = entered.map(({ sample }) => sample);
+  return [atEntry, await send(groups.get(false) ?? [], "run"), await send(followed, "follow")];
 }
 
 function isNotJson({ valid, origin, text }: Sample): boolean {

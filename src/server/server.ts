@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { StartError } from "../mcp/client.js";
 import type { ServerSpec } from "../mcp/server-spec.js";
 import type { Launch } from "../mcp/types.js";
+import type { Caveat } from "../run/caveats.js";
 import { type Layer, type Mode, type Notice, SERVER_LAYER, type Stack } from "../run/types.js";
 import type { Sandbox } from "../sandbox/sandbox.js";
 import { Tap } from "../tap/reader.js";
@@ -18,6 +19,7 @@ export interface ServerOptions {
   live?: string[];
   liveGenerated?: string[];
   samples?: unknown;
+  dryRun?: boolean;
   plan?: boolean;
 }
 
@@ -34,12 +36,17 @@ const DEFAULT_START_SECONDS = 30;
 export class Server {
   /** The session that listed the tools. It may have been closed since. */
   first!: Session;
+  /** It did not start in the sandbox at first, so its start-up code ran outside. */
+  startedOutside = false;
+  /** How often its start-up code has run outside the sandbox. */
+  unconfinedStarts = 0;
   readonly timeoutMs: number;
   readonly #spec: ServerSpec;
   readonly #principals: Principals;
   readonly #options: ServerOptions;
   readonly #tap: Tap | undefined;
   #sandbox: Sandbox | undefined;
+  #sandboxed: Promise<Session | Notice> | undefined;
   #running: { key: string; session: Session } | undefined;
   #refusesTap = false;
 
@@ -51,10 +58,16 @@ export class Server {
     this.timeoutMs = (options.timeout ?? DEFAULT_TIMEOUT_SECONDS) * 1000;
   }
 
-  static async start(spec: ServerSpec, principals: Principals, options: ServerOptions): Promise<Server> {
+  static async start(
+    spec: ServerSpec,
+    principals: Principals,
+    options: ServerOptions,
+    sendsCalls: boolean,
+  ): Promise<Server> {
     const server = new Server(spec, principals, options);
     try {
-      server.first = await server.#startFirst();
+      server.first = await server.#startFirst(sendsCalls);
+      await server.#retrySandbox();
       return server;
     } catch (error) {
       await server.close();
@@ -64,6 +77,12 @@ export class Server {
 
   get isRemote(): boolean {
     return this.#spec.command === undefined;
+  }
+
+  get caveats(): Caveat[] {
+    const count = String(this.unconfinedStarts);
+    const expected = 2 * (1 + Object.keys(this.#principals).length);
+    return this.unconfinedStarts > expected ? [{ notice: notice("restarted-unconfined", { count }) }] : [];
   }
 
   stackOf(tool: string): Stack | undefined {
@@ -87,19 +106,10 @@ export class Server {
     };
   }
 
-  /** Makes the `sandbox` mode ready, or says why there is none. */
-  async openSandbox(): Promise<Notice | undefined> {
-    if (this.#tap === undefined || this.#spec.url)
-      return notice(this.isRemote ? "remote-server" : "http-unconfined");
-    const { openSandbox } = await import("../sandbox/sandbox.js");
-    const readable = (this.#options.sandboxRead ?? []).map((path) => resolve(this.#options.cwd ?? "", path));
-    const opened = await openSandbox(this.#launch(this.#spec, "sandbox"), {
-      readable,
-      tapFile: this.#tap.file,
-    });
-    if ("code" in opened) return opened;
-    this.#sandbox = opened;
-    return undefined;
+  /** A session in the sandbox that lists tools, or why there is none. It is tried once. */
+  sandboxed(): Promise<Session | Notice> {
+    this.#sandboxed ??= this.#startInSandbox();
+    return this.#sandboxed;
   }
 
   async session(mode: Mode, principal?: string): Promise<Session> {
@@ -114,11 +124,12 @@ export class Server {
       headers: { ...lowerCased(this.#spec.headers), ...lowerCased(caller?.headers) },
     };
     const launch = this.isRemote ? undefined : this.#launch(spec, mode);
+    if (launch && mode !== "sandbox") this.unconfinedStarts++;
     const session = await Session.open({
       spec,
       launch: launch && mode === "sandbox" ? (this.#sandbox as Sandbox).confine(launch) : launch,
       tap: this.#tap,
-      isLive: mode === "live",
+      mode,
       protocol: this.#options.protocol,
       timeoutMs: this.timeoutMs,
       startTimeoutMs:
@@ -140,16 +151,54 @@ export class Server {
     this.#tap?.close();
   }
 
-  async #startFirst(): Promise<Session> {
+  /** Whoever asks for real handlers gets the tools that the server lists with its real back end. */
+  async #startFirst(sendsCalls: boolean): Promise<Session> {
+    const { dryRun, live, liveGenerated } = this.#options;
+    if (sendsCalls && !dryRun && !live?.length && !liveGenerated?.length) {
+      const inside = await this.sandboxed();
+      if (inside instanceof Session) return inside;
+    }
     try {
       return await this.session("dry-run");
     } catch (error) {
-      // Node's permission model may forbid reading the tap. The server is then started as it is, and nothing is intercepted.
+      // Node's permission model may forbid reading the tap. The server then starts without it.
       if (!(error instanceof StartError && /ERR_ACCESS_DENIED|FileSystemRead/.test(error.message)))
         throw error;
       this.#refusesTap = true;
       return this.session("dry-run");
     }
+  }
+
+  async #startInSandbox(): Promise<Session | Notice> {
+    if (this.#tap === undefined || this.#spec.url)
+      return notice(this.isRemote ? "remote-server" : "http-unconfined");
+    const { openSandbox } = await import("../sandbox/sandbox.js");
+    const readable = (this.#options.sandboxRead ?? []).map((path) => resolve(this.#options.cwd ?? "", path));
+    const opened = await openSandbox(this.#launch(this.#spec, "sandbox"), {
+      readable,
+      tapFile: this.#tap.file,
+    });
+    if ("code" in opened) return opened;
+    this.#sandbox = opened;
+    try {
+      const session = await this.session("sandbox");
+      if (session.listing.tools.length > 0) return session;
+      return notice("sandbox-no-tools");
+    } catch (error) {
+      if (!(error instanceof StartError)) throw error;
+      return notice("sandbox-no-start", { detail: error.message });
+    }
+  }
+
+  /** A start outside may be all that the server lacked, as when `npx` had to download it. */
+  async #retrySandbox(): Promise<void> {
+    const before = await this.#sandboxed;
+    if (this.#sandbox === undefined || before instanceof Session) return;
+    this.#sandbox.close();
+    this.#sandboxed = undefined;
+    this.startedOutside = true;
+    const inside = await this.sandboxed();
+    if (inside instanceof Session) this.first = inside;
   }
 
   #launch({ command = [], cwd = "", env, url }: ServerSpec, mode: Mode): Launch {

@@ -5,8 +5,15 @@ import { Program } from "../mcp/process.js";
 import type { ListedTool, ServerSpec } from "../mcp/server-spec.js";
 import { connectStdio, type Noise } from "../mcp/stdio.js";
 import type { Connection, Launch, Reply, RequestId } from "../mcp/types.js";
-import type { Stack } from "../run/types.js";
-import { CANARY_PREFIX, type CallEvent, type NotIntercepted, type ProofEvent } from "../tap/events.js";
+import type { Mode, Stack } from "../run/types.js";
+import type { Sample } from "../samples/types.js";
+import {
+  CANARY_PREFIX,
+  type CallEvent,
+  DRY_ID_PREFIX,
+  type NotIntercepted,
+  type ProofEvent,
+} from "../tap/events.js";
 import type { Tap } from "../tap/reader.js";
 
 /** A crash can come just after a reply, so the search for one waits this long. */
@@ -19,8 +26,7 @@ export interface SessionOptions {
   /** Absent for a server that runs elsewhere. */
   launch?: Launch;
   tap?: Tap;
-  /** Its handlers act on the real world. */
-  isLive: boolean;
+  mode: Mode;
   protocol?: string;
   timeoutMs: number;
   startTimeoutMs: number;
@@ -91,6 +97,12 @@ export class Session {
     return this.#canary;
   }
 
+  /** In the sandbox the tap runs a handler unless the call's id says not to. */
+  call(tool: ListedTool, { id, text }: Partial<Sample>, intercepted: boolean) {
+    const isMarked = intercepted && this.#options.mode === "sandbox";
+    return this.client.callTool(tool, text, id, isMarked ? DRY_ID_PREFIX : undefined);
+  }
+
   /** Fetches what the tap has written, for `takeEvents`. */
   readTap(): void {
     for (const event of this.#options.tap?.read() ?? []) {
@@ -107,7 +119,7 @@ export class Session {
 
   async close(): Promise<void> {
     await this.#connection?.close();
-    await this.#program?.stop({ patient: this.#options.isLive });
+    await this.#program?.stop({ patient: this.#options.mode === "live" });
   }
 
   async #start(): Promise<void> {
@@ -148,12 +160,12 @@ export class Session {
   }
 
   async #connectHttp(url: string): Promise<Connection> {
-    const { spec, launch, isLive, timeoutMs, startTimeoutMs } = this.#options;
+    const { spec, launch, mode, timeoutMs, startTimeoutMs } = this.#options;
     const { connectHttp, waitForUrl } = await import("../mcp/http.js");
     const connection = connectHttp(url, {
       headers: spec.headers ?? {},
       timeoutMs,
-      polite: isLive || !launch,
+      polite: mode === "live" || !launch,
     });
     if (launch === undefined) return connection;
     if (await waitForUrl(url, { timeoutMs: 0, hasEnded: () => false })) {
@@ -173,7 +185,7 @@ export class Session {
     const claimed = [...this.#notIntercepted].flatMap(([name, why]) => (why === undefined ? [name] : []));
     if (claimed.length === 0) return;
     const canary: ListedTool = { name: CANARY_PREFIX + Math.random().toString(36).slice(2), inputSchema: {} };
-    const { id, reply } = this.client.callTool(canary, "{}");
+    const { id, reply } = this.call(canary, { text: "{}" }, true);
     await reply;
     this.readTap();
     if (this.takeEvents(id).some((event) => event.type === "canary" && event.intercepted)) return;

@@ -19,6 +19,7 @@ export function serverCoverage({ name: tool, mode }: Tool, traces: Trace[]): Cav
 
 function lostCall({ outcome, reply, detail, notice: why }: Trace): Notice[] {
   if (outcome === "skipped") return why && why.code !== "not-json" ? [why] : [];
+  if (why?.code === "handler-ran") return [why];
   const isUndelivered = outcome === "error" && reply === undefined && detail !== undefined;
   return isUndelivered ? [notice("calls-lost", { detail })] : [];
 }

@@ -4,7 +4,7 @@ import type { Reply } from "../mcp/types.js";
 import { type Change, DIRECT, type Layer, SERVER_LAYER, type Trace } from "../run/types.js";
 import { receivedValue, sentValue } from "../run/values.js";
 import type { Reference } from "../schema/reference.js";
-import type { Observation } from "../server/observation.js";
+import { isFailure, type Observation } from "../server/observation.js";
 import { notice } from "../wording/wording.js";
 import { changesBy } from "./changes.js";
 import { emptyTrace } from "./empty-trace.js";
@@ -26,11 +26,7 @@ export function serverTrace(observation: Observation, reference: Reference | und
   trace.received = entry?.value;
   trace.steps = steps.map(({ stage, value, verdict }) => ({ layer: SERVER_LAYER, stage, value, verdict }));
   const isTapsReply = intercepted && entry && (reply.type === "result" || reply.type === "error");
-  if (!isTapsReply) {
-    trace.reply = replyKind(reply);
-    trace.errorCode = reply.type === "error" ? reply.code : undefined;
-    trace.detail = failureText(reply)?.slice(0, LONGEST_RAW_DETAIL);
-  }
+  if (!isTapsReply) Object.assign(trace, replyFacts(reply));
   if (entry && entry.value !== sample.text) {
     trace.changes = changesBy(SERVER_LAYER, sentValue(sample.text), receivedValue(entry.value), reference);
     const causes = steps.find((step) => step.causes)?.causes;
@@ -38,6 +34,26 @@ export function serverTrace(observation: Observation, reference: Reference | und
       change.cause = causes ? getOwn(causes, change.path) : ajvCause(change, layer);
   }
   return Object.assign(trace, outcomeOf(observation, trace));
+}
+
+/** Adds what the handler went on to do in the sandbox. Whatever that was, the outcome at its entry stands. */
+export function withHandlerRun(atEntry: Trace, { reply, events }: Observation): Trace {
+  if (reply.type === "unsent") return { ...atEntry, notice: notice("not-followed:unsent") };
+  const effects = events.flatMap((event) => (event.type === "effect" ? event.effect : []));
+  return {
+    ...atEntry,
+    ...replyFacts(reply),
+    effects: effects.length > 0 ? effects : undefined,
+    notice: isFailure(reply) ? notice(`not-followed:${reply.type}`) : undefined,
+  };
+}
+
+function replyFacts(reply: Reply): Pick<Trace, "reply" | "errorCode" | "detail"> {
+  return {
+    reply: replyKind(reply),
+    errorCode: reply.type === "error" ? reply.code : undefined,
+    detail: failureText(reply)?.slice(0, LONGEST_RAW_DETAIL),
+  };
 }
 
 function outcomeOf(
@@ -52,7 +68,11 @@ function outcomeOf(
   const entryWouldShow = intercepted || events.some((event) => event.type === "dispatched");
   if (trace.reply === "success") {
     if (!entryWouldShow) return { outcome: "handled", evidence: "response" };
-    return { outcome: "error", evidence: "response", notice: notice("answered-before-handler") };
+    return {
+      outcome: "error",
+      evidence: "response",
+      notice: notice(intercepted ? "handler-ran" : "answered-before-handler"),
+    };
   }
   if (trace.reply !== undefined && entryWouldShow) {
     const isRefusal = trace.steps.some(

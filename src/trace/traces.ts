@@ -3,11 +3,12 @@ import type { LayerObservation } from "../layers/pass-samples.js";
 import type { Targets } from "../mcp/targets.js";
 import type { Layer, Trace } from "../run/types.js";
 import type { Sample } from "../samples/types.js";
+import type { Reference } from "../schema/reference.js";
 import type { Modes } from "../server/modes.js";
 import type { Observation } from "../server/observation.js";
 import { withEffects } from "./effects/read-effects.js";
 import { continued, layerTrace } from "./layer-trace.js";
-import { serverTrace } from "./server-trace.js";
+import { serverTrace, withHandlerRun } from "./server-trace.js";
 
 /** All that was seen of a run's samples. */
 export interface Observations {
@@ -52,15 +53,31 @@ function serverTraces(observations: Observation[], { targets, server }: TraceCon
   for (const [tool, ofTool] of groupBy(observations, ({ sample }) => sample.tool)) {
     const reference = targets.get(tool)?.reference;
     const toolMode = server.modes.ofTool(tool);
-    const calls = ofTool.map((observation) => {
-      const trace = serverTrace(observation, reference, server.layer);
-      if (observation.mode !== toolMode) trace.mode = observation.mode;
-      traces.set(observation.sample, trace);
-      return { ...observation, trace };
-    });
-    const confined = calls.filter(({ mode, trace }) => mode === "sandbox" && trace.evidence === "response");
-    for (const [index, trace] of withEffects(confined, reference).entries())
-      traces.set((confined[index] as Observation).sample, trace);
+    const calls = [...groupBy(ofTool, ({ sample }) => sample).values()].map((ofSample) =>
+      callOf(ofSample, reference, server.layer),
+    );
+    for (const { sample, mode, trace } of calls) {
+      if (mode !== toolMode) trace.mode = mode;
+      traces.set(sample, trace);
+    }
+    const unseenEntry = calls.filter(
+      ({ mode, trace }) => mode === "sandbox" && trace.evidence === "response",
+    );
+    for (const [index, trace] of withEffects(unseenEntry, reference).entries())
+      traces.set((unseenEntry[index] as Observation).sample, trace);
   }
   return traces;
+}
+
+/** A sample's trace, with its last observation: the one in which its handler ran, if it did. */
+function callOf(
+  observations: [Observation, ...Observation[]],
+  reference: Reference | undefined,
+  layer: Layer,
+) {
+  const [first] = observations;
+  const last = observations.at(-1) as Observation;
+  const atEntry = serverTrace(first.intercepted ? first : last, reference, layer);
+  const hasRun = last.mode === "sandbox" && !last.intercepted && atEntry.evidence === "handler";
+  return { ...last, trace: hasRun ? withHandlerRun(atEntry, last) : atEntry };
 }

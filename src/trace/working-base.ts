@@ -11,8 +11,7 @@ import type { Sample } from "../samples/types.js";
 const MOST_FIELDS = 30;
 
 /** The call ended in an error before it did anything. */
-export function isStalled({ reply, effects, evidence, outcome }: Trace): boolean {
-  if (evidence === "handler" && outcome === "handled") return false;
+export function isStalled({ reply, effects }: Trace): boolean {
   return (reply === "isError" || reply === "rpc-error") && effects === undefined;
 }
 

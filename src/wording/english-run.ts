@@ -1,17 +1,18 @@
 import { shellLine } from "../common/shell.js";
-import { type Finding, type Notice, type Run, SERVER_LAYER } from "../run/types.js";
+import { type Finding, type Notice, type Run, SERVER_LAYER, type Tool } from "../run/types.js";
 import { noticeText, ruleText } from "./wording.js";
 
 const CONTRACT_RULE_IDS = new Set(["contract-broken", "baseline-changed", "review-due"]);
 
 /** Adds the English of each finding and notice, and the replay lines, for those who read the run as JSON. */
 export function withWording(run: Run): Run {
-  const stacks = new Map(run.tools.map(({ name, stack }) => [name, stack]));
+  const byName = new Map(run.tools.map((tool) => [tool.name, tool]));
   const findings = run.findings.map((finding) => {
     const text = ruleText(finding.rule, "en");
     if (text === undefined) return finding;
-    const fix = text.fix(finding, stacks.get(finding.tool ?? "") ?? {});
-    return { ...finding, message: text.message(finding), fix, replay: replayLine(finding, run) };
+    const tool = byName.get(finding.tool ?? "");
+    const fix = text.fix(finding, tool?.stack ?? {});
+    return { ...finding, message: text.message(finding), fix, replay: replayLine(finding, run, tool) };
   });
   const tools = run.tools.map((tool) => ({ ...tool, notices: tool.notices?.map(withReason) }));
   const [notices, acceptance] = [run.notices?.map(withReason), run.acceptance?.map(withReason)];
@@ -26,13 +27,15 @@ const withReason = <T extends Notice>(notice: T): T => ({ ...notice, reason: not
 function replayLine(
   { samples: [sample], tool, via, rule, layer, facts }: Finding,
   { kind, source }: Run,
+  { mode }: Partial<Tool> = {},
 ): string | undefined {
   if (kind === "recording" || tool === undefined) return undefined;
   if (sample !== undefined) {
     // A tool's name comes from the server, and must not be taken for a flag. `replay` drops the space.
     const id = sample.startsWith("-") ? ` ${sample}` : sample;
     const through = [facts?.other, via].filter((name) => name && name !== SERVER_LAYER).join();
-    return shellLine(["argproof", "replay", id, ...(through ? ["--through", through] : []), ...source.args]);
+    const flags = [...(mode === "dry-run" ? ["--dry-run"] : []), ...(through ? ["--through", through] : [])];
+    return shellLine(["argproof", "replay", id, ...flags, ...source.args]);
   }
   // Only the whole audit, checked against the contract, shows these again.
   if (CONTRACT_RULE_IDS.has(rule)) return undefined;

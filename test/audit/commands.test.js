@@ -18,7 +18,7 @@ describe("modes", () => {
       samples,
       flags: ["--live", "lim*"],
     });
-    expect(run.tools.map(({ mode }) => mode)).toEqual(["live", "dry-run"]);
+    expect(run.tools.map(({ mode }) => mode)).toEqual(["live", "sandbox"]);
     expect(handled).toEqual(['{"limit":10}']);
     expect(trace("ten")).toMatchObject({
       outcome: "handled",
@@ -29,10 +29,10 @@ describe("modes", () => {
     expect(stdout).not.toContain("RESULT-TEXT");
   });
 
-  test("--live alone sends generated samples by dry run", async () => {
+  test("--live alone sends generated samples into the sandbox", async () => {
     const { run, handled } = await auditOf(plain, { flags: ["--live", "search"] });
     expect(handled).toEqual([]);
-    expect(new Set(run.traces.map(({ mode }) => mode))).toEqual(new Set(["dry-run"]));
+    expect(new Set(run.traces.map(({ mode }) => mode))).toEqual(new Set(["sandbox"]));
     expect(noticeCodes(run.tools[0])).toEqual(["nothing-live"]);
   });
 

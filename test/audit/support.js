@@ -22,3 +22,6 @@ export async function auditOf(command, { flags = [], samples, env, cwd } = {}) {
 }
 
 export const noticeCodes = (tool) => (tool.notices ?? []).map(({ code }) => code);
+
+export const dryRunOf = (command, { flags = [], ...options } = {}) =>
+  auditOf(command, { ...options, flags: ["--dry-run", ...flags] });

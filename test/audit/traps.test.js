@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { buildSync } from "esbuild";
 import { describe, expect, test } from "vitest";
 import { root, scratch } from "../support/cli.js";
-import { auditOf, NO_SANDBOX, node, noticeCodes } from "./support.js";
+import { dryRunOf, NO_SANDBOX, node, noticeCodes } from "./support.js";
 
 const [, plain] = node("plain.js");
 
@@ -26,8 +26,8 @@ function project(files) {
   return folder;
 }
 
-async function expectHeld(command, options) {
-  const { run, handled, trace } = await auditOf(command, options);
+async function expectIntercepted(command, options) {
+  const { run, handled, trace } = await dryRunOf(command, options);
   expect(run.tools[0].mode).toBe("dry-run");
   expect(trace("search:base").received).toBe('{"limit":20}');
   expect(handled).toEqual([]);
@@ -35,7 +35,7 @@ async function expectHeld(command, options) {
 }
 
 async function expectSkipped(command, reason, options) {
-  const { run, handled, code } = await auditOf(command, { ...options, env: NO_SANDBOX });
+  const { run, handled, code } = await dryRunOf(command, { ...options, env: NO_SANDBOX });
   expect(handled).toEqual([]);
   expect(run.tools[0].mode).toBe("skipped");
   expect(noticeCodes(run.tools[0])[0]).toBe(`not-held:${reason}`);
@@ -43,7 +43,7 @@ async function expectSkipped(command, reason, options) {
   expect(code).toBe(3);
 }
 
-describe("a server that gets round the tool record is not held", () => {
+describe("a server that gets round the tool record is not intercepted", () => {
   test.each([
     ["replaced-dispatcher", "dispatcher-replaced"],
     ["wrapped-dispatcher", "dispatcher-replaced"],
@@ -62,7 +62,7 @@ describe("a server that gets round the tool record is not held", () => {
 
   test.each(["onmessage-late", "middleware-late"])("%s, after the proof, stops the calls", async (trap) => {
     const samples = Array.from({ length: 2000 }, () => '{"tool":"search","arguments":{}}');
-    const { run, handled, code } = await auditOf(node("traps.js", trap), { samples, env: NO_SANDBOX });
+    const { run, handled, code } = await dryRunOf(node("traps.js", trap), { samples, env: NO_SANDBOX });
     expect(handled).toEqual([]);
     expect(run.traces.at(-1).outcome).toBe("skipped");
     expect(code).toBe(3);
@@ -106,11 +106,11 @@ describe("the tap fails closed", () => {
 
 describe("the tap holds", () => {
   test.each(["updated-callback", "wrapped-register-tool", "task-tool", "fastmcp-hook"])("%s", (trap) =>
-    expectHeld(node("traps.js", trap)),
+    expectIntercepted(node("traps.js", trap)),
   );
 
   test("a server that adds a tool late, and says that it was not checked", async () => {
-    const run = await expectHeld(node("traps.js", "late-tool"));
+    const run = await expectIntercepted(node("traps.js", "late-tool"));
     expect(run.notices).toMatchObject([{ code: "tools-added", facts: { tools: "late" } }]);
   });
 
@@ -120,7 +120,7 @@ describe("the tap holds", () => {
     ["sdk1", { format: "esm", minify: true }],
     ["sdk2", { format: "esm" }],
   ])("a bundle of %s, %o", async (sdk, options) => {
-    const run = await expectHeld([process.execPath, bundle(options), sdk]);
+    const run = await expectIntercepted([process.execPath, bundle(options), sdk]);
     expect(Object.values(run.layers[0].versions)).toContain("unknown");
   });
 
@@ -133,7 +133,7 @@ describe("the tap holds", () => {
       packages: "external",
       format: "cjs",
     });
-    return expectHeld(["node", "server.cjs", sdk], { cwd });
+    return expectIntercepted(["node", "server.cjs", sdk], { cwd });
   });
 
   test.each([[["npm", "start"]], [["npx", "--no", "tsx", "server.ts"]]])(
@@ -143,7 +143,7 @@ describe("the tap holds", () => {
         "package.json": JSON.stringify({ type: "module", scripts: { start: "tsx server.ts sdk2" } }),
         "server.ts": `const file: string = ${JSON.stringify(plain)};\nawait import(file);`,
       });
-      return expectHeld(command, { cwd });
+      return expectIntercepted(command, { cwd });
     },
   );
 
@@ -152,7 +152,7 @@ describe("the tap holds", () => {
       "ready.cjs": "globalThis.ready = true;",
       "server.mjs": `if (globalThis.ready) await import(${JSON.stringify(plain)});`,
     });
-    return expectHeld(["node", "server.mjs"], {
+    return expectIntercepted(["node", "server.mjs"], {
       cwd,
       env: { NODE_OPTIONS: `--require "${join(cwd, "ready.cjs")}"` },
     });

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { auditOf, node } from "./support.js";
+import { dryRunOf, node } from "./support.js";
 
 const truth = JSON.parse(readFileSync(new URL("../truth/servers.json", import.meta.url), "utf8"));
 const setups = truth.servers.filter(({ id }) => !/^py-|-low/.test(id));
@@ -15,7 +15,7 @@ test("there are 15 set-ups of 27 samples", () => {
 });
 
 test.each(setups)("$id gives the recorded outcomes and values, and no handler runs", async (setup) => {
-  const { run, handled, trace } = await auditOf(node("setups.js", setup.id), { samples });
+  const { run, handled, trace } = await dryRunOf(node("setups.js", setup.id), { samples });
 
   expect(handled).toEqual([]);
   expect(Object.fromEntries(run.tools.map(({ name, inputSchema }) => [name, inputSchema]))).toEqual(
@@ -38,7 +38,7 @@ test.each(setups)("$id gives the recorded outcomes and values, and no handler ru
 });
 
 test("Ajv's options are recorded where the SDK validates with it", async () => {
-  const { run } = await auditOf(node("setups.js", "server2-jsonschema-legacy"), { samples });
+  const { run } = await dryRunOf(node("setups.js", "server2-jsonschema-legacy"), { samples });
   expect(run.layers[0].options).toMatchObject({
     useDefaults: false,
     coerceTypes: false,
@@ -47,7 +47,7 @@ test("Ajv's options are recorded where the SDK validates with it", async () => {
 });
 
 test("--protocol picks the stateless era on a server that has both", async () => {
-  const { run, trace } = await auditOf(node("setups.js", "server2-zod-legacy"), {
+  const { run, trace } = await dryRunOf(node("setups.js", "server2-zod-legacy"), {
     samples,
     flags: ["--protocol", "2026-07-28"],
   });

@@ -7,7 +7,7 @@ test("a server is audited from a host's config, and its secrets stay out of the 
   const cwd = scratch({ ".vscode/mcp.json": `// mine\n${JSON.stringify({ servers: { mine: entry } })}` });
   const env = { ARGPROOF_INPUT_USER: "typed-at-a-prompt" };
   const options = ["--config", ".vscode/mcp.json", "--tool", "limit"];
-  const { run, stdout, stderr } = await argproofJson(["audit", ...options], { cwd, env });
+  const { run, stdout, stderr } = await argproofJson(["audit", "--dry-run", ...options], { cwd, env });
   expect(run.tools).toMatchObject([{ name: "limit", mode: "dry-run" }]);
   expect(stdout + stderr).not.toMatch(/k3y-in-the-file|typed-at-a-prompt/);
 });

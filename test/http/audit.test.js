@@ -35,8 +35,8 @@ test.for([
   ["sdk2-stateless-only", [], "2026-07-28"],
 ])("%s %j gives the same traces over HTTP as over stdio", async ([setup, options, protocol]) => {
   const { url, command, env } = await served(setup);
-  const stdio = await argproofJson(["audit", ...options, "--", ...server("http/server.js", setup)], { env });
-  const { run } = await argproofJson(["audit", ...options, "--url", url, "--", ...command], { env });
+  const stdio = await argproofJson(["audit", "--dry-run", ...options, "--", ...server("http/server.js", setup)], { env });
+  const { run } = await argproofJson(["audit", "--dry-run", ...options, "--url", url, "--", ...command], { env });
   expect(run.layers[0].protocol).toBe(protocol);
   expect(run.tools.map((tool) => tool.mode)).toEqual(["dry-run", "dry-run", "dry-run"]);
   expect(run.traces.find((trace) => trace.sample === "limit/limit:missing").received).toBe('{"limit":20}');
@@ -50,7 +50,7 @@ test.for([
 
 test("a URL alone gets no call", async () => {
   const { url, calls } = await running("sdk1");
-  const { run, code } = await argproofJson(["audit", "--url", url]);
+  const { run, code } = await argproofJson(["audit", "--dry-run", "--url", url]);
   expect(run.tools.map((tool) => tool.mode)).toEqual(["skipped", "skipped", "skipped"]);
   expect([code, calls()]).toEqual([3, 0]);
 });
@@ -62,14 +62,14 @@ test("--live sends the given samples, with headers that the SDK accepts", async 
     "s.jsonl": samples.map((text) => `{"tool":"route","arguments":${text}}\n`).join(""),
   });
   const options = [...STATELESS, "--url", url, "--live", "route", "--samples", "s.jsonl"];
-  const { run } = await argproofJson(["audit", ...options], { cwd });
+  const { run } = await argproofJson(["audit", "--dry-run", ...options], { cwd });
   expect(run.traces.map((trace) => trace.reply)).toEqual(["success", "isError"]);
   expect(calls()).toBe(2);
 });
 
 test("a command is not started for a URL that answers already", async () => {
   const { url, command, calls } = await running("sdk1");
-  const { code, stderr } = await argproof(["audit", "--url", url, "--", ...command]);
+  const { code, stderr } = await argproof(["audit", "--dry-run", "--url", url, "--", ...command]);
   expect([code, calls()]).toEqual([2, 0]);
   expect(stderr).toContain("already");
 });

@@ -14,7 +14,7 @@ const serious = ({ findings }) =>
 test("the audit finds gaps in the plain example, and none in the library's", async () => {
   const [plain, library] = await Promise.all(
     ["plain-sdk", "library"].map((name) =>
-      argproofJson(["audit", "--", process.execPath, `examples/${name}.js`]),
+      argproofJson(["audit", "--dry-run", "--", process.execPath, `examples/${name}.js`]),
     ),
   );
   expect(serious(plain.run)).toEqual(
@@ -29,7 +29,7 @@ test.each(["1.x McpServer", "1.x Server", "2.x McpServer", "2.x Server"])(
   "on %s a library tool is a dry run, and each step is seen",
   async (kind) => {
     const canary = join(scratch(), "ran");
-    const { run } = await argproofJson(["audit", "--", ...server("library/any-class.js", kind, canary)]);
+    const { run } = await argproofJson(["audit", "--dry-run", "--", ...server("library/any-class.js", kind, canary)]);
     expect(run.tools).toMatchObject([
       { mode: "dry-run", stack: { framework: "argproof" }, policy: { onNull: "missing" } },
     ]);
@@ -59,7 +59,7 @@ test.each(["1.x McpServer", "1.x Server", "2.x McpServer", "2.x Server"])(
 
 test("an audit names the version of each schema library, and none for a tool that has none", async () => {
   const versionsOf = async (...kinds) =>
-    (await argproofJson(["audit", "--", ...server("library/declared-with.js", ...kinds)])).run.layers[0]
+    (await argproofJson(["audit", "--dry-run", "--", ...server("library/declared-with.js", ...kinds)])).run.layers[0]
       .versions;
   expect(await versionsOf("shape", "valibot")).toMatchObject({
     zod: versionOf("zod"),

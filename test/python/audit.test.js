@@ -40,7 +40,7 @@ test.for([
             ...pythonServer("reference.py", setup, String(port)),
           ]
         : ["--", ...pythonServer("reference.py", setup)];
-    const { run } = await argproofJson(["audit", "--samples", "samples.jsonl", ...source], { cwd, env });
+    const { run } = await argproofJson(["audit", "--dry-run", "--samples", "samples.jsonl", ...source], { cwd, env });
 
     const expected = Object.entries(recorded.results).map(([sample, { outcome, received }]) => [
       sample,
@@ -62,7 +62,7 @@ test.for(["official", "standalone"])(
   "no valid value counts as changed by its Python type, in %s FastMCP",
   async (setup) => {
     const { env, ran } = marked();
-    const { run } = await argproofJson(["audit", "--", ...pythonServer("rich_types.py", setup)], { env });
+    const { run } = await argproofJson(["audit", "--dry-run", "--", ...pythonServer("rich_types.py", setup)], { env });
     const handled = run.traces.filter((trace) => trace.valid && trace.outcome === "handled");
     expect(new Set(handled.map((trace) => trace.tool))).toEqual(
       new Set(["model", "scalars", "containers", "aliased"]),
@@ -90,7 +90,7 @@ test.for([
   ["a patched server", pythonServer("traps.py", "low-level-patched")],
 ])("%s gets no dry run, and leaves no mark", async ([, command]) => {
   const { env, ran } = marked();
-  const { run } = await argproofJson(["audit", "--", ...command], { env });
+  const { run } = await argproofJson(["audit", "--dry-run", "--", ...command], { env });
   for (const tool of run.tools) expect(["sandbox", "skipped"]).toContain(tool.mode);
   expect(run.tools).not.toEqual([]);
   expect(ran()).toEqual([]);

@@ -5,7 +5,7 @@ import { runAndReport } from "../run.js";
 export function addAudit(program: Command): void {
   const command = program
     .command("audit")
-    .description("show what each tool's handler receives, in a dry run or a sandbox");
+    .description("follow each tool's arguments to where they are used, in a sandbox");
   withProfiles(withCalls(withSource(command))).option(
     "--update-baseline",
     "record this run as the contract's baseline",

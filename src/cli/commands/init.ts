@@ -6,6 +6,7 @@ import { auditOptions } from "../source.js";
 export function addInit(program: Command): void {
   withSource(program.command("init").description("draft argproof.yaml from what the server does today"))
     .optionsGroup("Calls:")
+    .option("--dry-run", "run no handler, not even in the sandbox")
     .option("--through <layers>", "the hosts and validators to try, and to write into the draft", commaList)
     .option("--install", "install an absent host into the cache")
     .option(

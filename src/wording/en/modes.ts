@@ -44,6 +44,20 @@ export const notices = {
     "The server, or what starts it, wrote lines on stdout that are no MCP messages. Some hosts report them as errors. Log to stderr.",
   "not-forwarded": () => "It was not sent on to the server.",
   "nothing-sent": () => "No sample was sent to it.",
+  "dry-run-only": () => "It was skipped because of --dry-run. Without that, it runs in the sandbox.",
+  "started-outside": () =>
+    "The server did not start in the sandbox at first, so it was started once outside, where it got no call.",
+  "sandbox-no-tools": () => "The server lists no tools inside the sandbox, so it was not used.",
+  "restarted-unconfined": ({ count }: Facts<"count">) =>
+    `The server's start-up code ran ${count} times outside the sandbox, since calls kept ending or blocking it.`,
+  "handler-ran": () =>
+    "A call succeeded without being intercepted, so its handler ran. Some calls go to a process that has no tap.",
+  "unsent:handler-ran": () =>
+    "The dry run was stopped, since a handler ran. The other samples were not sent.",
+  "not-followed:closed": () =>
+    "The server ended while the handler ran, so the call was not followed further.",
+  "not-followed:timeout": () => "The handler did not finish in time, so the call was not followed further.",
+  "not-followed:unsent": () => "The handler was not run on this sample, after too many crashes or hangs.",
   "not-json": () => "Not sent: the text is not JSON, so only a host can take it.",
   "answered-before-handler": () => "A successful result came, though the handler was not entered.",
   "no-verdict": () => "The server asked for more input instead of answering.",
