@@ -40,7 +40,10 @@ test.for([
             ...pythonServer("reference.py", setup, String(port)),
           ]
         : ["--", ...pythonServer("reference.py", setup)];
-    const { run } = await argproofJson(["audit", "--dry-run", "--samples", "samples.jsonl", ...source], { cwd, env });
+    const { run } = await argproofJson(["audit", "--dry-run", "--samples", "samples.jsonl", ...source], {
+      cwd,
+      env,
+    });
 
     const expected = Object.entries(recorded.results).map(([sample, { outcome, received }]) => [
       sample,
@@ -62,7 +65,10 @@ test.for(["official", "standalone"])(
   "no valid value counts as changed by its Python type, in %s FastMCP",
   async (setup) => {
     const { env, ran } = marked();
-    const { run } = await argproofJson(["audit", "--dry-run", "--", ...pythonServer("rich_types.py", setup)], { env });
+    const { run } = await argproofJson(
+      ["audit", "--dry-run", "--", ...pythonServer("rich_types.py", setup)],
+      { env },
+    );
     const handled = run.traces.filter((trace) => trace.valid && trace.outcome === "handled");
     expect(new Set(handled.map((trace) => trace.tool))).toEqual(
       new Set(["model", "scalars", "containers", "aliased"]),

@@ -46,11 +46,16 @@ export async function tapped(command, mode = "dry-run") {
   const proof = checkedEvents(tap.read()).find((event) => event.id === requestIds[0]);
 
   /** The call's events, by type, and its reply. */
-  async function call(name, argumentsText) {
-    const sent = client.callTool({ name }, argumentsText);
+  async function call(name, argumentsText, idPrefix) {
+    const sent = client.callTool({ name }, argumentsText, undefined, idPrefix);
     const reply = await sent.reply;
     const events = checkedEvents(tap.read()).filter((event) => event.id === sent.id);
-    return { reply, ...Object.fromEntries(events.map((event) => [event.type, event])) };
+    const effects = events.flatMap((event) => event.effect ?? []);
+    return {
+      reply,
+      ...(effects.length > 0 && { effects }),
+      ...Object.fromEntries(events.map((event) => [event.type, event])),
+    };
   }
   return { tools, proof, call, ran };
 }

@@ -87,7 +87,7 @@ describe("where handlers may run", () => {
     ["fastmcp-middleware", ["entry"], ["on_call_tool", "handler"]],
     ["validates-for-itself", [], ["handler"]],
   ])("%s tells only what was seen", async ([setup, events, marks]) => {
-    const { call, ran } = await tapped(pythonServer("traps.py", setup), "sandbox");
+    const { call, ran } = await tapped(pythonServer("traps.py", setup), "live");
     expect(Object.keys(await call("work", "{}"))).toEqual(["reply", ...events]);
     expect(ran()).toEqual(marks);
   });

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from .events import RequestId, emit, is_dry_run
@@ -25,6 +25,12 @@ class Call:
     awaits_entry: bool = True
     #: Whether `dispatched` is still to be said. It makes a call with no entry count as rejected.
     owes_dispatched: bool = False
+    is_answered: bool = False
+    #: Set in the sandbox, where no code but the handler gets the arguments, until its reads are followed.
+    awaits_reads: bool = False
+    before_reply: list[Callable[[], object]] = field(default_factory=list)
+    action_count: int = 0
+    sleep_count: int = 0
 
     def report_dispatched(self) -> None:
         if self.owes_dispatched:

@@ -1,7 +1,7 @@
 """What the gate asks of whatever answers `tools/call`."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable, Mapping
 from typing import Any
 
 from .events import NotIntercepted
@@ -12,6 +12,8 @@ Dispatch = Callable[[], Awaitable[object]]
 class Dispatcher(ABC):
     stack: dict[str, str] = {}
     packages: tuple[str, ...] = ("mcp", "pydantic", "jsonschema")
+    #: The function behind each tool, as far as the tools have been looked up.
+    handlers: Mapping[str, Any] = {}
 
     def options(self) -> dict[str, bool] | None:
         return None
@@ -59,6 +61,7 @@ class Framework(Dispatcher):
     def __init__(self, app: Any, validates_input: bool) -> None:
         self.app = app
         self.validates_input = validates_input
+        self.handlers: dict[str, Any] = {}
 
     def options(self) -> dict[str, bool]:
         # fastmcp has its own name for the SDK's option.

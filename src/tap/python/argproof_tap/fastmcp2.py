@@ -5,7 +5,7 @@ from typing import Any
 from .dispatchers import Dispatch, Framework, canary_handler
 from .events import NotIntercepted
 from .fastmcp_common import has_active_middleware
-from .origin import is_unmodified, is_tapped
+from .origin import is_tapped, is_unmodified
 
 #: Each release has some of these between the dispatcher and the tool manager.
 CALL_PATH = ("_mcp_call_tool", "_call_tool_mcp", "_call_tool_middleware", "_apply_middleware", "_call_tool")
@@ -17,10 +17,13 @@ class FastMcp2(Framework):
     async def why_not_intercepted(self, name: str) -> NotIntercepted | None:
         app, manager = self.app, self.app._tool_manager
         tool = manager._tools.get(name)
+        self.handlers[name] = getattr(tool, "fn", None)
         if not is_tapped(tool, "run") or self._may_go_elsewhere(name, tool):
             return "unknown-tool"
         methods = (method for method in CALL_PATH if hasattr(app, method))
-        if not (is_unmodified(app, *methods) and is_unmodified(manager, "call_tool", "get_tool", "get_tools")):
+        if not (
+            is_unmodified(app, *methods) and is_unmodified(manager, "call_tool", "get_tool", "get_tools")
+        ):
             return "method-overridden"
         return "middleware" if has_active_middleware(app) else None
 

@@ -7,7 +7,7 @@ from typing import Any
 from .dispatchers import Dispatch, Framework, canary_handler
 from .events import NotIntercepted
 from .fastmcp_common import has_active_middleware
-from .origin import is_unmodified, is_tapped, module_of
+from .origin import is_tapped, is_unmodified, module_of
 
 #: The tools that an app has under a name: one for each version.
 Lookup = Callable[[Any, str], Awaitable[list[Any]]]
@@ -33,7 +33,11 @@ class FastMcp3(Framework):
                     listings[id(app)][tool.name].append(tool)
             return listings[id(app)][name]
 
-        return {name: await _why_not_intercepted(self.app, name, look_up) for name in names}
+        reasons = {}
+        for name in names:
+            self.handlers[name] = await _handler_of(self.app, name, look_up)
+            reasons[name] = await _why_not_intercepted(self.app, name, look_up)
+        return reasons
 
     async def call_canary(self, name: str, dispatch: Dispatch) -> None:
         from fastmcp.tools.function_tool import FunctionTool
@@ -55,6 +59,19 @@ async def _get_tool(app: Any, name: str) -> list[Any]:
     return [] if tool is None else [tool]
 
 
+async def _handler_of(app: Any, name: str, look_up: Lookup) -> Any:
+    tools = await look_up(app, name)
+    if len(tools) != 1:
+        return None
+    if _is_mounted(tools[0]):
+        return await _handler_of(tools[0]._server, tools[0]._original_name, look_up)
+    return getattr(tools[0], "fn", None)
+
+
+def _is_mounted(tool: Any) -> bool:
+    return module_of(tool, "_run") == "fastmcp.server.providers.fastmcp_provider"
+
+
 async def _why_not_intercepted(app: Any, name: str, look_up: Lookup) -> NotIntercepted | None:
     """Providers and transforms see no arguments, so only the tool that they come up with matters."""
     tools = await look_up(app, name)
@@ -71,7 +88,7 @@ async def _why_not_intercepted(app: Any, name: str, look_up: Lookup) -> NotInter
 async def _why_tool_not_intercepted(tool: Any, look_up: Lookup) -> NotIntercepted | None:
     if tool.task_config.mode == "required":
         return "unknown-tool"
-    if module_of(tool, "_run") == "fastmcp.server.providers.fastmcp_provider":
+    if _is_mounted(tool):
         return await _why_not_intercepted(tool._server, tool._original_name, look_up)
     # Proxied, transformed and OpenAPI tools have a `run` of their own.
     return None if is_tapped(tool, "run") and is_unmodified(tool, "_run") else "unknown-tool"

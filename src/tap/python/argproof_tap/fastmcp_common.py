@@ -9,6 +9,7 @@ from typing import Any
 
 from .calls import enter, tapped_tool
 from .events import LIVE
+from .observer.reads import follow_parameters
 from .origin import module_of
 from .tagged import field_key
 
@@ -33,7 +34,8 @@ def patch_tool(module: ModuleType) -> None:
 
     @cache
     def reporting_version_of(handler: Callable[..., Any], **options: Any) -> Callable[..., Any]:
-        return _reporting(module.get_cached_typeadapter(without_dependencies(handler, **options)).core_schema)
+        adapter = module.get_cached_typeadapter(without_dependencies(handler, **options))
+        return _reporting(adapter.core_schema, handler)
 
     def without_dependencies(handler: Callable[..., Any], **options: Any) -> Any:
         from fastmcp.server import dependencies
@@ -63,7 +65,7 @@ def _stop_logging_rejections() -> None:
             logging.getLogger(name).setLevel(logging.CRITICAL)
 
 
-def _reporting(schema: Any) -> Callable[..., Any]:
+def _reporting(schema: Any, as_written: Callable[..., Any]) -> Callable[..., Any]:
     """A function with the signature of the one that pydantic calls. Dependencies are resolved behind it."""
     call = schema["schema"] if schema["type"] == "definitions" else schema
     handler = call["function"]
@@ -72,6 +74,7 @@ def _reporting(schema: Any) -> Callable[..., Any]:
 
     def report_and_call(*positional: Any, **arguments: Any) -> Any:
         enter(lambda: {keys[name]: value for name, value in arguments.items() if not _is_context(value)})
+        follow_parameters(as_written, arguments, keys)
         return handler(*positional, **arguments)
 
     async def report_and_await(*positional: Any, **arguments: Any) -> Any:

@@ -1,4 +1,4 @@
-"""Stands in front of `tools/list` and `tools/call`: says which tools can be intercepted, and refuses others."""
+"""In front of `tools/list` and `tools/call`: says which tools can be intercepted, and refuses others."""
 
 import platform
 from abc import ABC, abstractmethod
@@ -8,8 +8,9 @@ from functools import cache, partial
 from typing import Any
 
 from .calls import Call, CannotIntercept, Intercepted, current_call
+from .declarations import declaration_of
 from .dispatchers import Dispatch, Dispatcher
-from .events import CANARY_PREFIX, LIVE, NotIntercepted, RequestId, emit, is_dry_run, present
+from .events import CANARY_PREFIX, LIVE, SANDBOX, NotIntercepted, RequestId, emit, is_dry_run, present
 
 #: Behind these, an entry may belong to some other tool, or to some other client's request.
 NO_KNOWN_HANDLER = ("own-dispatcher", "unknown-tool", "transport-wrapped")
@@ -60,6 +61,7 @@ class Gate(ABC):
             return self._refuse(reason)
         call.awaits_entry = reason not in NO_KNOWN_HANDLER
         call.owes_dispatched = not is_dry and not reason
+        call.awaits_reads = SANDBOX and not is_dry and self._has_sole_reader(reason)
         try:
             return await _during(call, dispatch)
         except Intercepted:
@@ -67,7 +69,15 @@ class Gate(ABC):
         except CannotIntercept:
             return self._refuse("unknown-tool")
         finally:
+            call.is_answered = True
             call.report_dispatched()
+            for report in call.before_reply:
+                report()
+
+    def _has_sole_reader(self, reason: NotIntercepted | None) -> bool:
+        with suppress(Exception):
+            return reason is None or (reason == "own-dispatcher" and self._bypass() is None)
+        return False
 
     def _refuse(self, reason: NotIntercepted) -> Any:
         emit("blocked", self.id, notIntercepted=reason)
@@ -77,6 +87,7 @@ class Gate(ABC):
         bypass = self._bypass()
         tools = [
             present(name=name, notIntercepted=reason or bypass, stack=self.dispatcher.stack)
+            | declaration_of(name, self.dispatcher.handlers.get(name))
             for name, reason in (await self.dispatcher.reasons(names)).items()
         ]
         versions = {"python": platform.python_version()}

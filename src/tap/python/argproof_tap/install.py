@@ -7,12 +7,19 @@ from importlib.machinery import ModuleSpec
 from importlib.util import find_spec
 from types import ModuleType
 
-from . import fastmcp_common, mcp1, mcp2, official, transports
+from . import declarations, fastmcp_common, mcp1, mcp2, official, transports
+from .events import SANDBOX
+
+
+def _patch_low_level(module: ModuleType) -> None:
+    (mcp1 if hasattr(module.Server, "call_tool") else mcp2).patch_server(module)
+
 
 PATCHES: dict[str, Callable[[ModuleType], None]] = {
+    "mcp.types": declarations.patch_types,
     "mcp.server.stdio": transports.patch_stdio,
     "mcp.server.streamable_http": transports.patch_http,
-    "mcp.server.lowlevel.server": mcp1.patch_server,
+    "mcp.server.lowlevel.server": _patch_low_level,
     "mcp.server.runner": mcp2.patch_runner,
     "mcp.server.fastmcp.tools.base": official.patch_tool,
     "mcp.server.mcpserver.tools.base": official.patch_tool,
@@ -60,4 +67,10 @@ def _patch(module: ModuleType) -> None:
 
 
 def install() -> None:
+    if SANDBOX:
+        from .observer import patches
+
+        PATCHES.update(patches.PATCHES)
+    for name in [name for name in PATCHES if name in sys.modules]:
+        _patch(sys.modules[name])
     sys.meta_path.insert(0, PatchingFinder())

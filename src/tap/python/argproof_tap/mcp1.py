@@ -11,10 +11,11 @@ from typing import Any
 
 from .calls import enter
 from .dispatchers import Dispatcher, Framework, LowLevel, UnknownDispatcher
-from .events import NotIntercepted, RequestId
+from .events import SANDBOX, NotIntercepted, RequestId
 from .fastmcp2 import FastMcp2
 from .fastmcp3 import FastMcp3
 from .gate import Gate, step_aside
+from .observer.reads import follow_dictionary
 from .official import OfficialFastMcp
 from .origin import is_unmodified, module_of
 from .transports import is_direct
@@ -109,6 +110,10 @@ def _watch_call_tool(server_class: Any, request_type: type) -> None:
                 dispatcher = _dispatcher_of(server, function, options.get("validate_input", can_validate))
                 if isinstance(dispatcher, LowLevel):
                     register(_reporting(function))
+                elif SANDBOX and getattr(dispatcher, "reason", None) == "own-dispatcher":
+                    register(
+                        lambda name, arguments: function(name, follow_dictionary(function, name, arguments))
+                    )
                 handler = server.request_handlers[request_type]
                 server._argproof_registration = Registration(dispatcher, handler)
             return result
@@ -132,6 +137,6 @@ def _dispatcher_of(server: Any, function: Any, validates_input: bool) -> Dispatc
 def _reporting(handler: Callable[..., Any]) -> Callable[..., Any]:
     def report_and_call(name: str, arguments: dict[str, Any]) -> Any:
         enter(lambda: arguments)
-        return handler(name, arguments)
+        return handler(name, follow_dictionary(handler, name, arguments))
 
     return report_and_call

@@ -1,13 +1,15 @@
 """The `mcp` package, version 2, in which a `ServerRunner` takes each request to the server."""
 
 from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import replace
 from functools import partial, wraps
 from types import ModuleType
 from typing import Any
 
 from .dispatchers import Dispatcher, UnknownDispatcher
-from .events import NotIntercepted
+from .events import SANDBOX, NotIntercepted
 from .gate import Gate, step_aside
+from .observer.reads import follow_request
 from .official import OfficialFastMcp
 from .origin import is_unmodified, module_of
 from .transports import is_direct, relaying
@@ -36,7 +38,9 @@ class Mcp2Gate(Gate):
     def server_bypass(self) -> NotIntercepted | None:
         if not is_unmodified(self.server, "run", "get_request_handler"):
             return "method-overridden"
-        return None if all(is_unmodified(each, "__call__") for each in self.server.middleware) else "middleware"
+        return (
+            None if all(is_unmodified(each, "__call__") for each in self.server.middleware) else "middleware"
+        )
 
     def error_result(self, text: str) -> Any:
         result = {"resultType": "complete", "content": [{"type": "text", "text": text}], "isError": True}
@@ -57,12 +61,36 @@ def patch_runner(module: ModuleType) -> None:
     module.ServerRunner._on_request = guarded
 
 
+def patch_server(module: ModuleType) -> None:
+    """Follows the reads of a low-level server's function."""
+    get_handler = module.Server.get_request_handler
+
+    @wraps(get_handler)
+    def get_followed_handler(server: Any, method: str) -> Any:
+        entry = get_handler(server, method)
+        if (
+            method != "tools/call"
+            or entry is None
+            or not isinstance(_dispatcher_of(server), UnknownDispatcher)
+        ):
+            return entry
+        handler = entry.handler
+        return replace(
+            entry, handler=lambda context, params: handler(context, follow_request(handler, params))
+        )
+
+    if SANDBOX:
+        module.Server.get_request_handler = get_followed_handler
+
+
 def _with_gate(
     dispatch: Callable[[], Awaitable[Any]], runner: Any, context: Any, method: str, params: Any
 ) -> Callable[[], Awaitable[Any]]:
     if method == "tools/call":
         given = params if isinstance(params, Mapping) else {}
-        return partial(Mcp2Gate(runner, context).call_tool, str(given.get("name")), given.get("arguments"), dispatch)
+        return partial(
+            Mcp2Gate(runner, context).call_tool, str(given.get("name")), given.get("arguments"), dispatch
+        )
     # Over HTTP, the SDK lists the tools for itself before each call, under the call's id.
     if method == "tools/list" and (context.transport.headers or {}).get("mcp-method") != "tools/call":
         return partial(Mcp2Gate(runner, context).list_tools, dispatch)

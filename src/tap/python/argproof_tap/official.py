@@ -8,7 +8,8 @@ from typing import Any
 from .calls import enter, tapped_tool
 from .dispatchers import Dispatch, Framework, canary_handler
 from .events import NotIntercepted
-from .origin import is_unmodified, is_tapped
+from .observer.reads import follow_parameters
+from .origin import is_tapped, is_unmodified
 from .tagged import field_key
 
 #: Each version has some of these between the dispatcher and the tool manager.
@@ -25,6 +26,7 @@ class OfficialFastMcp(Framework):
         tool = manager.get_tool(name)
         if tool is None:
             return "unknown-tool"
+        self.handlers[name] = tool.fn
         methods = (method for method in VALIDATION_PATH if hasattr(tool.fn_metadata, method))
         is_reported = is_tapped(tool, "run") and is_unmodified(tool.fn_metadata, *methods)
         return None if is_reported else "method-overridden"
@@ -64,6 +66,9 @@ def _with_reporting_handler(tool: Any, is_dry_run: bool) -> Any:
                 raise
         else:
             enter(lambda: {keys[name]: value for name, value in arguments.items() if name in keys})
+            # A resolver may use an argument that the handler doesn't.
+            if not resolved:
+                follow_parameters(tool.fn, arguments, keys)
         return tool.fn(**arguments)
 
     # A `Resolve(…)` is the user's code, and would run before the handler.

@@ -1,0 +1,1 @@
+"""In the sandbox, reports what each call does: the arguments that it reads, its programs and its files."""
