@@ -20,6 +20,7 @@ import type { Server } from "../server/server.js";
 import { layerCoverage, serverCoverage } from "../trace/coverage.js";
 import { listingChanges } from "../trace/relistings.js";
 import { tracesOf } from "../trace/traces.js";
+import { withUses } from "../trace/uses/with-uses.js";
 import { withWording } from "../wording/english-run.js";
 import { observe } from "./observe.js";
 
@@ -59,14 +60,17 @@ export async function examine(examination: Examination): Promise<Run> {
   const relistings = server && !sends ? await server.relist() : observed.relistings;
   const closing = server?.reset();
 
-  const traces = tracesOf(observed, context);
+  const followed = withUses(tracesOf(observed, context), observed.atServer, targets);
+  // A replayed sample is judged beside its siblings, and reported alone.
+  const only = plan ? undefined : options.sample;
+  const traces = followed.traces.filter(({ sample }) => only === undefined || sample === only);
   const tracesByTool = groupBy(traces, (trace) => trace.tool);
   const relisted = listingChanges(relistings, targets);
   const tools = checked.map((target) => {
     const { name } = target.listed;
     const mode = modes?.ofTool(name) ?? "skipped";
     const known = { mode, stack: server?.stackOf(name), dynamicDefaults: relisted.dynamicDefaults.get(name) };
-    return describeTool(target, known, tracesByTool.get(name) ?? []);
+    return describeTool(target, { ...known, ...followed.tools.get(name) }, tracesByTool.get(name) ?? []);
   });
   const coverage = tools.flatMap(({ tool }) => {
     const own = plan ? [] : (tracesByTool.get(tool.name) ?? []);
@@ -76,7 +80,7 @@ export async function examine(examination: Examination): Promise<Run> {
 
   const layers = [...observed.layers, ...(server ? [server.layer()] : [])];
   const agreed = sends ? contract?.summary : undefined;
-  const judged = judge(tools, { traces, layers, profiles, contract: agreed });
+  const judged = judge(tools, { traces: followed.traces, only, layers, profiles, contract: agreed });
   const caveats = groupBy(
     [sampled, modes, server, observed, relisted, { caveats: coverage }, judged].flatMap(
       (step) => step?.caveats ?? [],

@@ -27,8 +27,9 @@ export interface Observed extends Observations, Omit<Seen, "observations"> {
 export async function observe(all: Sample[], rounds: Rounds): Promise<Observed> {
   const { sending, through, targets, only } = rounds;
   const direct = sending ? await sendDirect(all, sending, rounds) : { samples: all, seen: [] };
-  const samples = only === undefined ? direct.samples : [sampleNamed(only, direct.samples)];
-  const passed = through && (await passSamples(through, samples, targets));
+  const { samples } = direct;
+  const wanted = only === undefined ? samples : [sampleNamed(only, samples)];
+  const passed = through && (await passSamples(through, wanted, targets));
 
   const forwarded = forwardedSamples(passed?.observations ?? [], samples, rounds);
   const fresh = new Set(forwarded.values());
@@ -37,7 +38,7 @@ export async function observe(all: Sample[], rounds: Rounds): Promise<Observed> 
   const { observations: atServer, ...rest } = allSeen([...direct.seen, ...onward]);
   const layers = passed?.layers ?? [];
   // A plan lists what the server would be sent, which includes what the layers make of the samples.
-  if (sending?.plan) return { samples: [...samples, ...fresh], atServer, layers, ...rest };
+  if (sending?.plan) return { samples: [...wanted, ...fresh], atServer, layers, ...rest };
   return { samples, atLayers: passed?.observations, forwarded, atServer, layers, ...rest };
 }
 

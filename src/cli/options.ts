@@ -11,6 +11,7 @@ export interface ReportFlags {
   failOn: FailOn;
   lang: Language;
   verbose?: boolean;
+  arguments?: boolean;
 }
 
 /** The flags that differ in shape from the API's options. */
@@ -91,5 +92,6 @@ export function withReport(command: Command): Command {
     .addOption(new Option("--format <format>", "what goes to stdout").choices(FORMATS).default("terminal"))
     .option("--out <file>", "also write the report here, in the extension's format (repeatable)", repeated)
     .addOption(failOn.choices(["error", "warning", "note", "never"]).default("error"))
+    .option("--arguments", "show each tool's argument table in the terminal")
     .option("--verbose", "list every finding in the terminal, not one example of each cause");
 }

@@ -58,12 +58,20 @@ export function reportOptions({
   lang,
   failOn = "error",
   verbose,
+  arguments: showsArguments,
 }: Pick<ReportFlags, "lang"> & Partial<ReportFlags>): ReportOptions {
   const { stdout, env } = process;
   const colour = stdout.isTTY
     ? stdout.hasColors()
     : !env.NO_COLOR && /^(1|2|3|true)$/.test(env.FORCE_COLOR ?? "");
-  return { language: lang, failOn, verbose, colour, width: stdout.columns || undefined };
+  return {
+    language: lang,
+    failOn,
+    verbose,
+    arguments: showsArguments,
+    colour,
+    width: stdout.columns || undefined,
+  };
 }
 
 /**

@@ -15,6 +15,7 @@ export interface ListedTool {
   name: string;
   description?: string;
   inputSchema: Json;
+  annotations?: { readOnlyHint?: unknown };
   execution?: { taskSupport?: string };
   _meta?: JsonObject;
 }

@@ -1,5 +1,6 @@
 import { printable } from "../common/printable.js";
 import type { Run } from "../run/types.js";
+import { argumentTables } from "./argument-table.js";
 import { type Cause, causesOf, locationsOf } from "./causes.js";
 import { clip } from "./excerpt.js";
 import { joined, someOf } from "./lists.js";
@@ -59,6 +60,8 @@ function* blocks(run: Run, options: ReportOptions): Iterable<string> {
     ...toolsByMode(run, words).map(({ mode, tools }) => `- ${prose(mode)}: ${names(tools, words)}`),
     ...run.layers.map((layer) => `- ${code(layer.id)}: ${layerFacts(layer, words).map(code).join(" · ")}`),
   ].join("\n");
+  // Last, since they are long, and each as one block, so that no title is left without its rows.
+  for (const each of argumentTables(run, words)) yield [...table(each, words)].join("\n\n");
 }
 
 function causeBlock(cause: Cause, words: Words): string {

@@ -6,8 +6,9 @@ import type { Language } from "../wording/types.js";
 export interface ReportOptions {
   language: Language;
   failOn: FailOn;
-  /** These three are the terminal's. */
+  /** These four are the terminal's. */
   verbose?: boolean;
+  arguments?: boolean;
   colour?: boolean;
   width?: number;
 }

@@ -5,6 +5,7 @@ import { stringifyExact } from "../json/text.js";
 import { type Layer, type Mode, type Notice, type Run, SEVERITIES, type Tool } from "../run/types.js";
 import { callsServer, uncheckedTools, verdictOf } from "../run/verdict.js";
 import { noticeText } from "../wording/wording.js";
+import { depthOf } from "./argument-table.js";
 import type { Cause } from "./causes.js";
 import { joined, someOf, unique } from "./lists.js";
 import { type ReportOptions, WORDS, type Words } from "./options.js";
@@ -12,7 +13,7 @@ import { type Cell, TONES } from "./tables.js";
 
 interface Summary {
   verdict: Cell;
-  /** "1 error, 2 warnings, 1 tool not checked" */
+  /** "1 error, 2 warnings, 1 tool not checked; 41 of 44 fields followed to their use" */
   result: string;
   /** "14 tools, 312 samples" */
   extent: string;
@@ -51,7 +52,7 @@ export function summaryOf(run: Run, causes: Cause[], options: ReportOptions): Su
       : counted(tally.samples, { length: samples.size });
   return {
     verdict: verdictCell(run, options),
-    result: joined(result, ", "),
+    result: joined([joined(result, ", "), depthOf(run, WORDS[language])], "; "),
     extent: joined([tally.tools(run.tools.length), sent, failOn !== "error" && `--fail-on ${failOn}`], ", "),
   };
 }

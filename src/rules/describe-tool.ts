@@ -1,11 +1,11 @@
 import type { Target } from "../mcp/targets.js";
 import { policyFaults } from "../policy/faults.js";
-import { DIRECT, type Tool, type Trace } from "../run/types.js";
+import { DIRECT, type Stack, type Tool, type Trace } from "../run/types.js";
 import { POLICY_META } from "../tool/audit-hook.js";
 import type { AuditedTool } from "./rule.js";
 import { varyingDefaults } from "./trace/defaults.js";
 
-type Known = Pick<Tool, "mode" | "stack" | "dynamicDefaults">;
+type Known = Pick<Tool, "mode" | "stack" | "dynamicDefaults" | "fields" | "undeclared">;
 
 /** A tool as the rules and the run have it: its listing, and what the server and the traces show of it. */
 export function describeTool(
@@ -13,12 +13,23 @@ export function describeTool(
   known: Known,
   traces: Trace[],
 ): AuditedTool {
-  const { name, description, inputSchema, _meta } = listed;
+  const { name, description, inputSchema, annotations, _meta } = listed;
   const published = _meta?.[POLICY_META];
   const policy = policyFaults(published).length === 0 ? (published as Tool["policy"]) : undefined;
-  const tool = { name, description, ...known, inputSchema, policy };
+  const readOnly = annotations?.readOnlyHint === true || undefined;
+  const language = languageOf(known.stack, traces);
+  const stack = language ? { ...known.stack, language } : known.stack;
+  const tool = { name, description, ...known, stack, inputSchema, policy, readOnly };
   const direct = traces.filter(({ via, outcome }) => via === DIRECT && outcome !== "skipped");
   const varying = direct.length > 0 ? varyingDefaults({ tool, faults, reference }, direct, Date.now()) : [];
   const dynamic = [...new Set([...(known.dynamicDefaults ?? []), ...varying])];
   return { tool: { ...tool, dynamicDefaults: dynamic.length > 0 ? dynamic : undefined }, faults, reference };
+}
+
+/** By the framework, or else by how the server's HTTP client names itself. */
+function languageOf({ framework }: Stack = {}, traces: Trace[]): Stack["language"] {
+  if (framework) return framework.startsWith("python") ? "python" : "node";
+  const headers = traces.find(({ effects }) => effects?.[0]?.headers)?.effects?.[0]?.headers;
+  const agent = headers?.["user-agent"]?.toLowerCase() ?? "";
+  return (["go", "python", "node"] as const).find((language) => agent.split(/[-/]/)[0] === language);
 }

@@ -9,7 +9,7 @@ import { notice } from "../wording/wording.js";
 import { agreedBy } from "./agreed.js";
 import { RULES } from "./all.js";
 import { bySeverity, findingsFrom } from "./findings.js";
-import type { AuditedTool, Subject } from "./rule.js";
+import type { AuditedTool, Hit, Subject } from "./rule.js";
 import { SCHEMA_RULES } from "./schema/index.js";
 import { valueBefore } from "./trace/seen.js";
 
@@ -18,6 +18,8 @@ export interface Material {
   layers: Layer[];
   profiles: string[];
   contract?: ContractSummary;
+  /** The id of the one sample to speak of. The other traces are there to compare it with. */
+  only?: string;
 }
 
 export interface Judgement {
@@ -26,7 +28,12 @@ export interface Judgement {
   caveats: Caveat[];
 }
 
-export function judge(tools: AuditedTool[], { traces, layers, profiles, contract }: Material): Judgement {
+export function judge(
+  tools: AuditedTool[],
+  { traces, layers, profiles, contract, only }: Material,
+): Judgement {
+  const isWanted = ({ trace }: Hit<unknown>) =>
+    only === undefined || trace === undefined || trace.sample === only;
   const byTool = groupBy(traces, (trace) => trace.tool);
   const tracesOf = ({ tool }: AuditedTool) => byTool.get(tool.name) ?? [];
   const rules = traces.length === 0 ? SCHEMA_RULES : RULES;
@@ -47,7 +54,9 @@ export function judge(tools: AuditedTool[], { traces, layers, profiles, contract
       };
       findings.set(
         audited,
-        rules.flatMap((rule) => findingsFrom(rule, audited.tool.name, rule.check(subject))),
+        rules.flatMap((rule) =>
+          findingsFrom(rule, audited.tool.name, [...rule.check(subject)].filter(isWanted)),
+        ),
       );
     },
     ({ tool }) => caveats.push({ tool: tool.name, notice: notice("schema-too-slow"), inconclusive: true }),

@@ -2,6 +2,7 @@
 import type { ChangeKind } from "../json/changes.js";
 import type { Json } from "../json/value.js";
 import type { Policy } from "../policy/types.js";
+import type { FieldUse, Use } from "./uses.js";
 
 export const FORMAT_VERSION = 1;
 
@@ -58,6 +59,7 @@ export interface Stack {
   framework?: "sdk1" | "sdk2" | "fastmcp" | "low-level" | "argproof" | "python-fastmcp" | "python-low-level";
   /** "zod3", "zod4", "valibot", "arktype", "json-schema", "pydantic", or another Standard Schema vendor. */
   validator?: string;
+  language?: "node" | "python" | "go";
 }
 
 export interface Tool {
@@ -71,6 +73,12 @@ export interface Tool {
   policy?: Policy;
   /** Pointers into the schema, to each `default` that differed between two listings. */
   dynamicDefaults?: string[];
+  /** It says `readOnlyHint: true`. */
+  readOnly?: boolean;
+  /** What became of each field, at every depth. Absent where no server was called. */
+  fields?: FieldUse[];
+  /** Pointers to the keys that its handler looks for, and that the schema lacks. */
+  undeclared?: string[];
   /** Its traces prove too little to pass it. The notices say why. */
   inconclusive?: boolean;
   notices?: Notice[];
@@ -116,6 +124,8 @@ export interface Trace {
   steps: Step[];
   changes: Change[];
   effects?: Effect[];
+  /** What the handler did with the field that the sample varies. A base, a given sample and a case have each field. */
+  uses?: Use[];
   /** The fields that break the schema and went out in `effects` all the same: as they came, or as the text `as`. */
   carried?: { path: string; as?: string }[];
   /** How the server answered. Absent where a dry run answered in the handler's place. */

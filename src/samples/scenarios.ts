@@ -2,12 +2,14 @@
 export type Scenario =
   // The arguments as a whole, and the keys of any object.
   | "base"
+  | "base-again"
   | "no-arguments"
   | "unknown-key"
   | "misspelled"
   | "missing"
   // Any field.
   | "valid"
+  | "second-value"
   | "default"
   | "null"
   | "empty"
@@ -32,6 +34,9 @@ export type Scenario =
   | "at-maximum"
   | "above-maximum"
   | "multiple-miss"
+  | "between-bounds"
+  | "large"
+  | "seven-digits"
   // Strings.
   | "number-like"
   | "json-like"
@@ -43,9 +48,18 @@ export type Scenario =
   | "too-long"
   | "pattern-miss"
   | "format-miss"
+  | "slash"
+  | "url-punctuation"
+  | "quotes"
+  | "dollar-pattern"
+  | "korean"
+  | "korean-decomposed"
+  | "emoji"
+  | "time-offset"
   // Arrays and objects.
   | "json-text"
   | "scalar-for-array"
+  | "two-items"
   | "at-min-items"
   | "too-few-items"
   | "at-max-items"

@@ -42,6 +42,11 @@ export class Strings {
     return verdicts.includes(undefined) ? undefined : !verdicts.includes(false);
   }
 
+  /** Whether `text` has the shape's length and patterns. */
+  fits(shape: Shape, text: string): boolean {
+    return hasLength(shape, text) && this.matches(shape, text) === true;
+  }
+
   /** Whether the reference validator can say, soon and rightly, what a server should do with `text`. */
   canJudge(shape: Shape, text: string): boolean {
     const format = formatOf(shape);
@@ -55,7 +60,7 @@ export class Strings {
 
   #first(shape: Shape, candidates: Iterable<string>): string | undefined {
     if ((shape.minLength ?? 0) > MAX_LENGTH + 1) return undefined;
-    for (const text of candidates) if (hasLength(shape, text) && this.matches(shape, text)) return text;
+    for (const text of candidates) if (this.fits(shape, text)) return text;
     return undefined;
   }
 

@@ -9,6 +9,7 @@ import { MAX_ITEMS, MAX_LENGTH } from "./limits.js";
 import { outsideOf, rangeOf, tidy } from "./numbers.js";
 import { leastItems, likelyTypes, mostItems } from "./outline.js";
 import type { Scenario, Variation } from "./scenarios.js";
+import { isFreeText, numberProbes, stringProbes } from "./use-probes.js";
 import type { Values } from "./values.js";
 
 const PAST_2_53 = 9007199254740993n;
@@ -148,6 +149,11 @@ export class Variations {
       this.#addText("json-like", matching('{"a":1}'));
       this.#addText("padded", matching(` ${plain} `));
     }
+    // A field's place shows only across two values, and the other samples of such a field are all invalid.
+    if (pattern !== undefined || !isFreeText(shape, this.word))
+      this.#add("second-value", strings.plain(shape, this.word, 1));
+    for (const [scenario, text] of stringProbes(shape, this.word, plain))
+      if (strings.fits(shape, text)) this.#addText(scenario, text);
   }
 
   #varyNumber(shape: Shape, plain: number): void {
@@ -170,6 +176,7 @@ export class Variations {
     if (multipleOf === undefined && !/int(8|16|32)$/.test(format)) this.#add("big-integer", PAST_2_53);
     if (Number.isSafeInteger(plain)) this.#addExact("point-zero", `${plain}.0`);
     this.#add("boolean-for-number", true);
+    for (const [scenario, value] of numberProbes(shape)) this.#add(scenario, value);
   }
 
   #varyArray(shape: Shape, plain: Json[]): void {
@@ -184,6 +191,7 @@ export class Variations {
       this.#add("at-max-items", sized(most));
       this.#add("too-many-items", anySized(most + 1));
     }
+    if (leastItems(shape) < 2 && most >= 2) this.#add("two-items", sized(2));
     if (!Array.isArray(plain[0])) this.#add("scalar-for-array", plain[0]);
   }
 

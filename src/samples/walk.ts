@@ -63,6 +63,8 @@ export class Walk {
       if (Array.isArray(parent.value)) this.#varyItems(parent, parent.value);
       else this.#varyMembers(parent, parent.value);
     }
+    // Last, so that whatever differs from the first is a time, an id or the server's state.
+    this.#add("", "base-again", baseText);
   }
 
   /** Queues each kind of object or array that the slot may take. A recursive schema is entered twice. */

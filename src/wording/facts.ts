@@ -6,7 +6,7 @@ type Values<Name extends string> = Record<Name, string | undefined>;
 type NoFacts = { none?: never };
 
 /** `shownBy` says how a change was inferred, where it was not seen. */
-export type ChangeFacts = Values<"before" | "after" | "shownBy">;
+export type ChangeFacts = Values<"before" | "after" | "shownBy"> & { place?: string };
 export type ViolationFacts = Facts<"keyword" | "constraint"> & Values<"value">;
 
 export interface RuleFacts {
@@ -16,7 +16,7 @@ export interface RuleFacts {
   "meaning-changed": ChangeFacts;
   "value-converted": ChangeFacts;
   "valid-changed": ChangeFacts;
-  "valid-rejected": NoFacts;
+  "valid-rejected": { before?: string };
   "key-dropped": ChangeFacts;
   "default-differs": ChangeFacts & Facts<"default">;
   "default-not-applied": Facts<"default">;
@@ -24,6 +24,13 @@ export interface RuleFacts {
   "server-crashed": NoFacts;
   "no-answer": NoFacts;
   "wrong-error-channel": NoFacts;
+
+  "field-ignored": NoFacts;
+  "field-undeclared": NoFacts;
+  "value-swallowed": Values<"before" | "after" | "place">;
+  "value-clamped": Values<"before" | "after" | "place">;
+  "value-unescaped": Facts<"before">;
+  "value-garbled": Values<"before" | "after">;
 
   "rejection-overwritten": Facts<"other"> & Values<"before" | "after" | "cause">;
   "layers-disagree": Facts<"other"> & { value?: string; expected?: string };

@@ -113,7 +113,7 @@ test("past the cap on text, each scenario and most fields keep a sample", () => 
   const { samples, notices } = generate(object(fields, Object.keys(fields)));
   expect(samples[0].id).toBe("t:base");
   expect(samples.reduce((sum, { text = "" }) => sum + text.length, 0)).toBeLessThan(8_500_000);
-  expect(new Set(samples.map(({ scenario }) => scenario)).size).toBe(14);
+  expect(new Set(samples.map(({ scenario }) => scenario)).size).toBe(18);
   expect(new Set(samples.map(({ path }) => path)).size).toBeGreaterThan(600);
   expect(notices).toMatchObject([
     { code: "samples-capped", facts: { kept: String(samples.length), all: "11003" } },

@@ -11,6 +11,7 @@ describe("one field", () => {
       zero: "0",
       "at-minimum": "2",
       "below-minimum": "1",
+      "between-bounds": "38",
       "at-maximum": "50",
       "above-maximum": "51",
       fraction: "10.5",
@@ -35,6 +36,9 @@ describe("one field", () => {
       "number-like": '"123"',
       "json-like": '"{\\"a\\":1}"',
       padded: '" f-1 "',
+      slash: '"f/p1"',
+      korean: '"f한글"',
+      emoji: '"f🙂"',
       "object-for-string": '{"a":1}',
       "wrong-type": "10",
     });

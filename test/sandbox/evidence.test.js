@@ -28,7 +28,7 @@ describe("a careless server", () => {
     ["search/tags:scalar-for-array", "error invalid-accepted", `POST ${api}/search`],
     ["clamp/limit:above-maximum", "error invalid-replaced", expect.stringContaining("limit=20&")],
     ["preview:base", "error default-differs", `POST ${api}/apply/name-1`],
-    ["list:base", "error meaning-changed", `GET ${api}/issues?owner=owner-1&label=undefined`],
+    ["list:base", "error value-garbled", `GET ${api}/issues?owner=owner-1&label=undefined`],
     ["save/size:above-maximum", "error invalid-accepted", "write /tmp/settings.json"],
     ["save:unknown-key", "error key-dropped", "write /tmp/settings.json"],
   ])("%s is %s", async ([sample, verdict, target]) => {

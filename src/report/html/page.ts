@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { readText } from "../../files/read.js";
 import { shippedFile } from "../../files/shipped.js";
 import type { AcceptanceRow, Run } from "../../run/types.js";
+import { argumentTables } from "../argument-table.js";
 import { type Cause, causesOf } from "../causes.js";
 import { someOf } from "../lists.js";
 import { lines, Markup, markup, type Part } from "../markup.js";
@@ -27,6 +28,10 @@ export function* renderHtml(run: Run, options: ReportOptions): Iterable<string> 
   const matrix = matrixOf(run, words);
   const firstTraces = run.traces.slice(0, PAGE_SIZE).map((trace) => traceView(trace, words));
   const findings = causes.map((cause) => causeCard(cause, links, words));
+  const argumentParts = Array.from(
+    argumentTables(run, words),
+    (each) => markup`<h3>${each.title}</h3>${table(each)}`,
+  );
   const tableSection = (id: string, title: string, content: Table | undefined): Section => ({
     id,
     title,
@@ -47,6 +52,7 @@ export function* renderHtml(run: Run, options: ReportOptions): Iterable<string> 
       title: words.findings,
       body: findings.length > 0 ? findings : run.kind !== "recording" && markup`<p>${words.noFindings}</p>`,
     },
+    { id: "arguments", title: words.arguments.title, body: argumentParts.length > 0 && argumentParts },
     { id: "limits", title: page.limits, body: limitsPart(run, options) },
     tableSection("providers", words.providers.title, providerTable(run, words)),
     {

@@ -4,7 +4,7 @@ import { joined } from "../lists.js";
 import { type ReportOptions, WORDS, type Words } from "../options.js";
 import { changeText, circumstances, type Stage, stagesOf } from "../stages.js";
 import { findingLines } from "./findings.js";
-import { contextLines } from "./report.js";
+import { argumentLines, contextLines } from "./report.js";
 import { pad, Screen, widest } from "./screen.js";
 
 /** Every step of each trace, uncut, and then what the rules make of it. */
@@ -20,6 +20,7 @@ export function* renderReplay(run: Run, options: ReportOptions): Iterable<string
     yield* stepLines(trace, screen, words);
     yield "\n";
   }
+  yield* argumentLines(run, screen, words);
   const causes = causesOf(run, options.language);
   // The steps above are each finding's example, and this is its replay.
   const bare = (worded: WordedFinding): WordedFinding => ({

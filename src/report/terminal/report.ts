@@ -1,9 +1,10 @@
 import { printable } from "../../common/printable.js";
 import type { Run } from "../../run/types.js";
+import { argumentTables } from "../argument-table.js";
 import { type Cause, causesOf, locationsOf } from "../causes.js";
 import { joined, someOf } from "../lists.js";
 import { matrixOf } from "../matrix.js";
-import { type ReportOptions, WORDS } from "../options.js";
+import { type ReportOptions, WORDS, type Words } from "../options.js";
 import { briefLimitsOf, layerFacts, limitsOf, sourceName, summaryOf, toolsByMode } from "../summary.js";
 import { acceptanceTable, providerTable } from "../tables.js";
 import { trafficTable } from "../traffic.js";
@@ -21,6 +22,8 @@ export function* renderTerminal(run: Run, options: ReportOptions): Iterable<stri
   const causes = causesOf(run, language);
   const open = causes.filter((cause) => cause.accepted === undefined);
   yield* findingLines(open, screen, words, verbose);
+
+  if (options.arguments) yield* argumentLines(run, screen, words);
 
   // An audit's findings tell what matters of its matrix.
   const showsMatrix = run.kind === "compare" || verbose;
@@ -46,6 +49,10 @@ export function* renderTerminal(run: Run, options: ReportOptions): Iterable<stri
   yield `\n${screen.hang(lead, `${result}${fits ? " " : "\n"}(${extent})`)}`;
   const hidesSome = open.some((cause) => cause.findings.length > 1 || cause.severity === "note");
   if (hidesSome && !verbose) yield screen.hang("", words.verboseHint, "quiet");
+}
+
+export function* argumentLines(run: Run, screen: Screen, words: Words): Iterable<string> {
+  for (const table of argumentTables(run, words)) yield* [...screen.table(table), "\n"];
 }
 
 /** What was audited, how, and with which gaps. */

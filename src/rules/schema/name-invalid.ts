@@ -1,5 +1,5 @@
+import { oncePer } from "../../common/once.js";
 import type { AuditedTool, Rule } from "../rule.js";
-import { oncePer } from "./once.js";
 
 const LONGEST_NAME = 128;
 

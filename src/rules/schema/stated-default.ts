@@ -5,6 +5,8 @@ import { allowsTypeOf, membersOf, type Shape, typesOf } from "../../schema/shape
 import { koreanDefaults, QUOTED } from "./korean-defaults.js";
 import { hasType, type Property } from "./subschemas.js";
 
+type Described = Pick<Property, "description" | "shapes">;
+
 export interface StatedDefault {
   /** Absent where the text says something like "the current user". */
   value?: Json;
@@ -54,13 +56,13 @@ const NO_VALUE =
 const LONGEST_DESCRIPTION = 10_000;
 
 /** Each default that the description states, in order. */
-export function statedDefaults(property: Property): StatedDefault[] {
+export function statedDefaults(property: Described): StatedDefault[] {
   const description = property.description.slice(0, LONGEST_DESCRIPTION).replaceAll("**", "");
   const read = MAY_STATE.test(description) ? named : MAY_IMPLY.test(description) && implied;
   return [...(read ? read(description, property) : []), ...inKorean(description, property)];
 }
 
-function inKorean(description: string, property: Property): StatedDefault[] {
+function inKorean(description: string, property: Described): StatedDefault[] {
   return koreanDefaults(description).map(({ text, isNamed }) => {
     // An unquoted Korean word is a value only where the schema lists it.
     const isMember = property.shapes.some((shape) => membersOf(shape)?.includes(text));
@@ -69,7 +71,7 @@ function inKorean(description: string, property: Property): StatedDefault[] {
   });
 }
 
-function named(description: string, property: Property): StatedDefault[] {
+function named(description: string, property: Described): StatedDefault[] {
   const stated: StatedDefault[] = [];
   const before = (index: number) => description.slice(Math.max(0, index - 4), index);
   for (const { 0: lead, index } of description.matchAll(BEFORE_VALUE)) {
@@ -94,7 +96,7 @@ function named(description: string, property: Property): StatedDefault[] {
 }
 
 /** These may tell of an outcome as well as of a value, so none is exact. */
-function implied(description: string, property: Property): StatedDefault[] {
+function implied(description: string, property: Described): StatedDefault[] {
   return Array.from(description.matchAll(IMPLIED), ([, rest, earlier, fallback]) => {
     const text = CLAIM.exec(rest ?? earlier ?? fallback ?? "")?.[0] ?? "";
     return { text, value: valueIn(text, property, false).value, exact: false };
@@ -104,7 +106,7 @@ function implied(description: string, property: Property): StatedDefault[] {
 const takesNumbers = (shape: Shape) =>
   typesOf(shape)?.some((type) => type === "number" || type === "integer");
 
-function valueIn(text: string, { shapes }: Property, takesAnyWord: boolean): Omit<StatedDefault, "text"> {
+function valueIn(text: string, { shapes }: Described, takesAnyWord: boolean): Omit<StatedDefault, "text"> {
   if (QUALIFIED.test(text)) return { exact: false };
   const allows = (value: Json | undefined) =>
     value !== undefined && shapes.some((shape) => allowsTypeOf(shape, value));

@@ -1,4 +1,6 @@
 // The schema as its author wrote it: each subschema once, with the field that it describes.
+
+import { oncePer } from "../../common/once.js";
 import { appendPointer, splitPointer } from "../../json/pointer.js";
 import { isTooDeep } from "../../json/value.js";
 import type { Tool } from "../../run/types.js";
@@ -7,7 +9,6 @@ import type { Shape } from "../../schema/shapes.js";
 import type { Schema, SchemaObject } from "../../schema/types.js";
 import { walkSchema } from "../../schema/walk.js";
 import type { AuditedTool, Hit } from "../rule.js";
-import { oncePer } from "./once.js";
 
 export interface Subschema {
   node: SchemaObject;

@@ -1,6 +1,7 @@
 import { stringifyExact } from "../../json/text.js";
 import { defaultOf } from "../../schema/fields.js";
 import type { Rule } from "../rule.js";
+import { otherDefaultsInUse } from "../uses/defaults.js";
 import { corrections, hitOf } from "./corrections.js";
 
 export const defaultDiffers: Rule<"default-differs"> = {
@@ -8,7 +9,7 @@ export const defaultDiffers: Rule<"default-differs"> = {
   severity: "error",
   *check(subject) {
     const fills = corrections(subject, "other-default");
-    if (fills.length === 0) return;
+    if (fills.length === 0) return yield* otherDefaultsInUse(subject);
     // Where sending the default gives the same value, the default was filled and then transformed.
     const transforms = new Set(
       subject.traces.flatMap(({ changes }) =>
@@ -21,5 +22,6 @@ export const defaultDiffers: Rule<"default-differs"> = {
       const hit = hitOf(fill);
       yield { ...hit, facts: { ...hit.facts, default: advertised } };
     }
+    yield* otherDefaultsInUse(subject);
   },
 };

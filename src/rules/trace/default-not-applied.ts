@@ -9,6 +9,7 @@ import { itemSchema, memberSchema, type Shapes } from "../../schema/shapes.js";
 import type { Schema } from "../../schema/types.js";
 import { walkSchema } from "../../schema/walk.js";
 import type { Rule } from "../rule.js";
+import { isFilledByHandler } from "../uses/defaults.js";
 import { reachedServer } from "./seen.js";
 
 /** Other generated samples leave out the same fields again. */
@@ -18,7 +19,8 @@ const ROOT_FIELD = /^\/properties\/[^/]*$/;
 export const defaultNotApplied: Rule<"default-not-applied"> = {
   id: "default-not-applied",
   severity: "note",
-  *check({ tool, traces, reference }) {
+  *check(subject) {
+    const { tool, traces, reference } = subject;
     if (reference === undefined || traces.length === 0) return;
     const pointers = defaultPointers(reference.schema);
     if (pointers.length === 0) return;
@@ -39,7 +41,8 @@ export const defaultNotApplied: Rule<"default-not-applied"> = {
       for (const [path, value] of unfilled(reference.shapes, reference.schema, received, "")) {
         if (found.has(path) || (tool.policy && policyAt(tool.policy, path).onMissing === "keep")) continue;
         found.add(path);
-        yield { trace, path, facts: { default: stringifyExact(value) } };
+        if (!isFilledByHandler(subject, path))
+          yield { trace, path, facts: { default: stringifyExact(value) } };
       }
     }
   },

@@ -28,10 +28,10 @@ export class CallEffects {
 
   /** Equal for two calls that did the same. */
   get fingerprint(): string {
-    this.#fingerprint ??= this.list
-      .map(({ target, body = "" }) => `${target}\n${body}`)
-      .join("\n")
-      .replace(VOLATILE, (match) => (decoded(this.sentText).includes(match) ? match : "~"));
+    this.#fingerprint ??= withoutVolatile(
+      this.list.map(({ target, body = "" }) => `${target}\n${body}`).join("\n"),
+      this.sentText,
+    );
     return this.#fingerprint;
   }
 
@@ -49,14 +49,7 @@ export class CallEffects {
 
   /** How often `value` is spelled out, as a whole word, in a URL, command line or other text. */
   timesAsText(value: Json): number {
-    const { text } = this.#read();
-    const word = asText(value);
-    if (word === "") return 0;
-    let times = 0;
-    for (let at = text.indexOf(word); at >= 0; at = text.indexOf(word, at + word.length)) {
-      if (!continues(text, at, -1) && !continues(text, at + word.length - 1, 1)) times++;
-    }
-    return times;
+    return occurrences(this.#read().text, asText(value)).length;
   }
 
   contains(value: Json): boolean {
@@ -106,6 +99,21 @@ export class CallEffects {
   }
 }
 
+/** The text with its ids and times masked, apart from those that the sample sent. */
+export function withoutVolatile(text: string, sentText: string): string {
+  return text.replace(VOLATILE, (match) => (decoded(sentText).includes(match) ? match : "~"));
+}
+
+/** Where `word` stands whole in the text. */
+export function occurrences(text: string, word: string): number[] {
+  const found: number[] = [];
+  if (word === "") return found;
+  for (let at = text.indexOf(word); at >= 0; at = text.indexOf(word, at + word.length)) {
+    if (!continues(text, at, -1) && !continues(text, at + word.length - 1, 1)) found.push(at);
+  }
+  return found;
+}
+
 export function isSameError({ detail: a = "" }: Trace, { detail: b = "" }: Trace): boolean {
   return a.replace(VOLATILE, "~") === b.replace(VOLATILE, "~");
 }
@@ -131,7 +139,7 @@ function continues(text: string, edge: number, direction: 1 | -1): boolean {
   return WORD.test(next) || (/\d/.test(own) && /[.-]/.test(next) && WORD.test(beyond));
 }
 
-function decoded(text: string): string {
+export function decoded(text: string): string {
   if (!text.includes("%")) return text;
   return text.replace(/(%[\da-f]{2})+/gi, (bytes) =>
     Buffer.from(bytes.replaceAll("%", ""), "hex").toString(),

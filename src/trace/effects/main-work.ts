@@ -27,7 +27,7 @@ export function callsThatDidTheWork(calls: Call[]): Call[] {
   if (base === undefined) {
     return calls.filter(({ trace, sent, effects }) => trace.reply === "success" && effects.contains(sent));
   }
-  if (areMisattributed(valid.slice(0, MAX_COMPARED), calls)) return [];
+  if (areMisattributed(valid)) return [];
   const preamble = preambleOf(base, valid.slice(0, MAX_COMPARED));
   const workOf = (call: Call): Call => {
     if (preamble.size === 0) return call;
@@ -76,7 +76,8 @@ function didSameWork({ trace, effects }: Call, model: Call): boolean {
 }
 
 /** A work queue can run one call's action in another's context. Its value then shows up in the wrong call. */
-function areMisattributed(valid: Call[], calls: Call[]): boolean {
+export function areMisattributed(calls: Call[]): boolean {
+  const valid = calls.slice(0, MAX_COMPARED);
   const varied = calls.filter(({ trace }) => trace.valid && trace.path).slice(0, MAX_COMPARED);
   return varied.some(({ trace, sent, effects }) => {
     const value = valueAt(sent, trace.path as string);

@@ -9,7 +9,7 @@ import { changesBy } from "../changes.js";
 import { CallEffects, isSameError } from "./call-effects.js";
 import { type Call, callsThatDidTheWork, isLogLine } from "./main-work.js";
 import { Siblings, withValueAt } from "./siblings.js";
-import { type Treatment, treatmentOfInvalid, treatmentOfUnknown, treatmentOfValid } from "./treatment.js";
+import { type Treatment, treatmentOfInvalid, treatmentOfUnknown } from "./treatment.js";
 import { type Validation, validationOf } from "./validation.js";
 
 interface ValidatedCall extends Call {
@@ -113,12 +113,12 @@ function wentOut(work: Call | undefined, path: string): boolean {
   return !stringifyExact(withValueAt(work.sent, path, undefined)).includes(value);
 }
 
-/** Adds to each trace what its actions show about the fields that no validator was seen to change. */
+/** Adds to each trace what its actions show about invalid fields and unknown keys. trace/uses follows the valid ones. */
 function addInferredChanges(calls: Call[], reference: Reference): void {
   const valid = calls.filter(({ trace }) => trace.valid);
   const [base] = valid;
   const siblings = new Siblings(valid);
-  const read = (call: Call, path: string, treatmentOf: typeof treatmentOfValid) => {
+  const read = (call: Call, path: string, treatmentOf: typeof treatmentOfInvalid) => {
     if (call.trace.changes.some((change) => isWithin(path, change.path) || isWithin(change.path, path)))
       return;
     const treatment = treatmentOf({ call, path, siblings: siblings.of(call, path), base, reference });
@@ -127,7 +127,6 @@ function addInferredChanges(calls: Call[], reference: Reference): void {
   const isUnknown = (call: Call, path: string) =>
     fieldAt(reference.shapes, path, call.sent).shapes.length === 0;
 
-  const variedPaths = new Set<string>();
   for (const call of calls) {
     const { path, valid: isValid } = call.trace;
     // With no arguments, a generated sample repeats what those that each leave one field out have shown.
@@ -136,13 +135,8 @@ function addInferredChanges(calls: Call[], reference: Reference): void {
     for (const each of new Set(paths)) {
       if (each === "") continue;
       if (isUnknown(call, each)) read(call, each, treatmentOfUnknown);
-      else read(call, each, isValid ? treatmentOfValid : treatmentOfInvalid);
+      else if (!isValid) read(call, each, treatmentOfInvalid);
     }
-    if (path && isValid && !isUnknown(call, path)) variedPaths.add(path);
-  }
-  // The base sample is the one that leaves each optional field out.
-  for (const path of variedPaths) {
-    if (base && valueAt(base.sent, path) === undefined) read(base, path, treatmentOfValid);
   }
 }
 

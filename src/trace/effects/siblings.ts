@@ -1,5 +1,5 @@
 import { groupBy } from "../../common/group.js";
-import { isWithin, lastKey, parentPointer, valueAt } from "../../json/pointer.js";
+import { lastKey, parentPointer, valueAt } from "../../json/pointer.js";
 import { stringifyExact } from "../../json/text.js";
 import { isObject, type Json, setOwn } from "../../json/value.js";
 import type { Call } from "./main-work.js";
@@ -7,25 +7,33 @@ import type { Call } from "./main-work.js";
 /** A given sample names no field, so it is compared at every path. This caps that cost. */
 const MAX_WITHOUT_PATH = 200;
 
-/** Finds the valid calls that differ from a call at one field and nowhere else. */
-export class Siblings {
-  readonly #withPath: Call[];
-  readonly #withoutPath: Call[];
-  readonly #byPath = new Map<string, Map<string, Call[]>>();
+/** Finds the calls that differ from each other at one field and nowhere else. */
+export class Siblings<C extends Call> {
+  readonly #byVariedPath: Map<string, C[]>;
+  readonly #groups = new Map<string, Map<string, C[]>>();
 
-  constructor(valid: Call[]) {
-    this.#withPath = valid.filter(({ trace }) => trace.path);
-    this.#withoutPath = valid.filter(({ trace }) => !trace.path).slice(0, MAX_WITHOUT_PATH);
+  constructor(calls: C[]) {
+    this.#byVariedPath = groupBy(calls, ({ trace }) => trace.path ?? "");
+    this.#byVariedPath.get("")?.splice(MAX_WITHOUT_PATH);
   }
 
-  of(call: Call, path: string): Call[] {
-    let groups = this.#byPath.get(path);
-    if (groups === undefined) {
-      const near = this.#withPath.filter(({ trace }) => isWithin(path, trace.path as string));
-      groups = groupBy([...this.#withoutPath, ...near], (each) => restOf(each.sent, path));
-      this.#byPath.set(path, groups);
-    }
-    return (groups.get(restOf(call.sent, path)) ?? []).filter((each) => each !== call);
+  of(call: Call, path: string): C[] {
+    return (this.#at(path).get(restOf(call.sent, path)) ?? []).filter((each) => each !== call);
+  }
+
+  groupsAt(path: string): C[][] {
+    return [...this.#at(path).values()];
+  }
+
+  #at(path: string): Map<string, C[]> {
+    const groups = this.#groups.get(path) ?? groupBy(this.#near(path), ({ sent }) => restOf(sent, path));
+    this.#groups.set(path, groups);
+    return groups;
+  }
+
+  /** The calls that vary the field, or something that holds it. */
+  #near(path: string): C[] {
+    return [...(path === "" ? [] : this.#near(parentPointer(path))), ...(this.#byVariedPath.get(path) ?? [])];
   }
 }
 

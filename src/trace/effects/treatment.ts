@@ -2,8 +2,7 @@
 import { spelledBoolean } from "../../json/changes.js";
 import { parentPointer, valueAt } from "../../json/pointer.js";
 import { tryParseExact } from "../../json/text.js";
-import { type Json, sameValue } from "../../json/value.js";
-import { defaultOf, fieldAt } from "../../schema/fields.js";
+import { isObject, type Json, sameValue } from "../../json/value.js";
 import type { Reference } from "../../schema/reference.js";
 import { asText, type CallEffects, leavesOf } from "./call-effects.js";
 import type { Call } from "./main-work.js";
@@ -84,36 +83,6 @@ export function treatmentOfUnknown({ call, path, siblings }: Comparison): Treatm
   return isSentOn ? { type: "carried" } : undefined;
 }
 
-/** For a field that keeps the schema, present or not. */
-export function treatmentOfValid({ call, path, siblings, reference }: Comparison): Treatment | undefined {
-  const value = valueAt(call.sent, path);
-  if (value !== undefined) {
-    const isStringified =
-      typeof value === "object" &&
-      siblings.some((sibling) => call.effects.garbleNotIn(sibling.effects) === "[object Object]");
-    return isStringified ? { type: "read-as", value: "[object Object]" } : undefined;
-  }
-  const isGarbled = siblings.some(
-    (sibling) =>
-      call.effects.garbleNotIn(sibling.effects) === "undefined" &&
-      sibling.effects.contains(valueAt(sibling.sent, path) ?? null) &&
-      sibling.effects.fingerprint.replaceAll(asText(valueAt(sibling.sent, path) ?? null), "undefined") ===
-        call.effects.fingerprint,
-  );
-  if (isGarbled) return { type: "read-as", value: "undefined" };
-
-  // A default that did not go out may be applied upstream. Only the same actions as another value disprove that.
-  const advertised = defaultOf(fieldAt(reference.shapes, path, call.sent).shapes);
-  const withDefault = siblings.find((sibling) => sameValue(valueAt(sibling.sent, path), advertised));
-  if (advertised === undefined || withDefault === undefined || didTheSame(call, withDefault))
-    return undefined;
-  const twin = siblings.find((sibling) => {
-    const other = valueAt(sibling.sent, path) ?? null;
-    return didTheSame(call, sibling) && (typeof other === "boolean" || call.effects.contains(other));
-  });
-  return twin && { type: "read-as", value: valueAt(twin.sent, path), sameAs: twin.trace.sample };
-}
-
 const didTheSame = (a: Call, b: Call) => a.effects.fingerprint === b.effects.fingerprint;
 
 /** The valid sibling that has the same actions, provided that the field affects the actions at all. */
@@ -121,6 +90,8 @@ function readAsSibling({ call, path, siblings }: Comparison): Treatment | undefi
   const twins = siblings.filter((sibling) => didTheSame(call, sibling));
   if (twins.length === 0 || twins.length === siblings.length) return undefined;
   const value = valueAt(call.sent, path);
+  // Where an object goes out as it came, it is the string that was parsed, and not the object that was read as text.
+  if (isObject(value) && call.effects.timesAsJson(value, false) > 0) return { type: "carried" };
   const rank = (twin: Call) => distance(value, valueAt(twin.sent, path));
   const best = twins.reduce((a, b) => (rank(b) < rank(a) ? b : a));
   const reading = valueAt(best.sent, path);

@@ -1,6 +1,7 @@
 import type { ChangeKind } from "../../json/changes.js";
 import type { Language } from "../types.js";
 import { count } from "./phrases.js";
+import { argumentWords } from "./uses.js";
 
 /** What reports say around the findings. */
 export const report = {
@@ -8,6 +9,7 @@ export const report = {
   severity: { error: "error", warning: "warning", note: "note" },
   verdict: { passed: "Passed", failed: "Failed", incomplete: "Incomplete" },
   recorded: "Recorded",
+  arguments: argumentWords,
   outcome: {
     handled: "handled",
     rejected: "rejected",

@@ -2,6 +2,7 @@ import type { Finding } from "../../run/types.js";
 import type { FindingOf } from "../facts.js";
 import { fixFor } from "../fixes.js";
 import type { RuleTexts } from "../types.js";
+import { codeFor } from "../use-fixes.js";
 import { count, field, toolsThat } from "./phrases.js";
 
 const PARSES_TEXT = "The mcp package parses JSON text for any parameter that is not annotated plain str.";
@@ -16,10 +17,10 @@ function who({ layer }: Finding, tools: number, singular: string, plural: string
 
 /** What happened to a value. A change that was only inferred is told by the evidence for it. */
 function became(finding: FindingOf<"valid-changed">): string {
-  const { before, after, shownBy } = finding.facts ?? {};
+  const { before, after, shownBy, place } = finding.facts ?? {};
   const was = `${field(finding)} was ${before ?? "left out"}, and`;
   if (shownBy === "action")
-    return `${was} ${after ? `went out as ${after}` : "the action went out without it"}`;
+    return `${was} ${after ? `went out as ${after}${place ? ` (${place})` : ""}` : "the action went out without it"}`;
   if (shownBy) return `${was} the server acted exactly as it does ${after ? `for ${after}` : "without it"}`;
   return `${was} ${after === undefined ? "was dropped" : `became ${after}`}`;
 }
@@ -148,11 +149,13 @@ export const rules = {
     fix: (finding, stack) =>
       finding.variant === "rounded"
         ? "Take ids as strings, or advertise a maximum below 2^53."
-        : fixFor(finding, stack, {
-            layer: inLayer(finding),
-            zod: "Move the .trim() or .transform() into the handler, or accept it in argproof.yaml with a reason.",
-            other: "Move the transform into the handler, or accept it in argproof.yaml with a reason.",
-          }),
+        : finding.variant === "offset"
+          ? "Keep the time's offset, or convert the time to UTC before you drop it."
+          : fixFor(finding, stack, {
+              layer: inLayer(finding),
+              zod: "Move the .trim() or .transform() into the handler, or accept it in argproof.yaml with a reason.",
+              other: "Move the transform into the handler, or accept it in argproof.yaml with a reason.",
+            }),
   },
   "valid-rejected": {
     summary: "The server has a constraint that the schema doesn't show.",
@@ -160,15 +163,20 @@ export const rules = {
     headline({ variant }, tools) {
       const rejects = toolsThat(tools, "rejects", "reject");
       if (variant === "no-arguments") return `${rejects} a call that leaves out its arguments`;
+      if (variant === "non-ascii") return `${toolsThat(tools, "fails", "fail")} on text that is not ASCII`;
       return variant === "unknown-key"
         ? `${rejects} unknown keys that the schema allows`
         : `${rejects} calls that the schema allows`;
     },
     message: (finding) =>
-      `The schema allows ${finding.path ? `this value of ${field(finding)}` : "this call"}, and the server rejected it.`,
+      finding.facts?.before
+        ? `${field(finding)} was ${finding.facts.before}, which the schema allows, and the handler failed before any action.`
+        : `The schema allows ${finding.path ? `this value of ${field(finding)}` : "this call"}, and the server rejected it.`,
     fix(finding, stack) {
       if (finding.variant === "no-arguments")
         return "Treat a missing arguments member as {}. Current SDKs do.";
+      if (finding.variant === "non-ascii")
+        return "Read and write text as UTF-8, and encode it for a header. If only ASCII will do, say so in a pattern.";
       if (finding.variant === "unknown-key") return 'Advertise "additionalProperties": false.';
       return fixFor(finding, stack, {
         pydantic: `Put the constraint in Field(…), so that it is advertised. ${PARSES_TEXT} StrictInt refuses 10.0, which JSON Schema calls an integer.`,
@@ -209,13 +217,16 @@ export const rules = {
     why: "A model leaves a field out because it wants the default that it read, and gets another.",
     headline: (finding, tools) =>
       who(finding, tools, "fills in", "fill in", "a default that differs from the advertised one"),
-    message: (finding) => `${became(finding)}. The advertised default is ${finding.facts?.default}.`,
+    message: (finding) =>
+      `${became(finding)}. The ${finding.variant === "prose" ? "description's" : "advertised"} default is ${finding.facts?.default}.`,
     fix: (finding, stack) =>
-      fixFor(finding, stack, {
-        layer: inLayer(finding),
-        zod: "State the default once, in .default(), and not again in .meta() or a transform.",
-        other: "Make the schema and the check from one declaration, so that the default is stated once.",
-      }),
+      finding.facts?.shownBy
+        ? "Make the handler's default and the advertised one the same. Best, declare it once in the schema, and have the handler use the validated arguments."
+        : fixFor(finding, stack, {
+            layer: inLayer(finding),
+            zod: "State the default once, in .default(), and not again in .meta() or a transform.",
+            other: "Make the schema and the check from one declaration, so that the default is stated once.",
+          }),
   },
   "default-not-applied": {
     summary: "A default is advertised, and the handler got nothing.",
@@ -237,13 +248,15 @@ export const rules = {
       who(finding, tools, "fills in", "fill in", "values that the schema doesn't show"),
     message: (finding) => `${became(finding)}.`,
     fix: (finding, stack) =>
-      fixFor(finding, stack, {
-        layer: inLayer(finding),
-        zod: "Use .default(value), which is advertised, in place of a transform or z.coerce.",
-        pydantic:
-          "A default_factory is not advertised. Give a plain default, or add it in json_schema_extra.",
-        other: 'Advertise the value as the field\'s "default".',
-      }),
+      finding.facts?.shownBy
+        ? `Move the default from the handler into the schema${codeFor("default", stack)}`
+        : fixFor(finding, stack, {
+            layer: inLayer(finding),
+            zod: "Use .default(value), which is advertised, in place of a transform or z.coerce.",
+            pydantic:
+              "A default_factory is not advertised. Give a plain default, or add it in json_schema_extra.",
+            other: 'Advertise the value as the field\'s "default".',
+          }),
   },
   "server-crashed": {
     summary: "A sample ended the server. The audit restarts it and goes on.",

@@ -7,8 +7,15 @@ import * as samples from "./samples.js";
 import * as sandbox from "./sandbox.js";
 import * as schema from "./schema.js";
 import * as server from "./server.js";
+import * as uses from "./uses.js";
 
-export const rules: RuleTexts = { ...server.rules, ...layers.rules, ...contract.rules, ...schema.rules };
+export const rules: RuleTexts = {
+  ...server.rules,
+  ...uses.rules,
+  ...layers.rules,
+  ...contract.rules,
+  ...schema.rules,
+};
 
 export const notices = {
   ...modes.notices,

@@ -1,10 +1,12 @@
 import type { report as english } from "../en/report.js";
+import { argumentWords } from "./uses.js";
 
 export const report: typeof english = {
   language: "ko",
   severity: { error: "오류", warning: "경고", note: "참고" },
   verdict: { passed: "통과", failed: "실패", incomplete: "확인 미완료" },
   recorded: "기록됨",
+  arguments: argumentWords,
   outcome: {
     handled: "처리됨",
     rejected: "거부됨",

@@ -3,6 +3,7 @@ import type * as english from "../en/server.js";
 import type { FindingOf } from "../facts.js";
 import { fixFor } from "../fixes.js";
 import type { Translation } from "../types.js";
+import { codeFor } from "../use-fixes.js";
 import { field, tools as toolCount } from "./phrases.js";
 
 const PARSES_TEXT = "mcp 패키지는 타입이 str만이 아닌 매개변수의 JSON 텍스트를 파싱합니다.";
@@ -16,11 +17,11 @@ const given = (finding: Finding, sent?: string) =>
   `${field(finding)}${sent === undefined ? "를 생략했는데" : `에 ${sent} 값을 보냈는데`}`;
 
 function became(finding: FindingOf<"valid-changed">): string {
-  const { before, after, shownBy } = finding.facts ?? {};
+  const { before, after, shownBy, place } = finding.facts ?? {};
   if (shownBy === undefined)
     return `${field(finding)}의 값이 바뀌었습니다: ${before ?? "생략"} → ${after ?? "제거됨"}.`;
   return shownBy === "action"
-    ? `${given(finding, before)} ${after ? `${after} 값으로` : "이 필드 없이"} 외부 요청이 나갔습니다.`
+    ? `${given(finding, before)} ${after ? `${after} 값으로` : "이 필드 없이"} 외부 요청이 나갔습니다${place ? `(${place})` : ""}.`
     : `${given(finding, before)} 서버가 ${after ? `${after} 값을 받았을` : "이 필드가 없을"} 때와 똑같이 동작했습니다.`;
 }
 
@@ -151,11 +152,13 @@ export const rules: Translation<typeof english.rules> = {
     fix: (finding, stack) =>
       finding.variant === "rounded"
         ? "id는 문자열로 받거나, 2^53보다 작은 maximum을 공개하세요."
-        : fixFor(finding, stack, {
-            layer: inLayer(finding),
-            zod: ".trim()이나 .transform()을 핸들러로 옮기거나, argproof.yaml의 accept에 사유와 함께 적으세요.",
-            other: "변환을 핸들러로 옮기거나, argproof.yaml의 accept에 사유와 함께 적으세요.",
-          }),
+        : finding.variant === "offset"
+          ? "시각의 오프셋을 유지하거나, 오프셋을 버리기 전에 UTC로 변환하세요."
+          : fixFor(finding, stack, {
+              layer: inLayer(finding),
+              zod: ".trim()이나 .transform()을 핸들러로 옮기거나, argproof.yaml의 accept에 사유와 함께 적으세요.",
+              other: "변환을 핸들러로 옮기거나, argproof.yaml의 accept에 사유와 함께 적으세요.",
+            }),
   },
   "valid-rejected": {
     summary: "스키마에 드러나지 않는 제약이 서버에 있습니다.",
@@ -163,6 +166,7 @@ export const rules: Translation<typeof english.rules> = {
     headline(finding, tools) {
       if (finding.variant === "no-arguments")
         return who(finding, tools, "arguments가 없는 호출을 거부합니다");
+      if (finding.variant === "non-ascii") return who(finding, tools, "ASCII가 아닌 텍스트에서 실패합니다");
       return who(
         finding,
         tools,
@@ -170,10 +174,14 @@ export const rules: Translation<typeof english.rules> = {
       );
     },
     message: (finding) =>
-      `스키마는 이 ${finding.path ? field(finding) : "인자"}를 허용하지만 서버가 거부했습니다.`,
+      finding.facts?.before
+        ? `${field(finding)}에 스키마가 허용하는 ${finding.facts.before} 값을 보냈는데 핸들러가 외부 동작 전에 실패했습니다.`
+        : `스키마는 이 ${finding.path ? field(finding) : "인자"}를 허용하지만 서버가 거부했습니다.`,
     fix(finding, stack) {
       if (finding.variant === "no-arguments")
         return "arguments가 없으면 {}로 취급하세요. 최신 SDK는 그렇게 합니다.";
+      if (finding.variant === "non-ascii")
+        return "텍스트는 UTF-8로 읽고 쓰고, 헤더에 넣을 때는 인코딩하세요. ASCII만 받는다면 pattern에 적으세요.";
       if (finding.variant === "unknown-key") return '"additionalProperties": false를 공개하세요.';
       return fixFor(finding, stack, {
         pydantic: `제약을 Field(…)에 넣어 공개하세요. ${PARSES_TEXT} StrictInt는 JSON Schema가 정수로 보는 10.0을 거부합니다.`,
@@ -213,13 +221,16 @@ export const rules: Translation<typeof english.rules> = {
     summary: "채워진 값이 공개한 기본값과 다릅니다.",
     why: "모델은 자기가 읽은 기본값을 원해서 필드를 생략하는데, 다른 값이 적용됩니다.",
     headline: (finding, tools) => who(finding, tools, "공개한 것과 다른 기본값을 채웁니다"),
-    message: (finding) => `${became(finding)} 공개한 기본값은 ${finding.facts?.default}입니다.`,
+    message: (finding) =>
+      `${became(finding)} ${finding.variant === "prose" ? "설명에 적힌" : "공개한"} 기본값은 ${finding.facts?.default}입니다.`,
     fix: (finding, stack) =>
-      fixFor(finding, stack, {
-        layer: inLayer(finding),
-        zod: "기본값은 .default()에 한 번만 적고, .meta()나 변환에 다시 적지 마세요.",
-        other: "스키마와 검사를 하나의 선언에서 만들어 기본값을 한 번만 적으세요.",
-      }),
+      finding.facts?.shownBy
+        ? "핸들러의 기본값과 공개한 기본값을 일치시키세요. 스키마에 한 번만 적고 핸들러는 검증된 인자를 쓰는 것이 가장 좋습니다."
+        : fixFor(finding, stack, {
+            layer: inLayer(finding),
+            zod: "기본값은 .default()에 한 번만 적고, .meta()나 변환에 다시 적지 마세요.",
+            other: "스키마와 검사를 하나의 선언에서 만들어 기본값을 한 번만 적으세요.",
+          }),
   },
   "default-not-applied": {
     summary: "기본값을 공개했지만 핸들러는 아무 값도 받지 못했습니다.",
@@ -240,12 +251,15 @@ export const rules: Translation<typeof english.rules> = {
     headline: (finding, tools) => who(finding, tools, "스키마에 없는 값을 채웁니다"),
     message: became,
     fix: (finding, stack) =>
-      fixFor(finding, stack, {
-        layer: inLayer(finding),
-        zod: "변환이나 z.coerce 대신, 스키마에 공개되는 .default(value)를 쓰세요.",
-        pydantic: "default_factory는 공개되지 않습니다. 일반 기본값을 주거나 json_schema_extra에 추가하세요.",
-        other: '그 값을 필드의 "default"로 공개하세요.',
-      }),
+      finding.facts?.shownBy
+        ? `기본값을 핸들러에서 스키마로 옮기세요${codeFor("default", stack)}`
+        : fixFor(finding, stack, {
+            layer: inLayer(finding),
+            zod: "변환이나 z.coerce 대신, 스키마에 공개되는 .default(value)를 쓰세요.",
+            pydantic:
+              "default_factory는 공개되지 않습니다. 일반 기본값을 주거나 json_schema_extra에 추가하세요.",
+            other: '그 값을 필드의 "default"로 공개하세요.',
+          }),
   },
   "server-crashed": {
     summary: "샘플 때문에 서버가 종료됐습니다. 서버를 다시 시작하고 점검을 이어 갑니다.",

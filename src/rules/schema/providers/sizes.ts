@@ -1,6 +1,6 @@
+import { oncePer } from "../../../common/once.js";
 import { isObject } from "../../../json/value.js";
 import type { AuditedTool } from "../../rule.js";
-import { oncePer } from "../once.js";
 import { isRequired, type Subschema, subschemasOf } from "../subschemas.js";
 import type { Counted, Measured } from "./restriction.js";
 

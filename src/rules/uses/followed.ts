@@ -1,0 +1,93 @@
+// Joins each followed field with its schema and its valid calls, once for all the rules of this folder.
+import { groupBy } from "../../common/group.js";
+import { oncePer } from "../../common/once.js";
+import { lastKey, parentPointer, valueAt } from "../../json/pointer.js";
+import { parseExact, stringifyExact } from "../../json/text.js";
+import type { Json } from "../../json/value.js";
+import { DIRECT, type Effect, type Trace } from "../../run/types.js";
+import type { FieldUse, Use } from "../../run/uses.js";
+import { sentValue } from "../../run/values.js";
+import { fieldAt } from "../../schema/fields.js";
+import type { Reference } from "../../schema/reference.js";
+import type { Shape } from "../../schema/shapes.js";
+import type { Subject } from "../rule.js";
+
+export interface FollowedField extends FieldUse {
+  /** In lower case, with hyphens between its words. An item has its list's name and description. */
+  name: string;
+  description: string;
+  shapes: Shape[];
+  /** The valid, generated calls that differ in this field alone. */
+  calls: FieldCall[];
+}
+
+export interface FieldCall {
+  trace: Trace;
+  use: Use;
+  /** The field's value as it was sent, and as it was at its place. */
+  sent: Json | undefined;
+  out: Json | undefined;
+  effect: Effect | undefined;
+}
+
+export const followedFields = oncePer((subject: Subject) =>
+  subject.reference ? join(subject, subject.reference) : [],
+);
+
+function join({ tool, traces }: Subject, { shapes: root }: Reference): FollowedField[] {
+  const calls = traces.flatMap((trace) => {
+    const { uses, valid, formatValid, via, origin } = trace;
+    if (uses === undefined || !valid || formatValid === false || via !== DIRECT || origin !== "generated")
+      return [];
+    const whole = sentValue(trace.sent);
+    return uses.map((use): FieldCall => {
+      const out = use.value === undefined ? undefined : parseExact(use.value);
+      return { trace, use, sent: valueAt(whole, use.path), out, effect: trace.effects?.[use.action ?? -1] };
+    });
+  });
+  const byPath = groupBy(calls, ({ use }) => use.path);
+  return (tool.fields ?? []).map((field) => {
+    const own: FieldCall[] = byPath.get(field.path) ?? [];
+    const { shapes, parents } = fieldAt(root, field.path, own[0] && sentValue(own[0].trace.sent));
+    const isItem = parents.some(({ type }) => type === "array");
+    const name = kebab(lastKey(isItem ? parentPointer(field.path) : field.path));
+    const description = [...shapes, ...(isItem ? parents : [])].find(
+      (shape) => shape.description,
+    )?.description;
+    return { ...field, name, description: description ?? "", shapes, calls: own };
+  });
+}
+
+export function kebab(name: string): string {
+  return name
+    .replace(/([a-z\d])([A-Z])/g, "$1-$2")
+    .replace(/[_\s.]+/g, "-")
+    .toLowerCase();
+}
+
+/** The call that sent this value, or with none, the first that left the field out. */
+export function callWith({ calls }: FollowedField, value?: Json): FieldCall | undefined {
+  return calls.find(({ sent }) => sent === value);
+}
+
+/** Whether two calls had the same actions and the same reply. */
+export function actAlike(a: FieldCall, b: FieldCall): boolean {
+  return (a.use.sameAs ?? a.trace.sample) === (b.use.sameAs ?? b.trace.sample);
+}
+
+/** Whether the text names this number, as "at most 1,000" names 1000. */
+export function mentions(text: string, number: number): boolean {
+  const numbers = text.matchAll(/(?<![\w.])(\d+(?:,\d{3})*(?:\.\d+)?)(k\b)?/gi);
+  return [...numbers].some(
+    ([, digits = "", k]) => Number(digits.replaceAll(",", "")) * (k ? 1000 : 1) === Math.abs(number),
+  );
+}
+
+/** What a finding says of one call: what was sent, and what went out where. */
+export function sentAndOut({ sent, use }: FieldCall) {
+  return {
+    before: sent === undefined ? undefined : stringifyExact(sent),
+    after: use.value,
+    place: use.place,
+  };
+}
