@@ -8,7 +8,7 @@ import {
   type RecordedTrace,
   updatedBaseline,
 } from "../contract/baseline.js";
-import { baselinePath, writeBaseline } from "../contract/baseline-file.js";
+import { baselinePath, updateBaselineFile } from "../contract/baseline-file.js";
 import type { Contract } from "../contract/read.js";
 import { getOwn, sameValue } from "../json/value.js";
 import { layerMoves } from "../layers/moves.js";
@@ -64,7 +64,7 @@ function checkBaseline(judged: Run, contract: Contract, { updateBaseline, partia
   if (old && !updateBaseline) return compare(old, run, contract.folder, partial);
   if (run.traces.every((trace) => trace.outcome === "skipped")) return onlyNotice("baseline-not-written");
   const fresh = baselineOf(run, contract.folder);
-  writeBaseline(file, old ? updatedBaseline(old, fresh, run, partial) : fresh);
+  updateBaselineFile(file, (latest) => (latest ? updatedBaseline(latest, fresh, run, partial) : fresh));
   return onlyNotice("baseline-written");
 }
 

@@ -15,6 +15,7 @@ import { addLogin } from "./commands/login.js";
 import { addRecord } from "./commands/record.js";
 import { addReplay } from "./commands/replay.js";
 import { addReport } from "./commands/report.js";
+import { refuseRepeats } from "./repeats.js";
 import { tell } from "./stderr.js";
 
 const program = new Command("argproof")
@@ -36,6 +37,7 @@ const commands = [
   addDemo,
 ];
 for (const add of commands) add(program);
+refuseRepeats(program);
 
 try {
   await program.parseAsync();

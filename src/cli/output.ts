@@ -1,5 +1,8 @@
 import { statSync } from "node:fs";
+import { basename } from "node:path";
 import { InputError, messageOf } from "../common/errors.js";
+import { RESERVED_NAMES } from "../files/names.js";
+import { readSoFar } from "../files/read.js";
 import { writeWhole } from "../files/write.js";
 import { type Format, type Renderer, type ReportOptions, render } from "../report/render.js";
 import type { Run } from "../run/types.js";
@@ -29,19 +32,27 @@ function formatOf(path: string): Format {
 }
 
 /** The flags that name a file that the command reads. */
-type InputFlags = Partial<Record<"tools" | "samples" | "config" | "evidence" | "file", unknown>>;
+type InputFlags = Partial<Record<"tools" | "samples" | "config" | "contract" | "evidence" | "file", unknown>>;
 
 /** Refuses, before any work, an `--out` that could not be written or that would replace an input. */
-export function checkOutputs(flags: ReportFlags & InputFlags): void {
-  const inputs = [flags.tools, flags.samples, flags.config, flags.evidence, flags.file].map(statOf);
+export function checkOutputs(flags: ReportFlags & InputFlags, server: string[] = []): void {
+  const { tools, samples, config, contract, evidence, file } = flags;
+  const serverFiles = server.map((word) => word.replace(/^--[\w-]+=/, ""));
   for (const path of flags.out ?? []) {
     formatOf(path);
-    const old = statOf(path);
-    if (old?.isDirectory()) throw new InputError(`--out ${path}: it is a folder.`);
-    if (old && inputs.some((input) => input?.ino === old.ino && input.dev === old.dev)) {
-      throw new InputError(`--out ${path}: this command reads that file. Give the report another name.`);
-    }
+    if (statOf(path)?.isDirectory()) throw new InputError(`--out ${path}: it is a folder.`);
+    checkNotRead(path, [tools, samples, config, contract, evidence, file, serverFiles].flat());
   }
+}
+
+function checkNotRead(path: string, inputs: unknown[]): void {
+  const old = statOf(path);
+  const isInput =
+    old?.isFile() && inputs.map(statOf).some((input) => input?.ino === old.ino && input.dev === old.dev);
+  if (isInput)
+    throw new InputError(`--out ${path}: this command reads that file. Give the report another name.`);
+  if (RESERVED_NAMES.includes(basename(path).toLowerCase()))
+    throw new InputError(`--out ${path}: argproof reads files of that name. Give the report another name.`);
 }
 
 function statOf(path: unknown) {
@@ -85,6 +96,8 @@ export async function emit(run: Run, flags: ReportFlags, view?: Renderer): Promi
   const failures: string[] = [];
   for (const path of flags.out ?? []) {
     try {
+      // Some inputs, such as a baseline behind a link, are known only once they have been read.
+      checkNotRead(path, readSoFar());
       writeWhole(path, chunks(draw(formatOf(path), { ...options, colour: false, width: undefined })));
     } catch (error) {
       failures.push(messageOf(error));

@@ -8,7 +8,7 @@ export async function runAndReport(
   server: string[],
   flags: SourceFlags & ReportFlags,
 ): Promise<void> {
-  if (flags.out) (await import("./output.js")).checkOutputs(flags);
+  if (flags.out) (await import("./output.js")).checkOutputs(flags, server);
   const { runAudit } = await import("../audit/audit.js");
   const run = await runAudit(kind, auditOptions(server, flags));
   const [{ emit }, { renderPlan, renderReplay }] = await Promise.all([

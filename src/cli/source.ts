@@ -14,7 +14,7 @@ export function auditOptions(command: string[], { header, env, ...flags }: Sourc
   return {
     ...flags,
     command: command.length > 0 ? command : undefined,
-    headers: header && Object.fromEntries(header.map(parseHeader)),
+    headers: header && parseHeaders(header),
     allowEnv: env,
     onMessage: tell,
     onProgress: progressLine(),
@@ -35,6 +35,17 @@ function checkLateFlags(command: string[], { live, liveGenerated }: SourceFlags)
     );
   }
   for (const flag of new Set(late)) tell(`argproof: --${flag} comes after --, so it goes to the server.`);
+}
+
+function parseHeaders(lines: string[]): Record<string, string> {
+  const headers = [...new Set(lines)].map(parseHeader);
+  const names = headers.map(([name]) => name.toLowerCase());
+  const twice = headers.find(([name], index) => names.indexOf(name.toLowerCase()) < index);
+  if (twice)
+    throw new InputError(
+      `--header gives ${twice[0]} twice. Put its values on one line, with a comma between.`,
+    );
+  return Object.fromEntries(headers);
 }
 
 function parseHeader(header: string): [string, string] {

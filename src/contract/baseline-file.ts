@@ -4,6 +4,8 @@ import { InputError } from "../common/errors.js";
 import { groupBy } from "../common/group.js";
 import { having, listOf, mapOf, newerFormat, TEXT } from "../files/formats.js";
 import { parseJsonTree } from "../files/json.js";
+import { withLock } from "../files/lock.js";
+import { BASELINE_FILE } from "../files/names.js";
 import { readText } from "../files/read.js";
 import { writeWhole } from "../files/write.js";
 import { appendPointer } from "../json/pointer.js";
@@ -11,6 +13,7 @@ import { exactValue, stringifyExact } from "../json/text.js";
 import { isObject, isTooDeep, type Json, type JsonObject, MAX_DEPTH } from "../json/value.js";
 import { compileValidator, type Validator } from "../schema/validator.js";
 import { BASELINE_VERSION, type Baseline, type RecordedTrace, traceKey } from "./baseline.js";
+import { withForwardSlashes } from "./portable.js";
 
 const SHAPE = having({
   formatVersion: { const: BASELINE_VERSION },
@@ -32,7 +35,7 @@ const TRACE = having(
 const TOOL = having({ inputSchema: true, traces: listOf(TRACE) });
 
 export function baselinePath(contractFile: string): string {
-  return join(dirname(contractFile), "argproof.baseline.json");
+  return join(dirname(contractFile), BASELINE_FILE);
 }
 
 /** Undefined where none has been recorded. */
@@ -53,7 +56,8 @@ export function readBaseline(path: string): Baseline | undefined {
     );
   };
   check(compileValidator(SHAPE), value, "");
-  const baseline = value as unknown as Baseline;
+  // argproof 0.1 kept the backslashes of a Windows path.
+  const baseline = withForwardSlashes(value) as unknown as Baseline;
   // A validator that is used many times compiles itself.
   const toolValidator = compileValidator(TOOL);
   for (const [name, tool] of Object.entries(baseline.tools)) {
@@ -65,6 +69,11 @@ export function readBaseline(path: string): Baseline | undefined {
 
 export function writeBaseline(path: string, baseline: Baseline): void {
   writeWhole(path, baselineText(baseline));
+}
+
+/** Reads the file anew, since another run may have updated other tools in it since this one began. */
+export function updateBaselineFile(path: string, update: (old: Baseline | undefined) => Baseline): void {
+  withLock(path, () => writeBaseline(path, update(readBaseline(path))));
 }
 
 /** Sorted, with one trace to a line, so that a review shows just what moved. */

@@ -2,11 +2,12 @@
 import { homedir } from "node:os";
 import { groupBy } from "../common/group.js";
 import { tryParseExact } from "../json/text.js";
-import { getOwn, isObject, type Json, mapValues } from "../json/value.js";
+import { getOwn, type Json, mapValues } from "../json/value.js";
 import type { Policy } from "../policy/types.js";
 import { DIRECT, type Layer, type Run, type Tool, type Trace } from "../run/types.js";
 import { type Behaviour, behavioursIn, steadySchema, steadyValue } from "../trace/behaviour.js";
 import { policyFor } from "./policy.js";
+import { portableValues } from "./portable.js";
 
 export const BASELINE_VERSION = 1;
 
@@ -41,7 +42,7 @@ export const traceKey = ({ sample, via = DIRECT }: { sample: string; via?: strin
 export function baselineOf(run: Run, folder: string): Baseline {
   const kept = run.traces.filter(({ origin, outcome }) => origin !== "given" && outcome !== "skipped");
   const tracesByTool = groupBy(kept, (trace) => trace.tool);
-  const portable = withoutFolders({ "(folder)": folder, "(home)": homedir() });
+  const portable = portableValues(folder, homedir());
   const behaviourOf = behavioursIn(run);
   const recordTrace = (trace: Trace, tool: Tool): RecordedTrace => {
     const { outcome, received, correctedBy } = behaviourOf(trace);
@@ -75,25 +76,6 @@ function recordLayer({ id, kind, versions, protocol, options }: Layer, { source 
   const steady = (version: string, name: string) => version.split(".", getOwn(RUNTIME_PARTS, name)).join(".");
   return { id, versions: mapValues(known, steady), protocol, options };
 }
-
-/** A default or description may contain the folder that the server runs in. */
-function withoutFolders(folders: Record<string, string>): (value: Json) => Json {
-  const replace = (text: string) =>
-    Object.entries(folders).reduce(
-      (result, [name, folder]) =>
-        folder.length > 1 && result.includes(folder) ? result.replace(wholePath(folder), name) : result,
-      text,
-    );
-  const portable = (value: Json): Json => {
-    if (Array.isArray(value)) return value.map(portable);
-    if (isObject(value)) return mapValues(value, portable);
-    return typeof value === "string" ? replace(value) : value;
-  };
-  return portable;
-}
-
-const wholePath = (folder: string) =>
-  new RegExp(`(?<![\\w.-])${folder.replace(/[^\w/]/g, "\\$&")}(?![\\w-])`, "g");
 
 /** `fresh`, with whatever it had no chance to see kept from `old`. */
 export function updatedBaseline(old: Baseline, fresh: Baseline, run: Run, partial: boolean): Baseline {

@@ -10,7 +10,13 @@ const CAUSES: Record<string, string> = {
   ERR_ENCODING_INVALID_ENCODED_DATA: "it is not UTF-8 text. Save it as UTF-8",
 };
 
+const filesRead = new Set<string>();
+
+/** Every file that this process has read, so that no output replaces one. */
+export const readSoFar = () => [...filesRead];
+
 export function readText(path: string, maxMegabytes = 256): string {
+  filesRead.add(path);
   try {
     if (statSync(path).size > maxMegabytes * MEGABYTE)
       throw new Error(`it is larger than ${maxMegabytes} MB`);

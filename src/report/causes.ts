@@ -1,6 +1,8 @@
 import { groupBy } from "../common/group.js";
+import { printable } from "../common/printable.js";
 import { nearestName } from "../json/nearest.js";
 import { lastKey, parentPointer } from "../json/pointer.js";
+import { mapValues } from "../json/value.js";
 import {
   type Change,
   DIRECT,
@@ -46,12 +48,24 @@ export function wordFindings(run: Run, language: Language): WordedFinding[] {
     const trace = bySample.get(finding.samples[0] ?? "")?.find(({ via }) => via === (finding.via ?? DIRECT));
     return {
       finding,
-      message: text?.message(finding) ?? finding.message ?? finding.rule,
-      fix: text?.fix(finding, stacks.get(finding.tool ?? "") ?? {}) ?? finding.fix,
+      message: text?.message(onOneLine(finding)) ?? finding.message ?? finding.rule,
+      fix: text?.fix(onOneLine(finding), stacks.get(finding.tool ?? "") ?? {}) ?? finding.fix,
       trace,
       weight: weightOf(trace),
     };
   });
+}
+
+/** A line break in a name or value must not start a line of the report. Only a server's own message keeps its lines. */
+function onOneLine(finding: Finding): Finding {
+  const { tool, path, schemaPath, facts } = finding;
+  return {
+    ...finding,
+    tool: tool && printable(tool),
+    path: path && printable(path),
+    schemaPath: schemaPath && printable(schemaPath),
+    facts: facts && mapValues(facts, (fact, name) => (name === "detail" ? fact : printable(fact))),
+  };
 }
 
 /** Worst first, and among equals the one with the clearest example. Accepted causes come last. */
@@ -64,7 +78,7 @@ export function causesOf(run: Run, language: Language): Cause[] {
     const [{ finding, message }] = findings;
     const { rule, severity, layer, accepted } = finding;
     const tools = unique(findings.map((worded) => worded.finding.tool));
-    const headline = ruleText(rule, language)?.headline(finding, tools.length) ?? message;
+    const headline = ruleText(rule, language)?.headline(onOneLine(finding), tools.length) ?? message;
     return { rule, severity, layer, accepted, headline, findings, tools };
   });
   const rank = (cause: Cause) =>
