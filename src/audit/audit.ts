@@ -2,18 +2,24 @@ import { InputError } from "../common/errors.js";
 import type { AuditOptions, RunKind } from "../inputs/options.js";
 import { type Resolved, resolveSource } from "../inputs/source.js";
 import type { Layers } from "../layers/layers.js";
-import { Masker } from "../privacy/masker.js";
+import { maskMessage } from "../privacy/masker.js";
+import { secretsOf } from "../privacy/secrets.js";
 import type { Run } from "../run/types.js";
 import { DEFAULT_TIMEOUT_SECONDS, Server } from "../server/server.js";
 
 /** This file loads little: the server and hosts are started first, and the rest is loaded while they boot. */
-export async function runAudit(kind: RunKind, options: AuditOptions): Promise<Run> {
-  if (options.dryRun && (options.live?.length || options.liveGenerated?.length))
+export async function runAudit(kind: RunKind, given: AuditOptions): Promise<Run> {
+  if (given.dryRun && (given.live?.length || given.liveGenerated?.length))
     throw new InputError("--dry-run runs no handler, and --live runs real ones. Give one of the two.");
-  const resolved = await resolveSource(kind, options);
+  const resolved = await resolveSource(kind, given);
   const { spec, contract, secrets, disclosures } = resolved;
-  const masked = (text: string) => new Masker(secrets).text(text);
-  for (const line of disclosures ?? []) options.onMessage?.(masked(line));
+  const masked = (text: string) => maskMessage(text, secrets);
+  const options = {
+    ...given,
+    onMessage: (line: string) => given.onMessage?.(masked(line)),
+    onEnvironment: (env: Record<string, string>) => secrets.push(...secretsOf({ env })),
+  };
+  for (const line of disclosures ?? []) options.onMessage(line);
 
   const starting = spec && Server.start(spec, contract?.principals ?? {}, options, kind !== "lint");
   // A failure to start is reported later, so that a fault in the user's own files comes first.
@@ -24,7 +30,8 @@ export async function runAudit(kind: RunKind, options: AuditOptions): Promise<Ru
     const { examine } = await import("./examine.js");
     return await examine({ kind, resolved, starting, through: layers, options });
   } catch (error) {
-    if (error instanceof InputError) error.message = masked(error.message);
+    if (error instanceof Error)
+      Object.assign(error, { stack: masked(error.stack ?? ""), message: masked(error.message) });
     throw error;
   } finally {
     await layers?.close();

@@ -1,6 +1,6 @@
 // The server as a contract names it: with a variable wherever a secret stood.
 import { existsSync } from "node:fs";
-import { isAbsolute, relative, resolve } from "node:path";
+import { isAbsolute, relative, resolve, sep } from "node:path";
 import { shellLine } from "../common/shell.js";
 import type { ServerSpec } from "../mcp/server-spec.js";
 import { isSecretName } from "../privacy/credentials.js";
@@ -57,5 +57,9 @@ export function serverLines(spec: ServerSpec, secrets: string[], folder: string)
 /** A contract's server runs in the contract's folder, so a path typed elsewhere is written from there. */
 function fromFolder(word: string, cwd: string, folder: string): string {
   const isPath = cwd !== folder && /[./]/.test(word) && !isAbsolute(word) && existsSync(resolve(cwd, word));
-  return isPath ? relative(folder, resolve(cwd, word)).replace(/^(?!\.\.?\/)/, "./") : word;
+  return isPath
+    ? relative(folder, resolve(cwd, word))
+        .replaceAll(sep, "/")
+        .replace(/^(?!\.\.?\/)/, "./")
+    : word;
 }

@@ -1,14 +1,20 @@
+import { groupBy } from "../common/group.js";
 import { getOwn, mapValues } from "../json/value.js";
 import type { ContractCase, Finding, Notice, Run, Tool, Trace } from "../run/types.js";
-import { replaceCredentials } from "./credentials.js";
+import { secretsInRun } from "./discover.js";
+import { maskCall } from "./mask-calls.js";
 import { maskedPaths } from "./masked-paths.js";
 import { Masker } from "./masker.js";
-import { MASK, MASKED_JSON } from "./secrets.js";
-import { type IsSensitive, maskAdvertisedValues, maskFields, sensitiveFields } from "./sensitive.js";
+import { sampleValueTest } from "./sample-values.js";
+import { MASKED_JSON } from "./secrets.js";
+import {
+  type IsSensitive,
+  maskAdvertisedValues,
+  maskFields,
+  sensitiveFields,
+  withPasswords,
+} from "./sensitive.js";
 
-const MAX_EFFECTS = 20;
-const MAX_EFFECT_TEXT = 2000;
-const MAX_DETAIL = 1000;
 /** The facts that are a field's value. */
 const VALUE_FACTS = new Set(["before", "after", "value", "default", "expected", "received"]);
 
@@ -21,7 +27,12 @@ export function maskRun(run: Run, secrets: string[], agreed?: Record<string, { s
     ]),
   );
   const values = new SensitiveValues();
-  const traces = run.traces.map((trace) => values.takeFrom(trace, sensitive.get(trace.tool)));
+  const traces = run.traces.map((trace) =>
+    values.takeFrom(
+      trace,
+      trace.origin === "given" ? withPasswords(sensitive.get(trace.tool)) : sensitive.get(trace.tool),
+    ),
+  );
   // What a server printed before it died may come from any earlier call.
   const earlier = values.all();
   const maskNotice = (each: Notice) => (each.facts?.detail === undefined ? each : earlier.deep(each));
@@ -32,7 +43,7 @@ export function maskRun(run: Run, secrets: string[], agreed?: Record<string, { s
   });
   const maskCase = (each: ContractCase, isSensitive = sensitive.get(each.tool)) =>
     isSensitive && each.receive ? { ...each, receive: maskFields(each.receive, "", isSensitive) } : each;
-  const masked = new Masker(secrets).deep<Run>({
+  const masked = new Masker([...secrets, ...secretsInRun(run)]).deep<Run>({
     ...run,
     tools: run.tools.map((tool) => maskTool(tool)),
     traces: traces.map((each) =>
@@ -42,10 +53,7 @@ export function maskRun(run: Run, secrets: string[], agreed?: Record<string, { s
     notices: run.notices?.map(maskNotice),
     contract: run.contract && { ...run.contract, cases: run.contract.cases.map((each) => maskCase(each)) },
   });
-  return {
-    ...masked,
-    traces: masked.traces.map((each, index) => finished(each, run.traces[index] as Trace)),
-  };
+  return { ...masked, traces: finished(masked.traces, run.traces) };
 }
 
 /** What the sensitive fields of each sample contained, since an error or a finding may quote it. */
@@ -93,37 +101,24 @@ class SensitiveValues {
 
 function maskFacts(finding: Finding, isSensitive: IsSensitive | undefined, values: SensitiveValues): Finding {
   const { facts, path, samples } = finding;
-  if (facts === undefined || isSensitive === undefined) return finding;
+  if (facts === undefined) return finding;
   // A baseline's values are masked already, and say which change the mask covers.
   const isValue = (name: string) => VALUE_FACTS.has(name) && finding.rule !== "baseline-changed";
   const mask = (fact: string, name: string) =>
-    isValue(name) && path && isSensitive(path) ? MASKED_JSON : (values.of(samples[0])?.text(fact) ?? fact);
+    isValue(name) && path && isSensitive?.(path) ? MASKED_JSON : (values.of(samples[0])?.text(fact) ?? fact);
   return { ...finding, facts: mapValues(facts, mask) };
 }
 
-/** Text is cut last, so that no secret is cut in half before it is found. */
-function finished(trace: Trace, original: Trace): Trace {
-  const { detail, effects } = trace;
-  const shown = (text: string, length: number) => {
-    const masked = maskCredentials(text, trace.sent ?? "");
-    return masked.length > length ? `${masked.slice(0, length)}…` : masked;
-  };
-  const changed = (["made", "received"] as const).filter((key) => trace[key] !== original[key]);
-  return {
-    ...trace,
-    detail: detail && shown(detail, MAX_DETAIL),
-    effects: effects?.slice(0, MAX_EFFECTS).map(({ kind, target, body }) => ({
-      kind,
-      target: shown(target, MAX_EFFECT_TEXT),
-      body: body && shown(body, MAX_EFFECT_TEXT),
-    })),
-    masked: maskedPaths(changed.map((key) => trace[key])),
-  };
-}
-
-/** Masks what looks like a credential, except for the sample's own values, which are made up. */
-export function maskCredentials(text: string, sent: string): string {
-  const isOwn = (value: string) =>
-    [`"${value}"`, `:${value},`, `:${value}}`].some((form) => sent.includes(form));
-  return replaceCredentials(text, (value) => (isOwn(value) ? value : MASK));
+function finished(traces: Trace[], originals: Trace[]): Trace[] {
+  const isSamples = new Map(
+    [...groupBy(traces, (trace) => trace.tool)].map(([tool, own]) => [
+      tool,
+      sampleValueTest(own.map(({ sent }) => sent)),
+    ]),
+  );
+  return traces.map((trace, index) => {
+    const changed = (["made", "received"] as const).filter((key) => trace[key] !== originals[index]?.[key]);
+    const masked = maskedPaths(changed.map((key) => trace[key]));
+    return { ...trace, ...maskCall(trace, isSamples.get(trace.tool) as (text: string) => boolean), masked };
+  });
 }

@@ -1,5 +1,6 @@
 import { isKey, nodeText, replaceNodes } from "../json/text.js";
-import { isObject, MAX_DEPTH, setOwn } from "../json/value.js";
+import { isNumeric, isObject, MAX_DEPTH, setOwn } from "../json/value.js";
+import { replaceInMessage } from "./credentials.js";
 import { MASK } from "./secrets.js";
 
 /** These would be found all over a run by chance. In a command line they are masked by their position. */
@@ -51,7 +52,7 @@ export class Masker {
   readonly #inNames: RegExp | undefined;
 
   constructor(secrets: Iterable<string>, { inNames = true } = {}) {
-    const maskable = [...secrets].filter((secret) => !TOO_COMMON.test(secret));
+    const maskable = [...new Set(secrets)].filter((secret) => !TOO_COMMON.test(secret));
     this.#pattern = patternOf(maskable);
     this.#inNames = patternOf(maskable.filter((secret) => inNames && !PLAIN_WORD.test(secret)));
   }
@@ -84,6 +85,7 @@ export class Masker {
       if (NAME_MEMBERS.has(key)) return this.#name(value);
       return JSON_MEMBERS.has(key) ? this.json(value) : this.text(value);
     }
+    if (key === "default" && isNumeric(value)) return this.text(String(value)) === MASK ? MASK : value;
     if (Array.isArray(value)) return value.map((item) => this.#member(item, key, levelsLeft - 1));
     if (!isObject(value)) return value;
     const copy = {};
@@ -94,4 +96,9 @@ export class Masker {
   #name(name: string): string {
     return this.#inNames ? name.replace(this.#inNames, MASK) : name;
   }
+}
+
+/** For what argproof says outside a report, such as a server's stderr when it fails to start. */
+export function maskMessage(text: string, secrets: Iterable<string>): string {
+  return replaceInMessage(new Masker(secrets).text(text), () => MASK);
 }

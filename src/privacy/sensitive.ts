@@ -1,5 +1,5 @@
 // Sensitive fields: those that the schema marks or the contract lists. Their values are masked whatever they are.
-import { splitPointer, toPointer } from "../json/pointer.js";
+import { lastKey, splitPointer, toPointer } from "../json/pointer.js";
 import { isKey, nodeText, parseExact, replaceNodes, stringifyExact, tryParseExact } from "../json/text.js";
 import { isTooDeep, type Json } from "../json/value.js";
 import { schemaFaults } from "../schema/faults.js";
@@ -7,6 +7,7 @@ import { fieldAt } from "../schema/fields.js";
 import { Shapes } from "../schema/shapes.js";
 import type { Schema } from "../schema/types.js";
 import { walkSchema } from "../schema/walk.js";
+import { isSecretField } from "./credentials.js";
 import { MASK, MASKED_JSON } from "./secrets.js";
 
 /** One step of a pointer into a schema: to a named field, to any member, or to a branch of the same field. */
@@ -35,6 +36,11 @@ export function sensitiveFields(schema: Json, pointers: string[] = []): IsSensit
       shapes && fieldAt(shapes, toPointer(keys.slice(0, index + 1)), value).shapes.some(isMarked);
     return listed.some(isListed) || keys.some(isMarkedAt);
   };
+}
+
+/** A user's own samples may contain a real password, in a field that nobody marked. */
+export function withPasswords(isSensitive: IsSensitive | undefined): IsSensitive {
+  return (path, value) => isSecretField(lastKey(path), "") || (isSensitive?.(path, value) ?? false);
 }
 
 /** `text` is the value at `at`. Null, "" and a missing key stay: they give nothing away, and findings are about them. */

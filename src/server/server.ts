@@ -5,7 +5,7 @@ import type { Launch } from "../mcp/types.js";
 import type { Caveat } from "../run/caveats.js";
 import { type Layer, type Mode, type Notice, SERVER_LAYER, type Stack } from "../run/types.js";
 import type { Sandbox } from "../sandbox/sandbox.js";
-import { Tap } from "../tap/reader.js";
+import { type OnEnvironment, Tap } from "../tap/reader.js";
 import { notice } from "../wording/wording.js";
 import type { Relisting } from "./observation.js";
 import { Session } from "./session.js";
@@ -21,6 +21,8 @@ export interface ServerOptions {
   samples?: unknown;
   dryRun?: boolean;
   plan?: boolean;
+  /** Gets the environment of the running server, which may contain secrets of its own. */
+  onEnvironment?: OnEnvironment;
 }
 
 export type Principals = Record<string, Pick<ServerSpec, "env" | "headers">>;
@@ -54,7 +56,7 @@ export class Server {
     this.#spec = spec;
     this.#principals = principals;
     this.#options = options;
-    this.#tap = spec.command && new Tap();
+    this.#tap = spec.command && new Tap(options.onEnvironment);
     this.timeoutMs = (options.timeout ?? DEFAULT_TIMEOUT_SECONDS) * 1000;
   }
 
@@ -136,6 +138,7 @@ export class Server {
         1000 * Math.max(this.#options.timeout ?? DEFAULT_START_SECONDS, DEFAULT_TIMEOUT_SECONDS),
     });
     this.#running = { key, session };
+    this.#tap?.readEnvironments();
     return session;
   }
 

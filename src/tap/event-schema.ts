@@ -83,10 +83,14 @@ const callEvent = Type.Union([
   event("reads", { id, read: pointers, absent: pointers, unused: pointers }),
 ]);
 
-export const tapEvent = Type.Union([proofEvent, callEvent]);
+/** The process's variables, at a listing and at its exit, if they have changed. */
+const environmentEvent = event("environment", { variables: texts });
+
+export const tapEvent = Type.Union([proofEvent, callEvent, environmentEvent]);
 
 export type NotIntercepted = Static<typeof notIntercepted>;
 export type Position = Static<typeof position>;
 export type ProofEvent = Static<typeof proofEvent>;
 export type CallEvent = Static<typeof callEvent>;
+export type EnvironmentEvent = Static<typeof environmentEvent>;
 export type TapEvent = ProofEvent | CallEvent;

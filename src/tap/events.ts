@@ -1,6 +1,6 @@
 // What argproof and its taps agree on. The events themselves are defined in event-schema.ts.
 import type { RequestId } from "../mcp/types.js";
-import type { TapEvent } from "./event-schema.js";
+import type { EnvironmentEvent, TapEvent } from "./event-schema.js";
 
 export type { CallEvent, NotIntercepted, Position, ProofEvent, TapEvent } from "./event-schema.js";
 
@@ -9,6 +9,8 @@ export const TAP_FILE = "ARGPROOF_TAP_FILE";
 export const TAP_MODE = "ARGPROOF_TAP_MODE";
 /** Set where the calls come over HTTP, and not on stdin. */
 export const TAP_HTTP = "ARGPROOF_TAP_HTTP";
+/** Set where the taps are to report the server's environment. */
+export const TAP_ENVIRONMENT = "ARGPROOF_TAP_ENVIRONMENT";
 
 /** In the sandbox, a call whose id is a string that starts so is intercepted, as in a dry run. */
 export const DRY_ID_PREFIX = "dry-";
@@ -21,7 +23,7 @@ export const CANARY_PREFIX = "argproof_canary_";
 
 /** What the Node tap shares with the observer, under the library's `HOOK_KEY`. */
 export interface TapChannel {
-  emit(event: TapEvent): void;
+  emit(event: TapEvent | EnvironmentEvent): void;
   /** The id of the request that the running code descends from. */
   currentId(): RequestId | undefined;
   /** Whether the call is in its dispatcher and has no answer yet. Known in the sandbox only. */

@@ -6,15 +6,26 @@ import { scratchFolder } from "../files/cleanup.js";
 import { shippedFile } from "../files/shipped.js";
 import { lineSplitter } from "../mcp/lines.js";
 import type { Mode } from "../run/types.js";
-import { TAP_FILE, TAP_HTTP, TAP_MODE, type TapEvent } from "./events.js";
+import type { EnvironmentEvent } from "./event-schema.js";
+import { TAP_ENVIRONMENT, TAP_FILE, TAP_HTTP, TAP_MODE, type TapEvent } from "./events.js";
+import { environmentsBelow } from "./process-environments.js";
+
+export type OnEnvironment = (variables: Record<string, string>) => void;
 
 /** argproof's end of a tap: the private file, and the environment that makes a server write to it. */
 export class Tap {
   readonly #folder = scratchFolder();
   readonly file = join(this.#folder.path, "events.jsonl");
-  #current = new EventFile(this.file);
+  #current: EventFile;
   /** The file that `drain` last took away. A tap may write to it a moment longer. */
   #retired: EventFile | undefined;
+
+  readonly #onEnvironment: OnEnvironment | undefined;
+
+  constructor(onEnvironment?: OnEnvironment) {
+    this.#onEnvironment = onEnvironment;
+    this.#current = new EventFile(this.file, onEnvironment);
+  }
 
   /** `env` with both taps switched on. Ours load first, and the user's own settings still apply. */
   environment(env: NodeJS.ProcessEnv, mode: Mode, { http = false } = {}): NodeJS.ProcessEnv {
@@ -25,6 +36,7 @@ export class Tap {
       PYTHONPATH: [shippedFile("python"), env.PYTHONPATH].filter(Boolean).join(delimiter),
       [TAP_FILE]: this.file,
       [TAP_MODE]: mode,
+      [TAP_ENVIRONMENT]: this.#onEnvironment && "1",
       [TAP_HTTP]: http ? "1" : undefined,
     };
   }
@@ -34,6 +46,13 @@ export class Tap {
     const events = this.#current.read();
     // Read last, since it is written first: no event can then be missing before one that is there.
     return this.#retired ? this.#retired.read().concat(events) : events;
+  }
+
+  /** Reports the environments of the processes that were started with this tap, in whatever language. */
+  readEnvironments(): void {
+    for (const variables of environmentsBelow()) {
+      if (variables[TAP_FILE] === this.file) this.#onEnvironment?.(variables);
+    }
   }
 
   /** Throws if a tap could not write an event. A missing event would be read as a rejection. */
@@ -52,12 +71,14 @@ export class Tap {
     this.#retired = undefined;
     if (this.#current.position > 0 && existsSync(this.file)) {
       unlinkSync(this.file);
-      [this.#retired, this.#current] = [this.#current, new EventFile(this.file)];
+      [this.#retired, this.#current] = [this.#current, new EventFile(this.file, this.#onEnvironment)];
     }
     return events;
   }
 
   close(): void {
+    // A server that failed to start has left its environment here.
+    this.read();
     this.#retired?.close();
     this.#current.close();
     this.#folder.remove();
@@ -73,7 +94,10 @@ class EventFile {
   readonly #split = lineSplitter((line) => this.#take(line));
   readonly #events: TapEvent[] = [];
 
-  constructor(path: string) {
+  constructor(
+    path: string,
+    readonly onEnvironment?: OnEnvironment,
+  ) {
     this.#descriptor = openSync(path, "a+", 0o600);
   }
 
@@ -96,8 +120,9 @@ class EventFile {
 
   #take(line: string): void {
     try {
-      const event = JSON.parse(line);
-      if (typeof event?.type === "string") this.#events.push(event);
+      const event: TapEvent | EnvironmentEvent = JSON.parse(line);
+      if (event?.type === "environment") this.onEnvironment?.(event.variables);
+      else if (typeof event?.type === "string") this.#events.push(event);
     } catch {
       // The server was killed in mid-write.
     }

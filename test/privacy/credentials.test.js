@@ -1,6 +1,12 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { maskCredentials } from "../../src/privacy/mask.js";
+import { replaceInCommand } from "../../src/privacy/credentials.js";
+import { maskCall } from "../../src/privacy/mask-calls.js";
+import { maskMessage } from "../../src/privacy/masker.js";
+import { sampleValueTest } from "../../src/privacy/sample-values.js";
+
+const shown = (effect, sent) => maskCall({ effects: [effect], sent }, sampleValueTest([sent])).effects[0];
+const maskCredentials = (target, sent) => shown({ kind: "http", target }, sent).target;
 
 const PLACES = [
   "GET https://example.invalid/a?q=1&access_token=SECRET&page=2",
@@ -51,4 +57,55 @@ test.for([
   ["kubectl delete secret name-1 --force", "{}"],
 ])("keeps %j", ([action, sent]) => {
   expect(maskCredentials(action, sent)).toBe(action);
+});
+
+test.for([
+  [
+    "GET https://example.invalid/v6/9f86d081884c7d659a2feaa0/latest",
+    "GET https://example.invalid/v6/***/latest",
+  ],
+  ["GET /w?appid=AIzaSyD4x_kQ9wLm2Zr7-Tb3VnE8cHu5Jp0", "GET /w?appid=***"],
+  ["GET /listAllUserAccountsByNameAndRegion/claude-3-5-sonnet-20241022"],
+  ["GET /jobs/123e4567-e89b-42d3-a456-426614174000"],
+  ["GET /?q=%ED%95%9C%EA%B8%80%ED%95%9C%EA%B8%80&key=%5Bobject%20Object%5D"],
+])("a key with no name is told from a long name or an id: %s", ([action, masked = action]) => {
+  expect(maskCredentials(action, "{}")).toBe(masked);
+});
+
+test.for([
+  ['[{"id":"c1","name":"Ann 100"},{"id":"id-1","size":10}]', "…id-1…10…"],
+  ['say \\"hi\\"', 'say \\"hi\\"'],
+  ["total: undefined", "…undefined"],
+  ["Ann, id-12", "…"],
+])("of the file %j only the sample's values show", ([body, kept]) => {
+  const sent = JSON.stringify({ id: "id-1", size: 10, note: 'say "hi"' });
+  expect(shown({ kind: "file", target: "write a", body }, sent).body).toBe(kept);
+});
+
+test("a header shows only a sample's value, and a command's words no credential", () => {
+  const headers = { "x-tenant": "acme", "x-name": "name-1", cookie: "s=abc; who=name-1" };
+  const words = ["tool", "--token", "ab", "--key", "name-1"];
+  expect(shown({ kind: "http", target: "", headers, words }, '{"name":"name-1"}')).toMatchObject({
+    headers: { "x-tenant": "***", "x-name": "name-1", cookie: "…name-1" },
+    words: ["tool", "--token", "***", "--key", "name-1"],
+  });
+});
+
+test.for([
+  ["connecting to postgres://app:hunter@db.invalid", "connecting to postgres://app:***@db.invalid"],
+  ["bad settings: password=hunter", "bad settings: password=***"],
+  ["Invalid token: Xy7-pq93k", "Invalid token: ***"],
+  ["password: Required. The token returned is empty."],
+  ["secrets.yaml:3:5: no sample login/password:object-for-string"],
+])("a message loses its credentials and keeps its prose: %s", ([message, masked = message]) => {
+  expect(maskMessage(message, [])).toBe(masked);
+});
+
+test.for([
+  ["s MADEUPtoken123456 --user ann:hunter", "s *** --user ann:***"],
+  ["s https://example.invalid/MADEUPtoken123456/mcp?v=2", "s https://example.invalid/***/mcp?v=2"],
+  ["docker run -u 1000:1000 mcp/auth0server@sha256:9f86d081884c7d659a2feaa0c55ad015"],
+  ["/nix/store/9f86d081884c7d659a2feaa0-node/bin/node server2024final.js"],
+])("the command %s", ([command, masked = command]) => {
+  expect(replaceInCommand(command.split(" "), () => "***").join(" ")).toBe(masked);
 });

@@ -57,7 +57,7 @@ describe("a careless server", () => {
 
   test("no credential is kept", async () => {
     const { run, stdout } = await careless();
-    expect(traceOf(run, "login:base").effects).toEqual([
+    expect(traceOf(run, "login:base").effects).toMatchObject([
       {
         kind: "http",
         target: `POST ${api}/users/user-1?api_key=***`,

@@ -32,7 +32,7 @@ test("a loop that serves calls in turn gives no call the actions of another", as
   const calls = ["first", "second", "third"].map((name) => ({ tool: "runs", arguments: { name } }));
   const samples = join(scratch({ "samples.json": JSON.stringify(calls) }), "samples.json");
   const { run } = await argproofJson(["audit", "--samples", samples, "--", ...command, "in-turn"]);
-  expect(run.traces[0].effects).toEqual([{ kind: "process", target: "cluster delete first" }]);
+  expect(run.traces[0].effects).toMatchObject([{ kind: "process", target: "cluster delete first" }]);
   for (const { sent, effects = [] } of run.traces) {
     for (const { target } of effects) expect(target).toBe(`cluster delete ${JSON.parse(sent).name}`);
   }

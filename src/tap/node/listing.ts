@@ -3,6 +3,7 @@ import type { RequestId } from "../../mcp/types.js";
 import { attempt, whenSettled } from "./attempt.js";
 import { channel } from "./channel.js";
 import { type Dispatcher, dispatchers, whyNotIntercepted } from "./dispatchers.js";
+import { reportEnvironment } from "./environment.js";
 import type { HandlerMap, RequestHandler } from "./sdk.js";
 import { describeLibraries } from "./versions.js";
 
@@ -25,6 +26,7 @@ function emitProof(id: RequestId, dispatcher: Dispatcher | undefined, result: un
     const described = dispatcher?.framework?.describe(name) ?? { stack: { framework: "low-level" as const } };
     return { name, notIntercepted: whyNotIntercepted(dispatcher, name), ...described };
   });
+  attempt(reportEnvironment);
   channel.emit({
     type: "proof",
     id,

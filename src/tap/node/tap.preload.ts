@@ -5,6 +5,7 @@ import { TAP_FILE } from "../events.js";
 import { attempt } from "./attempt.js";
 import { channel, mode } from "./channel.js";
 import { applyEnvFileOptions } from "./env-file.js";
+import { reportEnvironmentAtExit } from "./environment.js";
 import { installGate } from "./gate.js";
 import { libraryHook } from "./library.js";
 import { watchAjv } from "./versions.js";
@@ -14,5 +15,6 @@ if (process.env[TAP_FILE] && isMainThread && !(HOOK_KEY in globalThis)) {
   Object.defineProperty(globalThis, HOOK_KEY, { value: { ...channel, ...libraryHook } });
   attempt(watchAjv);
   attempt(installGate);
+  attempt(reportEnvironmentAtExit);
   if (mode === "sandbox") require(`${__dirname}/observer.cjs`);
 }

@@ -34,7 +34,7 @@ def present(**members: object) -> dict[str, object]:
     return {name: value for name, value in members.items() if value is not None}
 
 
-def emit(kind: str, request_id: RequestId, **members: object) -> None:
+def emit(kind: str, request_id: RequestId | None, **members: object) -> None:
     """One write to a file in append mode, so that lines from threads and workers never mix."""
     line = (json.dumps(present(type=kind, id=request_id, **members)) + "\n").encode()
     # A server must not fail because the tap can't write.

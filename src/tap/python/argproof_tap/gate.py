@@ -10,6 +10,7 @@ from typing import Any
 from .calls import Call, CannotIntercept, Intercepted, current_call
 from .declarations import declaration_of
 from .dispatchers import Dispatch, Dispatcher
+from .environment import report_environment
 from .events import CANARY_PREFIX, LIVE, SANDBOX, NotIntercepted, RequestId, emit, is_dry_run, present
 
 #: Behind these, an entry may belong to some other tool, or to some other client's request.
@@ -93,6 +94,7 @@ class Gate(ABC):
         versions = {"python": platform.python_version()}
         versions |= {package: _version_of(package) for package in self.dispatcher.packages}
         Gate.has_given_proof = True
+        report_environment()
         emit("proof", self.id, versions=versions, options=self.dispatcher.options(), tools=tools)
 
     async def _call_canary(self, call: Call, name: str, dispatch: Dispatch) -> Any:

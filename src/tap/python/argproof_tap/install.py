@@ -1,5 +1,6 @@
 """Patches modules as the server imports them."""
 
+import atexit
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -8,6 +9,7 @@ from importlib.util import find_spec
 from types import ModuleType
 
 from . import declarations, fastmcp_common, mcp1, mcp2, official, transports
+from .environment import report_environment
 from .events import SANDBOX
 
 
@@ -74,3 +76,5 @@ def install() -> None:
     for name in [name for name in PATCHES if name in sys.modules]:
         _patch(sys.modules[name])
     sys.meta_path.insert(0, PatchingFinder())
+    # A server that dies may have printed a secret, and answers no listing after that.
+    atexit.register(report_environment)
