@@ -11,6 +11,7 @@ import {
   type TapChannel,
   type TapEvent,
 } from "../events.js";
+import { type ArgumentCode, type Reads, unwatched } from "../reads/reads.js";
 import { attempt } from "./attempt.js";
 
 // Read once, now: the server may change its own environment, and the observer wraps `fs`.
@@ -61,12 +62,14 @@ function emit(event: TapEvent): void {
 }
 
 /** The calls that run for real in the sandbox and have no answer yet. */
-export const running = new Set<RequestId>();
+export const running = new Map<RequestId, Reads>();
 
 export const channel: TapChannel = {
   emit,
   currentId: () => calls.getStore(),
   isRunning: (id) => running.has(id),
+  unwatched,
+  validated: (id, input, output) => attempt(() => running.get(id)?.validated(input, output)),
 };
 
 let enteredId: RequestId | undefined;
@@ -74,14 +77,18 @@ let enteredId: RequestId | undefined;
 export const lastEntered = () => enteredId;
 
 /** Reports a handler's entry, and says whether it may run. */
-export function enter(id: RequestId | undefined, value: unknown): boolean {
+export function enter(id: RequestId | undefined, value: unknown, code?: () => ArgumentCode): boolean {
   enteredId = id;
-  if (id !== undefined) emit({ type: "entry", id, value: textOf(value) });
+  if (id !== undefined) {
+    emit({ type: "entry", id, value: textOf(value) });
+    attempt(() => running.get(id)?.entered(value, code));
+  }
   return !isIntercepted(id);
 }
 
 /** A getter or proxy in the value may throw. */
-export const textOf = (value: unknown) => attempt(() => taggedText(value)) ?? taggedText(Symbol());
+export const textOf = (value: unknown) =>
+  attempt(() => unwatched(() => taggedText(value))) ?? taggedText(Symbol());
 
 /** `isError` skips the SDK's check of the result against the output schema. */
 export function errorResult(text: string) {

@@ -2,11 +2,13 @@ import type { NotIntercepted } from "../events.js";
 import { attempt } from "./attempt.js";
 import type { Framework } from "./framework.js";
 import { watchMessagePath } from "./message-path.js";
-import type { HandlerMap } from "./sdk.js";
+import type { HandlerMap, Protocol } from "./sdk.js";
 
 /** What is known of the `tools/call` handler in one server's map of handlers. */
 export interface Dispatcher {
   framework?: Framework;
+  /** The function that the user gave to a low-level server. Known in the sandbox only. */
+  ownHandler?: unknown;
   /** Says what user code sees a call before the dispatcher does. */
   checkMessagePath?(): NotIntercepted | undefined;
   /** It took the place of a framework's dispatcher. */
@@ -22,6 +24,18 @@ export function adoptDispatcher(framework: Framework): void {
   const dispatcher = dispatchers.get(framework.protocol._requestHandlers);
   if (dispatcher)
     Object.assign(dispatcher, { framework, checkMessagePath: watchMessagePath(framework.protocol) });
+}
+
+/** Notes the function that the user is registering. `registrations` are the frames of `setRequestHandler`. */
+export function adoptOwnHandler(
+  handlers: HandlerMap,
+  registrations: { self: object; args: unknown[] }[],
+): void {
+  const outermost = registrations.findLast(({ self }) => (self as Protocol)?._requestHandlers === handlers);
+  const dispatcher = dispatchers.get(handlers);
+  if (!dispatcher || outermost?.args.length !== 2) return;
+  dispatcher.checkMessagePath = watchMessagePath(outermost.self as Protocol);
+  dispatcher.ownHandler = outermost.args[1];
 }
 
 export function whyNotIntercepted(

@@ -1,10 +1,17 @@
 // Every SDK keeps its request handlers in a Map keyed by method, so that is where the tap steps in.
 import { CANARY_PREFIX } from "../events.js";
+import { Reads } from "../reads/reads.js";
 import { attempt, whenSettled } from "./attempt.js";
 import { calls, channel, errorResult, idIn, isIntercepted, lastEntered, mode, running } from "./channel.js";
-import { adoptDispatcher, type Dispatcher, dispatchers, whyNotIntercepted } from "./dispatchers.js";
-import { callSites } from "./frames.js";
+import {
+  adoptDispatcher,
+  adoptOwnHandler,
+  type Dispatcher,
+  dispatchers,
+  whyNotIntercepted,
+} from "./dispatchers.js";
 import type { Framework } from "./framework.js";
+import { callSites, readFrames } from "./inspector.js";
 import { proveListings } from "./listing.js";
 import { findFramework } from "./owner.js";
 import type { HandlerMap, RequestHandler, RpcRequest } from "./sdk.js";
@@ -42,6 +49,7 @@ function gateCalls(handlers: HandlerMap, dispatch: RequestHandler): RequestHandl
     dispatcher.files = sites.flatMap((site) => site.getFileName() ?? []);
     const framework = findFramework(sites.map((site) => site.getFunctionName()));
     if (framework?.protocol._requestHandlers === handlers) adoptDispatcher(framework);
+    else if (mode === "sandbox") adoptOwnHandler(handlers, readFrames("setRequestHandler"));
   });
 
   return (request, context) => {
@@ -62,13 +70,27 @@ function gateCalls(handlers: HandlerMap, dispatch: RequestHandler): RequestHandl
       return Promise.resolve(errorResult("this call can't be intercepted, so it was not passed on"));
     }
     if (!intercepts && !notIntercepted) channel.emit({ type: "dispatched", id });
-    return mayAct ? runInSandbox(id, run) : run();
+    if (!mayAct) return run();
+    const reads = new Reads({
+      id,
+      tool,
+      beginsAtHandler: notIntercepted === undefined,
+      dispatcher: attempt(() =>
+        framework || dispatcher.checkMessagePath?.() ? undefined : dispatcher.ownHandler,
+      ),
+      sdkFile: dispatcher.files[0],
+    });
+    return runInSandbox(reads, run);
   };
 }
 
-function runInSandbox(id: RpcRequest["id"], run: () => unknown): unknown {
-  const finish = () => running.delete(id);
-  running.add(id);
+function runInSandbox(reads: Reads, run: () => unknown): unknown {
+  const finish = () => {
+    running.delete(reads.call.id);
+    const event = reads.finish();
+    if (event) channel.emit(event);
+  };
+  running.set(reads.call.id, reads);
   return whenSettled(run, finish, finish);
 }
 

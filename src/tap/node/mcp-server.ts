@@ -62,7 +62,9 @@ function interceptRecord(record: ToolRecord | undefined): ToolRecord | undefined
 
   const guard = (real: AnyFunction, stop: () => unknown, isLibrary = false): AnyFunction =>
     function (...args) {
-      const mayRun = isLibrary || enter(idOfCall(args.at(-1)), record.inputSchema ? args[0] : undefined);
+      const input = record.inputSchema;
+      const code = () => ({ input, handlers: [real], self: this });
+      const mayRun = isLibrary || enter(idOfCall(args.at(-1)), input ? args[0] : undefined, code);
       return mayRun ? real.apply(this, args) : stop();
     };
   wrapProperty(record, key, (real) => {

@@ -1,7 +1,7 @@
 // Finds the McpServer or fastmcp session that is registering a dispatcher: it is `this` of a calling frame.
 import { fastmcpFramework } from "./fastmcp.js";
-import { readFrames } from "./frames.js";
 import type { Framework } from "./framework.js";
+import { readFrames } from "./inspector.js";
 import { mcpServerFramework } from "./mcp-server.js";
 import type { AnyFunction } from "./sdk.js";
 import { definersOf, isDefinedIn } from "./sdk-code.js";

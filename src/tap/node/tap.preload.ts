@@ -2,6 +2,7 @@
 import { isMainThread } from "node:worker_threads";
 import { HOOK_KEY } from "../../tool/audit-hook.js";
 import { TAP_FILE } from "../events.js";
+import { hideWatchingPrototypes } from "../reads/accessors.js";
 import { attempt } from "./attempt.js";
 import { channel, mode } from "./channel.js";
 import { applyEnvFileOptions } from "./env-file.js";
@@ -16,5 +17,8 @@ if (process.env[TAP_FILE] && isMainThread && !(HOOK_KEY in globalThis)) {
   attempt(watchAjv);
   attempt(installGate);
   attempt(reportEnvironmentAtExit);
-  if (mode === "sandbox") require(`${__dirname}/observer.cjs`);
+  if (mode === "sandbox") {
+    hideWatchingPrototypes();
+    require(`${__dirname}/observer.cjs`);
+  }
 }

@@ -4,7 +4,7 @@ import type { Json } from "../../json/value.js";
 import type { Stack } from "../../run/types.js";
 import type { ProofEvent } from "../events.js";
 import { mode } from "./channel.js";
-import { callSites } from "./frames.js";
+import { callSites } from "./inspector.js";
 
 const UNKNOWN = "unknown";
 const SDK_PACKAGES: Record<string, string[]> = {

@@ -12,6 +12,8 @@ const RESULT_KEYS = new Set(["content", "structuredContent", "isError", "resultT
 /** Only the outermost validation is reported. */
 let isNested = false;
 
+const textOf = (value: unknown) => channel.unwatched(() => taggedText(value));
+
 export function watchValidators(): void {
   watchZod3();
   watchZod4();
@@ -27,24 +29,25 @@ function watch<Result>(
   const id = channel.currentId();
   if (id === undefined || isNested) return run();
   const message = isObject(value) ? value : {};
-  const isRequest = message.method === "tools/call" && isObject(message.params);
+  const isRequest = channel.unwatched(() => message.method === "tools/call" && isObject(message.params));
   const isArguments = !isRequest && !isResult(value) && (isObject(value) || value == null);
   // Taken first, because Ajv corrects in place.
-  const input = isArguments ? taggedText(value) : undefined;
+  const input = isArguments ? textOf(value) : undefined;
   const report = (result: Result) => {
     const verdict = read(result);
     if (isResult(verdict?.output)) return;
+    if (verdict) channel.validated(id, value, verdict.output);
     if (input !== undefined) {
-      channel.emit({ type: "validator", id, library, input, output: verdict && taggedText(verdict.output) });
+      channel.emit({ type: "validator", id, library, input, output: verdict && textOf(verdict.output) });
     } else if (isRequest && !verdict) {
       // The SDK's check of the whole request says something about the arguments only where it fails.
       const { arguments: sent } = message.params as { arguments?: unknown };
-      channel.emit({ type: "validator", id, library, input: taggedText(sent) });
+      channel.emit({ type: "validator", id, library, input: textOf(sent) });
     }
   };
   isNested = true;
   try {
-    const result = run();
+    const result = channel.unwatched(run);
     if (result instanceof Promise) result.then(report, () => {});
     else report(result as Result);
     return result;
@@ -55,9 +58,11 @@ function watch<Result>(
 
 /** The SDK validates what the tool answers, too. */
 function isResult(value: unknown): boolean {
-  if (!isObject(value) || !Array.isArray(value.content)) return false;
-  const isBlocks = value.content.every((block) => isObject(block) && typeof block.type === "string");
-  return isBlocks && Object.keys(value).every((key) => RESULT_KEYS.has(key));
+  return channel.unwatched(() => {
+    if (!isObject(value) || !Array.isArray(value.content)) return false;
+    const isBlocks = value.content.every((block) => isObject(block) && typeof block.type === "string");
+    return isBlocks && Object.keys(value).every((key) => RESULT_KEYS.has(key));
+  });
 }
 
 interface Zod3Result {
