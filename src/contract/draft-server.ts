@@ -48,7 +48,9 @@ export function serverLines(spec: ServerSpec, secrets: string[], folder: string)
         ]
       : []),
     ...(spec.url ? [`url: ${scalar(hide(spec.url, maskedUrl(spec.url), "SECRET"))}`] : []),
-    ...section("env", spec.env, (value, key) => (isSecretName(key) ? MASK : value)),
+    ...section("env", spec.env, (value, key) =>
+      isSecretName(key) || masker.text(value) !== value ? MASK : value,
+    ),
     ...section("headers", spec.headers, () => MASK),
   ];
   return { lines, variables };

@@ -2,8 +2,10 @@
 
 import { groupBy } from "../common/group.js";
 import { printable } from "../common/printable.js";
+import { valueAt } from "../json/pointer.js";
 import { hasTags } from "../json/tagged.js";
 import { DIRECT, type Finding, type Run, type Tool, type Trace } from "../run/types.js";
+import { sentValue } from "../run/values.js";
 import { BASE_SCENARIO } from "../samples/types.js";
 import { schemaFaults } from "../schema/faults.js";
 import { Reference } from "../schema/reference.js";
@@ -75,12 +77,13 @@ function toolLines(tool: Tool, traces: Trace[], faulty: Set<string>): string[] {
     const why = tool.notices?.[0] ? noticeText(tool.notices[0], "en") : "No sample was seen to pass.";
     return [head, ...indented([`# DECIDE. ${why}`, "# example: {}"])];
   }
-  if (base.masked) return [head, "  # Its sample has a sensitive value, so none is written here."];
+  if (base.masked?.some((path) => valueAt(sentValue(base.made), path) !== undefined))
+    return [head, "  # Its sample has a sensitive value, so none is written here."];
   const { made, received, changes } = base;
   const unsteady = unsteadyPaths(tool, traces);
   const isSound =
     received !== undefined &&
-    !(faulty.has(base.sample) || hasTags(received) || tool.dynamicDefaults?.length) &&
+    !(faulty.has(base.sample) || base.masked || hasTags(received) || tool.dynamicDefaults?.length) &&
     changes.every(({ kind, path }) => kind === "filled" && !unsteady.has(path));
   const cases = isSound
     ? ["cases:", "  - id: example", `    send: ${literal(made)}`, `    receive: ${literal(received)}`]

@@ -50,6 +50,7 @@ export function secretsInRun({ tools, traces, ...rest }: Run): string[] {
   const others = { ...rest, source: undefined, contract: undefined, layers: undefined };
   const advertised = tools.map(({ description, inputSchema }) => [description, inputSchema]);
   const derived = tools.map((tool) => ({ ...tool, description: undefined, inputSchema: undefined }));
+  const uses = traces.flatMap((trace) => trace.uses?.map((use) => use.value) ?? []);
   return [
     ...tools.flatMap((tool) => inFields(suppliedValues(tool, byTool.get(tool.name) ?? []))),
     ...inFields(
@@ -57,12 +58,11 @@ export function secretsInRun({ tools, traces, ...rest }: Run): string[] {
       inProse,
     ),
     ...foundBy(inProse, [...advertised, rest.layers].flatMap(textsOf)),
-    ...foundBy(inAnyText, textsOf([others, derived])).filter((text) => !isSamples(text)),
+    ...foundBy(inAnyText, textsOf([others, derived, uses])).filter((text) => !isSamples(text)),
     ...foundBy(
       replaceInMessage,
       [rest, ...tools].flatMap(({ notices = [] }) => notices.map(({ facts }) => facts?.detail)),
     ),
-    ...[...byTool.values()].flatMap(inCalls),
   ];
 }
 
@@ -77,7 +77,10 @@ function inFields(fields: [key: string, text: string][], search = inAnyText): st
 }
 
 /** The defaults, and what a layer put into the arguments. A value that changes with each call is no stored secret. */
-function suppliedValues({ inputSchema, dynamicDefaults = [] }: Tool, traces: Trace[]): [string, string][] {
+function suppliedValues(
+  { inputSchema, dynamicDefaults = [], fields = [] }: Tool,
+  traces: Trace[],
+): [string, string][] {
   const defaults: [string, string][][] = [];
   walkSchema(isTooDeep(inputSchema) || inputSchema, (node, at) => {
     const key = lastKey(at.replace(/(\/(any|one|all)Of\/\d+|\/items)+$/, ""));
@@ -97,11 +100,12 @@ function suppliedValues({ inputSchema, dynamicDefaults = [] }: Tool, traces: Tra
     const [{ after, path }] = changes;
     return changes.every((each) => each.after === after) ? leavesIn(after, lastKey(path)) : [];
   });
-  return defaults.flat().concat(steady.filter(([, text]) => !isSamples(text)));
+  const inHandler = fields.flatMap(({ path, whenMissing }) => leavesIn(whenMissing, lastKey(path)));
+  return defaults.flat().concat([...steady, ...inHandler].filter(([, text]) => !isSamples(text)));
 }
 
 /** What one tool's actions and errors show, so that it is masked too where a finding quotes a part of them. */
-function inCalls(traces: Trace[]): string[] {
+export function secretsInCalls(traces: Trace[]): string[] {
   const isSamples = sampleValueTest(traces.map((trace) => trace.sent));
   const notSamples =
     (search: Search): Search =>

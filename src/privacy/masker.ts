@@ -12,11 +12,20 @@ const WORD_END = String.raw`(?![\w/-]|\.\w|://)`;
 /** Members of a run in which a plain word is a name, or one of argproof's own words. */
 const NAME_MEMBERS = new Set(
   `type required format keyword kind sample samples tool name id path schemaPath layer via through principal
-  origin scenario mode outcome evidence reply stage verdict cause rule severity variant code status expect use
+  origin scenario mode outcome evidence reply stage verdict cause rule severity variant code status expect use unescaped sameAs purpose problem
   correctedBy framework validator onMissing onNull onEmptyString onQuoted onUnknownKey`.split(/\s+/),
 );
 /** Members of a run whose text must stay JSON. */
-const JSON_MEMBERS = new Set(["made", "sent", "received", "receive", "value", "before", "after"]);
+const JSON_MEMBERS = new Set([
+  "made",
+  "sent",
+  "received",
+  "receive",
+  "value",
+  "before",
+  "after",
+  "whenMissing",
+]);
 
 function spellingsOf(secret: string): string[] {
   const bytes = Buffer.from(secret);

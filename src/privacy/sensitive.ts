@@ -61,14 +61,14 @@ export function maskFields(text: string, at: string, isSensitive: IsSensitive, f
 }
 
 /** A password's default is often read from the server's own settings. */
-export function maskAdvertisedValues(schema: Json, isSensitive: IsSensitive): Json {
+export function maskAdvertisedValues(schema: Json, isSensitive: IsSensitive, defaults: Set<string>): Json {
   const copy = structuredClone(schema);
   walkSchema(copy, (node, at) => {
     const path = at.replace(SCHEMA_STEP, (_, key, items) => key ?? (items ? "/0" : ""));
-    const mask = (value: Json) =>
-      parseExact(maskFields(stringifyExact(value), path, isMarked(node) ? () => true : isSensitive));
-    if (node.default !== undefined) node.default = mask(node.default);
-    if (Array.isArray(node.examples)) node.examples = node.examples.map(mask);
+    const mask = (value: Json, found?: Set<string>) =>
+      parseExact(maskFields(stringifyExact(value), path, isMarked(node) ? () => true : isSensitive, found));
+    if (node.default !== undefined) node.default = mask(node.default, defaults);
+    if (Array.isArray(node.examples)) node.examples = node.examples.map((example) => mask(example));
   });
   return copy;
 }

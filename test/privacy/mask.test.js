@@ -140,8 +140,70 @@ test("init writes a variable for each secret of a host's config", () => {
   };
   const { lines, variables } = serverLines(spec, secretsOf(spec), process.cwd());
   expect(lines.join("\n")).not.toMatch(/MADEUP|:pw/);
+  expect(lines).toContain(`  HOOK: "\${ARGPROOF_HOOK}"`);
   expect(lines).toContain("  REGION: us-east-1");
   expect(variables).toEqual(
     ["SECRET", "SECRET_2", "SECRET_3", "HOOK", "WEATHER_APPID"].map((name) => `ARGPROOF_${name}`),
+  );
+});
+
+test("a word under a secret's name in an action leaves the schema and the samples alone", () => {
+  const inputSchema = { description: "Uses basic auth", default: "basic" };
+  const effects = [{ kind: "http", target: "GET /a?auth=basic" }];
+  const { tools, traces } = maskRun(runOf({ tool: { inputSchema }, traces: [{ effects }] }), []);
+  expect([tools[0].inputSchema, traces[0].effects[0].target]).toEqual([inputSchema, "GET /a?auth=***"]);
+});
+
+test("the handler's own default for a sensitive field is masked in each call that uses it", () => {
+  const effects = [{ kind: "http", target: "GET /a?pin=open-sesame" }];
+  const uses = [{ path: "/pin", place: "query pin", value: '"open-sesame"' }];
+  const tool = { fields: [{ path: "/pin", whenMissing: '"open-sesame"' }] };
+  const run = runOf({
+    tool,
+    traces: [
+      { effects, uses },
+      { sample: "t/other:null", effects },
+    ],
+  });
+  const masked = maskRun(run, [], { t: { sensitive: ["/pin"] } });
+  expect(JSON.stringify(masked)).not.toContain("sesame");
+  expect(masked.traces[0].uses).toEqual([{ path: "/pin", place: "query pin", value: '"***"' }]);
+});
+
+test("a secret from any source is in no member of a run", () => {
+  const key = fc.stringMatching(/^([a-f][0-9]){10,20}$/);
+  const sources = [
+    (secret) => ({ env: { SHOP_APPID: secret } }),
+    (secret) => ({ env: { SHOP_DB: `postgres://app:${secret}@db.invalid` } }),
+    (secret) => ({ command: ["shop", secret] }),
+    (secret) => ({ command: ["shop", "--user", `ann:${secret}`] }),
+    (secret) => ({ url: `https://example.invalid/${secret}/mcp` }),
+    (secret) => ({ headers: { "x-shop": secret } }),
+    // From a vault: argproof is told nothing.
+    () => ({}),
+  ];
+  const places = [
+    (secret) => ({ tool: { inputSchema: { properties: { a: { default: secret } } } } }),
+    (secret) => ({ tool: { notices: [{ code: "a", facts: { detail: `died with ${secret}` } }] } }),
+    (secret) => ({ traces: [filled("a", secret)] }),
+    (secret) => ({ traces: [{ detail: `no access for ${secret}` }] }),
+    (secret) => ({
+      traces: [
+        { effects: [{ kind: "http", target: `GET /${secret}`, body: btoa(secret), headers: { a: secret } }] },
+      ],
+    }),
+    (secret) => ({
+      traces: [{ effects: [{ kind: "process", target: `a ${secret}`, words: ["a", secret] }] }],
+    }),
+    (secret) => ({ traces: [{ uses: [{ path: "/a", value: JSON.stringify(secret) }] }] }),
+    (secret) => ({ findings: [{ samples: [], location: { text: `get("${secret}")` } }] }),
+  ];
+  fc.assert(
+    fc.property(key, fc.constantFrom(...sources), fc.constantFrom(...places), (secret, source, place) => {
+      const shown = JSON.stringify(maskRun(runOf(place(secret)), secretsOf(source(secret))));
+      expect(shown).toContain("***");
+      expect(shown).not.toMatch(new RegExp(`${secret.slice(0, 12)}|${btoa(secret).slice(0, 12)}`));
+    }),
+    { seed: 5, numRuns: 300 },
   );
 });
