@@ -77,7 +77,7 @@ function compare(old: Baseline, run: ContractRun, folder: string, partial: boole
   let unrecorded = 0;
   const changed = Object.entries(now.tools).flatMap(([name, tool]) => {
     const recorded = getOwn(old.tools, name);
-    const pairs = pairedTraces(recorded, tool, partial);
+    const pairs = pairedTraces(recorded, tool);
     unrecorded += pairs.filter(({ before }) => before === undefined).length;
     const schemaChanged = !sameValue(recorded?.inputSchema, tool.inputSchema);
     return findingsFrom(baselineChanged, name, changesIn(pairs, { schemaChanged, moves, traceOf }));

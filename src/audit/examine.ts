@@ -23,6 +23,7 @@ import { tracesOf } from "../trace/traces.js";
 import { withUses } from "../trace/uses/with-uses.js";
 import { withWording } from "../wording/english-run.js";
 import { observe } from "./observe.js";
+import { repeatFills } from "./repeat-fills.js";
 
 export interface Examination {
   kind: RunKind;
@@ -58,9 +59,11 @@ export async function examine(examination: Examination): Promise<Run> {
     only: options.sample,
   });
   const relistings = server && !sends ? await server.relist() : observed.relistings;
+  const traced = tracesOf(observed, context);
+  const repeats = sending ? await repeatFills(traced, observed.samples, sending, context) : [];
   const closing = server?.reset();
 
-  const followed = withUses(tracesOf(observed, context), observed.atServer, targets);
+  const followed = withUses(traced, observed.atServer, targets);
   // A replayed sample is judged beside its siblings, and reported alone.
   const only = plan ? undefined : options.sample;
   const traces = followed.traces.filter(({ sample }) => only === undefined || sample === only);
@@ -70,7 +73,8 @@ export async function examine(examination: Examination): Promise<Run> {
     const { name } = target.listed;
     const mode = modes?.ofTool(name) ?? "skipped";
     const known = { mode, stack: server?.stackOf(name), dynamicDefaults: relisted.dynamicDefaults.get(name) };
-    return describeTool(target, { ...known, ...followed.tools.get(name) }, tracesByTool.get(name) ?? []);
+    const own = [...(tracesByTool.get(name) ?? []), ...repeats.filter(({ tool }) => tool === name)];
+    return describeTool(target, { ...known, ...followed.tools.get(name) }, own);
   });
   const coverage = tools.flatMap(({ tool }) => {
     const own = plan ? [] : (tracesByTool.get(tool.name) ?? []);

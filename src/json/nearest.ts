@@ -26,3 +26,8 @@ export function didYouMean(name: string, known: Iterable<string>): string {
   const nearest = nearestName(name, known);
   return nearest === undefined ? "" : ` Did you mean ${JSON.stringify(nearest)}?`;
 }
+
+/** Whether two names differ only in their style, as `dryRun` and `dry_run` do. */
+export function haveSameLetters(a: string, b: string): boolean {
+  return letters(a) === letters(b);
+}

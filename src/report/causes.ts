@@ -1,6 +1,6 @@
 import { groupBy } from "../common/group.js";
 import { printable } from "../common/printable.js";
-import { nearestName } from "../json/nearest.js";
+import { haveSameLetters, nearestName } from "../json/nearest.js";
 import { lastKey, parentPointer } from "../json/pointer.js";
 import { mapValues } from "../json/value.js";
 import {
@@ -93,22 +93,33 @@ export function locationsOf({ tools, findings }: Cause): string[] {
   return [joined([tools[0], first]), ...others].filter(Boolean);
 }
 
-/**
- * How plainly an example shows harm. A misspelled key whose default took its place makes a call do
- * something else than was asked, and a boolean makes it do the opposite. So does "false" read as true.
- */
-function weightOf(trace: Trace | undefined): number {
-  if (trace === undefined) return 0;
-  if (trace.changes.some(({ before, after }) => before === '"false"' && after === "true")) return 8;
-  if (trace.scenario !== "misspelled") return trace.effects?.length ? 3 : 1;
-  const filled = defaultInItsPlace(trace);
-  if (filled === undefined) return 2;
-  // Models change a key's case style more often than its letters.
-  const sameLetters = letters(filled.path) === letters(trace.path ?? "");
-  return (filled.after === "true" || filled.after === "false" ? 6 : 4) + Number(sameLetters);
+/** In a list of results, a tool's dropped keys are one entry, since one fix clears them all. */
+export function withKeysFolded(findings: WordedFinding[]): WordedFinding[] {
+  const groups = groupBy(findings, ({ finding }) => {
+    const { rule, tool, severity, layer, accepted } = finding;
+    return rule === "key-dropped" ? JSON.stringify([tool, severity, layer, accepted]) : finding;
+  });
+  return [...groups.values()].map((group) => group.reduce((a, b) => (b.weight > a.weight ? b : a)));
 }
 
-const letters = (path: string) => path.toLowerCase().replace(/[_-]/g, "");
+/** The switches that keep a call harmless. */
+const SAFEGUARD = /dry.?run|preview|simulat|read.?only|(?:validate|check).?only|confirm/i;
+
+/** How plainly an example shows harm. "false" read as true comes first, then a lost safeguard or other switch. */
+function weightOf(trace: Trace | undefined): number {
+  if (trace === undefined) return 0;
+  const { scenario, path = "", changes } = trace;
+  if (changes.some(({ before, after }) => before === '"false"' && after === "true")) return 20;
+  if (scenario !== "misspelled") return trace.effects?.length ? 3 : 1;
+  const filled = defaultInItsPlace(trace);
+  const dropped = changes.find((change) => change.path === path);
+  const isSwitch = /^(?:true|false)$/.test(dropped?.before ?? filled?.after ?? "");
+  // Models change a key's case style more often than its letters.
+  const isStyle = filled !== undefined && haveSameLetters(filled.path, path);
+  return (
+    2 + (SAFEGUARD.test(lastKey(path)) ? 8 : 0) + (isSwitch ? 3 : 0) + (filled ? 2 : 0) + Number(isStyle)
+  );
+}
 
 /** The default that was filled in for the field that a misspelled key was meant to be. */
 export function defaultInItsPlace({ scenario, path, changes }: Trace): Change | undefined {

@@ -2,7 +2,7 @@ import { groupBy } from "../common/group.js";
 import type { Run } from "../run/types.js";
 import { fails, uncheckedTools } from "../run/verdict.js";
 import { noticeText } from "../wording/wording.js";
-import { type WordedFinding, wordFindings } from "./causes.js";
+import { type WordedFinding, withKeysFolded, wordFindings } from "./causes.js";
 import { joined } from "./lists.js";
 import { lines, type Markup, markup } from "./markup.js";
 import { type ReportOptions, WORDS } from "./options.js";
@@ -21,7 +21,7 @@ interface Case {
 export function* renderJunit(run: Run, options: ReportOptions): Iterable<string> {
   const { language, failOn } = options;
   const words = WORDS[language];
-  const byTool = groupBy(wordFindings(run, language), ({ finding }) => finding.tool);
+  const byTool = groupBy(withKeysFolded(wordFindings(run, language)), ({ finding }) => finding.tool);
   const caseOf = (worded: WordedFinding): Case => {
     const { rule, path, schemaPath, layer, variant } = worded.finding;
     const restriction = rule === "provider-unsupported" && variant;

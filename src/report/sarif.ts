@@ -7,7 +7,7 @@ import { groupBy } from "../common/group.js";
 import { printableLines } from "../common/printable.js";
 import type { Finding, Run } from "../run/types.js";
 import { ruleText } from "../wording/wording.js";
-import { causesOf, type WordedFinding } from "./causes.js";
+import { causesOf, type WordedFinding, withKeysFolded } from "./causes.js";
 import { jsonText } from "./json.js";
 import { joined, someOf } from "./lists.js";
 import { type ReportOptions, WORDS, type Words } from "./options.js";
@@ -22,7 +22,7 @@ const SOURCE_FILE = /^[^-].*\.([cm]?[jt]sx?|py|jsonl?|ya?ml)$/;
 export function* renderSarif(run: Run, options: ReportOptions): Iterable<string> {
   const { language } = options;
   const words = WORDS[language];
-  const worded = causesOf(run, language).flatMap((cause) => cause.findings);
+  const worded = withKeysFolded(causesOf(run, language).flatMap((cause) => cause.findings));
   const rules = [...groupBy(worded, ({ finding }) => finding.rule)].map(
     ([id, [{ finding }]]): ReportingDescriptor => {
       const { summary = id, why = summary } = ruleText(id, language) ?? {};

@@ -21,7 +21,7 @@ export function describeTool(
   const stack = language ? { ...known.stack, language } : known.stack;
   const tool = { name, description, ...known, stack, inputSchema, policy, readOnly };
   const direct = traces.filter(({ via, outcome }) => via === DIRECT && outcome !== "skipped");
-  const varying = direct.length > 0 ? varyingDefaults({ tool, faults, reference }, direct, Date.now()) : [];
+  const varying = reference && direct.length > 0 ? varyingDefaults(direct, reference) : [];
   const dynamic = [...new Set([...(known.dynamicDefaults ?? []), ...varying])];
   return { tool: { ...tool, dynamicDefaults: dynamic.length > 0 ? dynamic : undefined }, faults, reference };
 }

@@ -130,6 +130,8 @@ export interface Trace {
   carried?: { path: string; as?: string }[];
   /** How the server answered. Absent where a dry run answered in the handler's place. */
   reply?: "success" | "isError" | "rpc-error";
+  /** For an invalid sample of which only the reply was seen: a valid one with the same reply, but for the value. */
+  repliedLike?: string;
   /** The code of an `rpc-error`. */
   errorCode?: number;
   /** The text of the server's or a layer's error. Never a successful result. */

@@ -8,6 +8,7 @@ import type { Modes } from "../server/modes.js";
 import type { Observation } from "../server/observation.js";
 import { withEffects } from "./effects/read-effects.js";
 import { continued, layerTrace } from "./layer-trace.js";
+import { repliesLikeValid } from "./replies.js";
 import { serverTrace, withHandlerRun } from "./server-trace.js";
 
 /** All that was seen of a run's samples. */
@@ -60,6 +61,7 @@ function serverTraces(observations: Observation[], { targets, server }: TraceCon
       if (mode !== toolMode) trace.mode = mode;
       traces.set(sample, trace);
     }
+    for (const [trace, valid] of repliesLikeValid(calls)) trace.repliedLike = valid;
     const unseenEntry = calls.filter(
       ({ mode, trace }) => mode === "sandbox" && trace.evidence === "response",
     );

@@ -15,7 +15,7 @@ export interface RuleFacts {
   "invalid-replaced": ChangeFacts;
   "meaning-changed": ChangeFacts;
   "value-converted": ChangeFacts;
-  "valid-changed": ChangeFacts;
+  "valid-changed": ChangeFacts & { to?: string };
   "valid-rejected": { before?: string };
   "key-dropped": ChangeFacts;
   "default-differs": ChangeFacts & Facts<"default">;

@@ -31,7 +31,7 @@ describe("a server with one mistake a tool", () => {
     ["valid-changed", "valid-changed", "warning", "/text"],
     ["valid-rejected", "valid-rejected", "warning", "/n", "n:at-maximum", undefined],
     ["key-dropped", "key-dropped", "warning", "/dry_run", "dryRun:misspelled", '{"dryRun":false}'],
-    ["key-dropped-closed", "key-dropped", "error", "/dry_run", "dryRun:misspelled", "{}"],
+    ["key-dropped-closed", "key-dropped", "warning", "/dry_run", "dryRun:misspelled", "{}"],
     ["key-renamed", "value-converted", "warning", "/dry_run", "dryRun:misspelled", '{"dryRun":true}'],
     ["default-differs", "default-differs", "error", "/n"],
     ["default-differs-in-a-branch", "default-differs", "error", "/by/n"],

@@ -30,7 +30,7 @@ describe("a careless server", () => {
     ["preview:base", "error default-differs", `POST ${api}/apply/name-1`],
     ["list:base", "error value-garbled", `GET ${api}/issues?owner=owner-1&label=undefined`],
     ["save/size:above-maximum", "error invalid-accepted", "write /tmp/settings.json"],
-    ["save:unknown-key", "error key-dropped", "write /tmp/settings.json"],
+    ["save:unknown-key", "warning key-dropped", "write /tmp/settings.json"],
   ])("%s is %s", async ([sample, verdict, target]) => {
     const { run } = await careless();
     const findings = run.findings.filter(({ samples }) => samples.includes(sample));

@@ -16,15 +16,19 @@ interface Pair {
 }
 
 /** Each of today's traces with its recording. A sample that now makes other arguments is another sample. */
-export function pairedTraces(old: RecordedTool | undefined, now: RecordedTool, partial: boolean): Pair[] {
+export function pairedTraces(old: RecordedTool | undefined, now: RecordedTool): Pair[] {
   const recorded = new Map(old?.traces.map((trace) => [traceKey(trace), trace]));
   return now.traces.map((after) => {
     const before = recorded.get(traceKey(after));
     if (before === undefined || !sameValue(before.made, after.made)) return { after };
-    if (!partial || after.received === undefined) return { before, after };
-    // One replayed sample can't show that a value varies, so what the baseline marks as dynamic stays so.
-    const received = maskWhere(after.received, (path) => valueAt(before.received, path) === DYNAMIC);
-    return { before, after: { ...after, received } };
+    if (before.received === undefined || after.received === undefined) return { before, after };
+    // One run may fail to show that a value varies, so what either one found dynamic is masked in both.
+    const isDynamic = (path: string) =>
+      [before, after].some(({ received }) => valueAt(received, path) === DYNAMIC);
+    return {
+      before: { ...before, received: maskWhere(before.received, isDynamic) },
+      after: { ...after, received: maskWhere(after.received, isDynamic) },
+    };
   });
 }
 

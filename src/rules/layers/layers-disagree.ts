@@ -3,6 +3,7 @@ import { stringifyExact } from "../../json/text.js";
 import { DIRECT, type Trace } from "../../run/types.js";
 import { behaviourOf, isCorrection } from "../../trace/behaviour.js";
 import type { HitOf, Rule, Subject } from "../rule.js";
+import { undoRenames } from "../trace/renames.js";
 import { reachedServer } from "../trace/seen.js";
 import {
   comparedSamples,
@@ -51,13 +52,19 @@ function onVerdict(passed: Trace, stopped: Trace, subject: Subject): HitOf<"laye
   return wasRounded ? { ...hit, severity: "note" } : hit;
 }
 
-function* onArguments(a: Trace, b: Trace, { tool }: Subject): Iterable<HitOf<"layers-disagree">> {
+function* onArguments(a: Trace, b: Trace, subject: Subject): Iterable<HitOf<"layers-disagree">> {
+  const { tool } = subject;
+  // `valid-changed` reports a host's rename, as one finding.
+  const renamed = undoRenames(subject).renames.flatMap(({ change, to }) =>
+    [a.via, b.via].includes(change.layer) ? [change.path, to] : [],
+  );
   const bothSeen = a.evidence === "handler" && b.evidence === "handler";
   const final = (trace: Trace) => (bothSeen ? (behaviourOf(trace, tool).received ?? {}) : passedOn(trace));
   const touches = (trace: Trace, path: string) =>
     trace.changes.some((change) => change.layer === trace.via && overlaps(change.path, path));
   for (const difference of differences(final(a), final(b))) {
     const { path, before, after } = difference;
+    if (renamed.includes(path)) continue;
     if (touches(b, path)) yield argumentsHit(b, a, difference);
     else if (touches(a, path)) yield argumentsHit(a, b, { ...difference, before: after, after: before });
     // The server makes a fresh value for each call, such as an id, so neither layer is at fault.

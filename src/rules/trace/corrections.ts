@@ -1,11 +1,16 @@
 // Each change is classified once, here, so that exactly one rule reports it.
 
-import type { Change, Trace } from "../../run/types.js";
+import { groupBy } from "../../common/group.js";
+import { oncePer } from "../../common/once.js";
+import { isWithin, valueAt } from "../../json/pointer.js";
+import { type Change, SERVER_LAYER, type Trace } from "../../run/types.js";
 import { type Field, fieldAt } from "../../schema/fields.js";
 import type { Reference } from "../../schema/reference.js";
+import { membersOf } from "../../schema/shapes.js";
 import type { ChangeFacts } from "../../wording/facts.js";
 import type { Hit, Subject } from "../rule.js";
 import { type Meaning, meaningOf } from "./meaning.js";
+import { undoRenames } from "./renames.js";
 import { valueBefore } from "./seen.js";
 
 export interface Correction {
@@ -15,19 +20,19 @@ export interface Correction {
   meaning: Meaning;
 }
 
-const read = new WeakMap<Subject, Correction[]>();
+const allCorrections = oncePer((subject: Subject) =>
+  subject.reference ? readAll(undoRenames(subject).subject, subject.reference) : [],
+);
 
 /** The changes of these meanings that nobody has agreed to. */
 export function corrections(subject: Subject, ...meanings: Meaning[]): Correction[] {
-  let all = read.get(subject);
-  if (all === undefined) {
-    all = subject.reference ? readAll(subject, subject.reference) : [];
-    read.set(subject, all);
-  }
-  return all.filter(({ meaning }) => meanings.includes(meaning));
+  return allCorrections(subject).filter(({ meaning }) => meanings.includes(meaning));
 }
 
-export function hitOf({ trace, change }: Correction, more?: Hit): Hit<ChangeFacts> & { facts: ChangeFacts } {
+export function hitOf(
+  { trace, change }: Pick<Correction, "trace" | "change">,
+  more?: Hit,
+): Hit<ChangeFacts> & { facts: ChangeFacts } {
   const { path, layer, before, after, inferred } = change;
   const shownBy = inferred && (inferred.sameAs ? "same-action" : "action");
   return { path, layer, trace, ...more, facts: { shownBy, before, after } };
@@ -53,5 +58,27 @@ function readAll(subject: Subject, reference: Reference): Correction[] {
       }
     }
   }
+  const parsed = all.filter(({ meaning }) => meaning === "string-parsed");
+  for (const group of groupBy(parsed, ({ change }) => `${change.layer} ${change.path}`).values()) {
+    if (isTransform(group[0], subject.traces)) for (const each of group) each.meaning = "valid-changed";
+  }
   return all;
+}
+
+/** A declared transform converts every valid string. Guessing at types converts only those that look like JSON. */
+function isTransform({ change, field }: Correction, traces: Trace[]): boolean {
+  const { path, layer, inferred } = change;
+  const tried = traces.filter(
+    (trace) =>
+      trace.valid &&
+      (layer === SERVER_LAYER || trace.via === layer) &&
+      typeof valueAt(valueBefore(trace, change), path) === "string",
+  );
+  const staysText = ({ outcome, received, changes }: Trace) =>
+    outcome === "handled" &&
+    (received !== undefined || layer !== SERVER_LAYER) &&
+    !changes.some((each) => isWithin(path, each.path) && !each.after?.startsWith('"'));
+  const texts = new Set(tried.map((trace) => valueAt(valueBefore(trace, change), path)));
+  const isConstrained = field.shapes.every((shape) => membersOf(shape) ?? shape.pattern ?? shape.format);
+  return !inferred && !tried.some(staysText) && (texts.size > 1 || isConstrained);
 }

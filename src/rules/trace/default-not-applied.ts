@@ -10,6 +10,7 @@ import type { Schema } from "../../schema/types.js";
 import { walkSchema } from "../../schema/walk.js";
 import type { Rule } from "../rule.js";
 import { isFilledByHandler } from "../uses/defaults.js";
+import { undoRenames } from "./renames.js";
 import { reachedServer } from "./seen.js";
 
 /** Other generated samples leave out the same fields again. */
@@ -20,7 +21,7 @@ export const defaultNotApplied: Rule<"default-not-applied"> = {
   id: "default-not-applied",
   severity: "note",
   *check(subject) {
-    const { tool, traces, reference } = subject;
+    const { tool, traces, reference } = undoRenames(subject).subject;
     if (reference === undefined || traces.length === 0) return;
     const pointers = defaultPointers(reference.schema);
     if (pointers.length === 0) return;

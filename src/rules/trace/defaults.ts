@@ -1,75 +1,96 @@
 import { groupBy } from "../../common/group.js";
-import { differences } from "../../json/changes.js";
+import { differences, spelledBoolean } from "../../json/changes.js";
 import { valueAt } from "../../json/pointer.js";
 import { parseExact } from "../../json/text.js";
+import { clockTime } from "../../json/time.js";
 import { type Json, sameValue } from "../../json/value.js";
-import { SERVER_LAYER, type Trace } from "../../run/types.js";
+import { type Change, SERVER_LAYER, type Trace } from "../../run/types.js";
 import { sentValue } from "../../run/values.js";
 import { defaultOf, fieldAt } from "../../schema/fields.js";
+import type { Reference } from "../../schema/reference.js";
 import type { Shape } from "../../schema/shapes.js";
 import { walkSchema } from "../../schema/walk.js";
-import type { AuditedTool } from "../rule.js";
+
+/** The clock may pass midnight between a listing and a call. */
+const DAY_MS = 86_400_000;
+const MAX_COMPARED = 10;
 
 /** Whether `value` is what one of these shapes advertises, once the defaults inside it are filled too. */
-export function isAdvertisedDefault(value: Json, shapes: Shape[], at: string, audited: AuditedTool): boolean {
-  const { tool, reference } = audited;
-  return shapes.some((shape) => {
-    if (shape.default === undefined || reference === undefined) return false;
-    if (sameValue(shape.default, value)) return true;
-    if (tool.dynamicDefaults?.some((pointer) => sameValue(valueAt(tool.inputSchema, pointer), shape.default)))
-      return true;
-    return differences(shape.default, value).every(
-      ({ path, kind, after }) =>
-        kind === "rounded" ||
-        (kind === "filled" &&
-          isAdvertisedDefault(
-            after as Json,
-            fieldAt(reference.shapes, at + path, undefined).shapes,
-            at + path,
-            audited,
-          )),
-    );
+export function isAdvertisedDefault(
+  value: Json,
+  shapes: Shape[],
+  at: string,
+  reference: Reference,
+  dynamicDefaults: string[] = [],
+): boolean {
+  return shapes.some(({ default: advertised }) => {
+    if (advertised === undefined) return false;
+    if (sameValue(advertised, value)) return true;
+    if (
+      dynamicDefaults.some((pointer) => sameValue(valueAt(reference.schema as Json, pointer), advertised))
+    ) {
+      const time = clockTime(advertised);
+      return (
+        time === undefined || typeof value === "object" || Math.abs((clockTime(value) ?? 0) - time) <= DAY_MS
+      );
+    }
+    return differences(advertised, value).every(({ path, kind, before = null, after = null }) => {
+      // A transform applies to the default as it does to any value. Truthiness may invert it, though.
+      if (kind === "converted") return typeof after !== "boolean" || spelledBoolean(before) === after;
+      if (kind !== "filled") return kind === "rounded";
+      const inner = fieldAt(reference.shapes, at + path, undefined).shapes;
+      return isAdvertisedDefault(after, inner, at + path, reference, dynamicDefaults);
+    });
   });
 }
 
-const DAY_MS = 86_400_000;
+interface Fill {
+  trace: Trace;
+  change: Change;
+  advertised: Json;
+}
 
-/** Today's date in any time zone, or a time near `now`, in ISO 8601 or since the epoch. */
-function isPresent(value: Json | undefined, now: number): boolean {
-  const isNear = (time: number) => Math.abs(time - now) < 2 * DAY_MS;
-  if (typeof value === "number") return isNear(value) || isNear(value * 1000);
-  return typeof value === "string" && /^\d{4}-\d\d-\d\d/.test(value) && isNear(Date.parse(value));
+/** For each field with a default: the distinct other values that the server was seen to fill in. */
+export function unexpectedFills(traces: Trace[], reference: Reference): Fill[][] {
+  const fills = traces.flatMap((trace) =>
+    trace.changes
+      .filter(({ kind, layer, inferred }) => kind === "filled" && layer === SERVER_LAYER && !inferred)
+      .map((change) => ({ trace, change })),
+  );
+  return [...groupBy(fills, ({ change }) => change.path)].map(([path, atPath]) =>
+    [...groupBy(atPath, ({ change }) => change.after).values()].slice(0, MAX_COMPARED).flatMap(([fill]) => {
+      const { shapes } = fieldAt(reference.shapes, path, sentValue(fill.trace.sent));
+      const advertised = defaultOf(shapes);
+      const isExpected = isAdvertisedDefault(
+        parseExact(fill.change.after as string),
+        shapes,
+        path,
+        reference,
+      );
+      return advertised === undefined || isExpected ? [] : { ...fill, advertised };
+    }),
+  );
 }
 
 /**
- * The dynamic defaults that two listings don't show. A server that keeps its listing fills in another
- * value each time, and a clock may not tick during a run at all.
+ * The dynamic defaults that two listings may not show: those that were filled in differently from call to
+ * call, and dates, since a clock need not tick during a run. `traces` includes any repeated calls.
  */
-export function varyingDefaults(audited: AuditedTool, traces: Trace[], now: number): string[] {
-  const { tool, reference } = audited;
-  if (reference === undefined) return [];
-  const fills = traces.flatMap((trace) =>
-    trace.changes
-      .filter(({ kind, layer }) => kind === "filled" && layer === SERVER_LAYER)
-      .map((change) => ({ trace, change })),
-  );
-  const varying: Json[] = [];
-  for (const [path, atPath] of groupBy(fills, ({ change }) => change.path)) {
-    const distinct = [...groupBy(atPath, ({ change }) => change.after).values()];
-    if (distinct.length < 2) continue;
-    const unadvertised = distinct.slice(0, 10).flatMap(([{ trace, change }]) => {
-      const { shapes } = fieldAt(reference.shapes, path, sentValue(trace.sent));
-      return isAdvertisedDefault(parseExact(change.after as string), shapes, path, audited)
-        ? []
-        : [defaultOf(shapes)];
-    });
-    const [advertised] = unadvertised;
-    if (unadvertised.length > 1 && advertised !== undefined) varying.push(advertised);
-  }
+export function varyingDefaults(traces: Trace[], reference: Reference): string[] {
+  const differsOnRepeat = ({ trace, change }: Fill) =>
+    traces.some(
+      ({ sent, changes }) =>
+        sent === trace.sent &&
+        changes.some(({ path, after }) => path === change.path && after !== change.after),
+    );
+  const varying = unexpectedFills(traces, reference)
+    .filter((fills) => fills.length > 1 || fills.some(differsOnRepeat))
+    .map(([first]) => first?.advertised);
   const pointers: string[] = [];
-  walkSchema(tool.inputSchema, (node, at) => {
-    if (isPresent(node.default, now) || varying.some((value) => sameValue(value, node.default)))
-      pointers.push(`${at}/default`);
+  walkSchema(reference.schema, ({ default: value }, at) => {
+    // An API's version is often a date, and a change of it must show.
+    const isDate = clockTime(value) !== undefined && !/version/i.test(at);
+    if (isDate || varying.some((each) => sameValue(each, value))) pointers.push(`${at}/default`);
   });
   return pointers;
 }

@@ -4,6 +4,7 @@ import { receivedValue, sentValue } from "../../run/values.js";
 import type { Reference } from "../../schema/reference.js";
 import type { HitOf, Rule } from "../rule.js";
 import { issueHits } from "./accepted.js";
+import { undoRenames } from "./renames.js";
 import { isSentFormatValid, isSentValid, reachedServer } from "./seen.js";
 
 type Hit = HitOf<"invalid-accepted">;
@@ -11,7 +12,8 @@ type Hit = HitOf<"invalid-accepted">;
 export const invalidAccepted: Rule<"invalid-accepted"> = {
   id: "invalid-accepted",
   severity: "error",
-  *check({ traces, reference }) {
+  *check(subject) {
+    const { traces, reference } = undoRenames(subject).subject;
     if (reference === undefined) return;
     for (const trace of traces) {
       if (trace.outcome !== "handled" || !reachedServer(trace)) continue;

@@ -27,6 +27,7 @@ export type Meaning =
   | "string-parsed"
   | "invalid-replaced"
   | "valid-changed"
+  | "trimmed"
   | "rounded";
 
 export interface SeenChange {
@@ -55,7 +56,7 @@ export function meaningOf(seen: SeenChange): Meaning {
   if (isBlank && (after === undefined || after === null || isDefault(seen, after))) return "taken-as-omitted";
   if (change.kind === "converted" && after !== undefined)
     return conversionMeaning(before, after, wasValid, field);
-  if (wasValid) return "valid-changed";
+  if (wasValid) return typeof before === "string" && before.trim() === after ? "trimmed" : "valid-changed";
   const isRespelled = typeof before === "string" && typeof after === "string" && fold(before) === fold(after);
   return isRespelled ? "normalised" : "invalid-replaced";
 }
@@ -78,12 +79,15 @@ function fillMeaning(seen: SeenChange, value: Json): Meaning {
   if (trace.changes.some((dropped) => isMove(dropped, change))) return "rename-target";
   if (value === "undefined" || (value === null && field.required)) return "meaning-lost";
   if (field.shapes.some((shape) => shape.default !== undefined)) return "other-default";
+  // A validator takes the first branch of a union that passes, which need not be the one that fits best.
+  const inAnyBranch = fieldAt(seen.reference.shapes, change.path, undefined);
+  if (isDefault({ ...seen, field: inAnyBranch }, value)) return "expected";
   // Null is how some languages spell an absent field.
   return value === null ? "expected" : "unadvertised-fill";
 }
 
-const isDefault = ({ audited, change, field }: SeenChange, value: Json) =>
-  isAdvertisedDefault(value, field.shapes, change.path, audited);
+const isDefault = ({ audited, reference, change, field }: SeenChange, value: Json) =>
+  isAdvertisedDefault(value, field.shapes, change.path, reference, audited.tool.dynamicDefaults);
 
 const fold = (text: string) => text.trim().toLowerCase();
 

@@ -1,14 +1,25 @@
+import { lastKey } from "../../json/pointer.js";
+import { SERVER_LAYER } from "../../run/types.js";
 import type { Rule } from "../rule.js";
 import { changedValuesInUse } from "../uses/changed-values.js";
 import { corrections, hitOf } from "./corrections.js";
+import { undoRenames } from "./renames.js";
 
 export const validChanged: Rule<"valid-changed"> = {
   id: "valid-changed",
   severity: "warning",
-  check: (subject) => [
-    ...corrections(subject, "valid-changed", "rounded").map((each) =>
-      hitOf(each, each.meaning === "rounded" ? { severity: "note", variant: "rounded" } : undefined),
-    ),
-    ...changedValuesInUse(subject),
-  ],
+  *check(subject) {
+    for (const each of corrections(subject, "valid-changed")) yield hitOf(each);
+    for (const each of corrections(subject, "rounded", "trimmed"))
+      yield hitOf(each, { severity: "note", variant: each.meaning });
+    for (const { trace, change, to } of undoRenames(subject).renames) {
+      // A handler is written for its own server's names, and not for a host's.
+      const hit = hitOf(
+        { trace, change },
+        { severity: change.layer === SERVER_LAYER ? "note" : "warning", variant: "renamed" },
+      );
+      yield { ...hit, facts: { ...hit.facts, to: lastKey(to) } };
+    }
+    yield* changedValuesInUse(subject);
+  },
 };

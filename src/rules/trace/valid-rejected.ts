@@ -1,4 +1,4 @@
-import { valueAt } from "../../json/pointer.js";
+import { lastKey, valueAt } from "../../json/pointer.js";
 import { isObject } from "../../json/value.js";
 import { DIRECT, type Trace } from "../../run/types.js";
 import { sentValue } from "../../run/values.js";
@@ -18,6 +18,8 @@ export const validRejected: Rule<"valid-rejected"> = {
     const base = traces.find(({ scenario, via }) => scenario === BASE_SCENARIO && via === DIRECT);
     const baseFailed = base !== undefined && base.outcome !== "handled";
     for (const trace of traces) {
+      if (base && isOptionalFieldDemanded(trace, base, reference))
+        yield { trace, path: trace.path, variant: "optional" };
       // A contract case has an expectation of its own, and a rejected base would fail every step from it.
       if (trace.outcome !== "rejected" || trace.origin === "case" || !reachedServer(trace)) continue;
       if (baseFailed && trace.origin === "generated" && trace !== base) continue;
@@ -33,6 +35,27 @@ export const validRejected: Rule<"valid-rejected"> = {
     yield* refusalsInUse(subject);
   },
 };
+
+const STATES_NEED = /require|either|must|unless|needed|필수|필요/i;
+
+/** A handler's error may have any cause. This one names the omitted field, and goes away when that is sent. */
+function isOptionalFieldDemanded(trace: Trace, base: Trace, reference: Reference): boolean {
+  const { scenario, valid, via, reply, effects, path = "", detail = "" } = trace;
+  if (scenario !== "missing" || !valid || via !== DIRECT || effects || trace.outcome === "rejected")
+    return false;
+  if (
+    reply === undefined ||
+    reply === "success" ||
+    (base.reply !== "success" && !base.effects) ||
+    detail === base.detail
+  )
+    return false;
+  const { shapes } = fieldAt(reference.shapes, path, sentValue(base.sent));
+  return (
+    detail.split(/[^\w-]+/).includes(lastKey(path)) &&
+    !shapes.some(({ description = "" }) => STATES_NEED.test(description))
+  );
+}
 
 const isUnknownKey = ({ scenario }: Trace) => scenario === "unknown-key" || scenario === "misspelled";
 

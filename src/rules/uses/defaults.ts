@@ -1,9 +1,11 @@
 // What a handler does about a field that is left out, for the rules on defaults.
+
 import { parseExact, stringifyExact } from "../../json/text.js";
 import { type Json, sameValue } from "../../json/value.js";
 import { SERVER_LAYER } from "../../run/types.js";
 import { REPLY } from "../../run/uses.js";
 import { defaultOf } from "../../schema/fields.js";
+import type { Reference } from "../../schema/reference.js";
 import { membersOf } from "../../schema/shapes.js";
 import { asText, leavesOf } from "../../trace/effects/call-effects.js";
 import type { HitOf, Subject } from "../rule.js";
@@ -34,7 +36,17 @@ export function* otherDefaultsInUse(subject: Subject): Iterable<HitOf<"default-d
     )
       continue;
     const used = defaultInUse(field, omitted, explicit);
-    if (used === undefined || isAdvertisedDefault(used.value, shapes, path, subject)) continue;
+    if (
+      used === undefined ||
+      isAdvertisedDefault(
+        used.value,
+        shapes,
+        path,
+        subject.reference as Reference,
+        subject.tool.dynamicDefaults,
+      )
+    )
+      continue;
     if (asText(used.value).toLowerCase() === asText(advertised.value).toLowerCase()) continue;
     // An enum member or a name that no sample sent may be mapped on its way out.
     if (explicit === undefined && typeof used.value === "string" && advertised.isProse) continue;

@@ -8,8 +8,6 @@ import { asText, type CallEffects, leavesOf } from "./call-effects.js";
 import type { Call } from "./main-work.js";
 import { withValueAt } from "./siblings.js";
 
-const SAME_MEANING = 1;
-
 export type Treatment =
   /** It went out as it came, or as the garbled text `as`. */
   | { type: "carried"; as?: string }
@@ -97,7 +95,7 @@ function readAsSibling({ call, path, siblings }: Comparison): Treatment | undefi
   const reading = valueAt(best.sent, path);
   // An empty value goes out as nothing, like anything else that the server skips.
   const isEmpty = reading !== undefined && typeof reading !== "boolean" && leavesOf(reading).length === 0;
-  if (isEmpty && distance(value, reading) !== SAME_MEANING) return undefined;
+  if (isEmpty) return undefined;
   return { type: "read-as", value: reading, sameAs: best.trace.sample };
 }
 
@@ -114,6 +112,6 @@ function distance(value: Json | undefined, reading: Json | undefined): number {
     [value],
     spelledBoolean(value),
   ];
-  if (meanings.some((meaning) => sameValue(meaning, reading))) return SAME_MEANING;
+  if (meanings.some((meaning) => sameValue(meaning, reading))) return 1;
   return typeof reading === "boolean" && spelledBoolean(value) !== undefined ? 2 : 4;
 }

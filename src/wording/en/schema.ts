@@ -190,10 +190,15 @@ export const rules = {
   },
   "provider-unsupported": providerUnsupported,
   "default-dynamic": {
-    summary: "A default differs from one listing to the next.",
+    summary:
+      "A default differs from one listing or call to the next, or is a date that may come from the clock.",
     why: "A host that fills defaults sends the value of its last listing every time, such as a stale time or a used id.",
-    headline: (_, tools) => have(tools, "a default that changes with each listing"),
-    message: (finding) => `The default of ${field(finding)} differed between two listings.`,
+    headline: ({ variant }, tools) =>
+      have(tools, variant === "date" ? "a date as a default" : "a default that changes each time"),
+    message: (finding) =>
+      finding.variant === "date"
+        ? `The default of ${field(finding)} is a date. It may come from the clock, so a baseline does not compare it.`
+        : `The default of ${field(finding)} differed between two listings or calls.`,
     fix: () =>
       withCode("Make the field optional, and compute the value in the handler.", CODE["default-dynamic"]()),
   },

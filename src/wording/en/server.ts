@@ -65,12 +65,20 @@ export const rules = {
   },
   "invalid-succeeded": {
     summary:
-      "With only the reply as evidence, a value that breaks the advertised schema got a successful result.",
-    why: "The server either acted on the bad value or corrected it silently. From outside, the two can't be told apart.",
-    headline: (_, tools) =>
-      `${toolsThat(tools, "reports", "report")} success for values that the schema forbids`,
-    message: (finding) => `${broke(finding)}, yet the call succeeded.`,
-    fix: () => "Validate against the advertised schema first, and answer with isError: true.",
+      "With only the reply as evidence, a value that breaks the advertised schema got a result without isError.",
+    why: "Either the server acted on the bad value, or it refused in a way that hosts take for a success.",
+    headline: ({ variant }, tools) =>
+      variant === "taken"
+        ? `${toolsThat(tools, "takes", "take")} values that the schema forbids`
+        : `${toolsThat(tools, "answers", "answer")} values that the schema forbids without isError`,
+    message: (finding) =>
+      finding.variant === "taken"
+        ? `${broke(finding)}, yet the reply was that of a valid call.`
+        : `${broke(finding)}. The value was either taken, or refused without isError.`,
+    fix: ({ variant }) =>
+      variant === "taken"
+        ? "Validate against the advertised schema first, and answer with isError: true."
+        : "If it was taken, validate against the advertised schema first. If it was refused, add isError: true to that result.",
   },
   "invalid-replaced": {
     summary: "A bad value was silently swapped for a good one.",
@@ -139,13 +147,18 @@ export const rules = {
       }),
   },
   "valid-changed": {
-    summary: "A valid value arrived different. It is a note where only an integer past 2^53 was rounded.",
+    summary:
+      "A valid value arrived different. It is a note for a trim, a rounded integer past 2^53, or a key that the server renames.",
     why: "The schema doesn't show a trim or a transform, so the caller can't know what the handler acts on.",
-    headline: (finding, tools) =>
-      finding.variant === "rounded"
-        ? who(finding, tools, "rounds", "round", "integers past 2^53")
-        : who(finding, tools, "changes", "change", "valid values on the way in"),
-    message: (finding) => `${became(finding)}.`,
+    headline(finding, tools) {
+      if (finding.variant === "rounded") return who(finding, tools, "rounds", "round", "integers past 2^53");
+      if (finding.variant === "trimmed") return who(finding, tools, "trims", "trim", "valid strings");
+      if (finding.variant === "renamed")
+        return who(finding, tools, "renames", "rename", "keys on the way in");
+      return who(finding, tools, "changes", "change", "valid values on the way in");
+    },
+    message: (finding) =>
+      finding.facts?.to ? `${field(finding)} was renamed to ${finding.facts.to}.` : `${became(finding)}.`,
     fix: (finding, stack) =>
       finding.variant === "rounded"
         ? "Take ids as strings, or advertise a maximum below 2^53."
@@ -162,6 +175,7 @@ export const rules = {
     why: "A model that follows the schema exactly still fails, and can only guess at the repair.",
     headline({ variant }, tools) {
       const rejects = toolsThat(tools, "rejects", "reject");
+      if (variant === "optional") return `${rejects} a call that leaves out an optional field`;
       if (variant === "no-arguments") return `${rejects} a call that leaves out its arguments`;
       if (variant === "non-ascii") return `${toolsThat(tools, "fails", "fail")} on text that is not ASCII`;
       return variant === "unknown-key"
@@ -169,14 +183,18 @@ export const rules = {
         : `${rejects} calls that the schema allows`;
     },
     message: (finding) =>
-      finding.facts?.before
-        ? `${field(finding)} was ${finding.facts.before}, which the schema allows, and the handler failed before any action.`
-        : `The schema allows ${finding.path ? `this value of ${field(finding)}` : "this call"}, and the server rejected it.`,
+      finding.variant === "optional"
+        ? `${field(finding)} is optional in the schema, and without it the call got an error that names it.`
+        : finding.facts?.before
+          ? `${field(finding)} was ${finding.facts.before}, which the schema allows, and the handler failed before any action.`
+          : `The schema allows ${finding.path ? `this value of ${field(finding)}` : "this call"}, and the server rejected it.`,
     fix(finding, stack) {
       if (finding.variant === "no-arguments")
         return "Treat a missing arguments member as {}. Current SDKs do.";
       if (finding.variant === "non-ascii")
         return "Read and write text as UTF-8, and encode it for a header. If only ASCII will do, say so in a pattern.";
+      if (finding.variant === "optional")
+        return 'List it under "required", give it a default, or say in its description when it is needed.';
       if (finding.variant === "unknown-key") return 'Advertise "additionalProperties": false.';
       return fixFor(finding, stack, {
         pydantic: `Put the constraint in Field(…), so that it is advertised. ${PARSES_TEXT} StrictInt refuses 10.0, which JSON Schema calls an integer.`,
@@ -186,16 +204,21 @@ export const rules = {
     },
   },
   "key-dropped": {
-    summary: "An unknown key vanished. It is an error where the schema says additionalProperties: false.",
+    summary:
+      "An unknown key vanished. It is an error where that was seen to turn a harmless call into a write.",
     why: "Models misspell keys. With dry_run dropped, dryRun takes its default, and the call succeeds for real.",
     headline: (finding, tools) =>
-      finding.variant === "closed"
-        ? who(finding, tools, "drops", "drop", "unknown keys that the schema says are refused")
+      finding.variant === "writes"
+        ? who(finding, tools, "drops", "drop", "a misspelled key, which turns a harmless call into a write")
         : finding.layer
           ? who(finding, tools, "drops", "drop", "unknown keys")
           : toolsThat(tools, "ignores keys it doesn't know", "ignore keys they don't know"),
-    message: (finding) =>
-      finding.facts?.shownBy ? `${became(finding)}.` : `${field(finding)} was silently dropped.`,
+    message(finding) {
+      const dropped = finding.facts?.shownBy ? became(finding) : `${field(finding)} was silently dropped`;
+      return finding.variant === "writes"
+        ? `${dropped}. The call wrote, and with the key spelled rightly it does not.`
+        : `${dropped}.`;
+    },
     fix: (finding, stack) =>
       fixFor(finding, stack, {
         layer: inLayer(finding),

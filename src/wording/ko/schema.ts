@@ -181,10 +181,14 @@ export const rules: Translation<typeof english.rules> = {
   },
   "provider-unsupported": providerUnsupported,
   "default-dynamic": {
-    summary: "도구 목록을 받을 때마다 기본값이 달라집니다.",
+    summary: "기본값이 목록 조회나 호출마다 다르거나, 현재 시각에서 나온 것일 수 있는 날짜입니다.",
     why: "기본값을 채우는 호스트는 마지막으로 본 값, 곧 지난 시각이나 이미 쓴 ID를 매번 보냅니다.",
-    headline: (_, amount) => `${tools(amount)}에 조회할 때마다 바뀌는 기본값이 있습니다`,
-    message: (finding) => `${field(finding)}의 기본값이 두 번의 조회에서 서로 달랐습니다.`,
+    headline: ({ variant }, amount) =>
+      `${tools(amount)}에 ${variant === "date" ? "날짜" : "매번 바뀌는"} 기본값이 있습니다`,
+    message: (finding) =>
+      finding.variant === "date"
+        ? `${field(finding)}의 기본값은 날짜입니다. 현재 시각에서 나온 값일 수 있어 기준선과 비교하지 않습니다.`
+        : `${field(finding)}의 기본값이 목록 조회나 호출마다 달랐습니다.`,
     fix: () => withCode("필드를 선택 항목으로 두고, 값은 핸들러에서 계산하세요.", CODE["default-dynamic"]()),
   },
 };

@@ -64,11 +64,24 @@ export const rules: Translation<typeof english.rules> = {
           }),
   },
   "invalid-succeeded": {
-    summary: "응답만 볼 수 있는 상황에서, 스키마에 어긋나는 값이 성공 결과를 받았습니다.",
-    why: "서버가 잘못된 값으로 동작했거나 알리지 않고 보정한 것입니다. 밖에서는 둘을 구별할 수 없습니다.",
-    headline: (finding, tools) => who(finding, tools, "스키마가 금지한 값에도 성공으로 답합니다"),
-    message: (finding) => `${broke(finding)} 호출이 성공했습니다.`,
-    fix: () => "공개한 스키마로 먼저 검증하고 isError: true로 답하세요.",
+    summary: "응답만 볼 수 있는 상황에서, 스키마에 어긋나는 값이 isError 없는 결과를 받았습니다.",
+    why: "서버가 잘못된 값으로 동작했거나, 호스트가 성공으로 여기는 방식으로 거부한 것입니다.",
+    headline: (finding, tools) =>
+      who(
+        finding,
+        tools,
+        finding.variant === "taken"
+          ? "스키마가 금지한 값을 받아들입니다"
+          : "스키마가 금지한 값에 isError 없이 답합니다",
+      ),
+    message: (finding) =>
+      finding.variant === "taken"
+        ? `${broke(finding)} 유효한 호출과 같은 응답이 왔습니다.`
+        : `${broke(finding)} 응답에 isError가 없습니다. 값을 받아들였거나 isError 없이 거부한 것입니다.`,
+    fix: ({ variant }) =>
+      variant === "taken"
+        ? "공개한 스키마로 먼저 검증하고 isError: true로 답하세요."
+        : "값을 받아들였다면 공개한 스키마로 먼저 검증하세요. 거부했다면 그 결과에 isError: true를 넣으세요.",
   },
   "invalid-replaced": {
     summary: "잘못된 값이 알림 없이 올바른 값으로 바뀌었습니다.",
@@ -140,15 +153,17 @@ export const rules: Translation<typeof english.rules> = {
       }),
   },
   "valid-changed": {
-    summary: "유효한 값이 달라져서 도착했습니다. 2^53을 넘는 정수가 반올림됐을 뿐이면 참고로 표시합니다.",
+    summary:
+      "유효한 값이 달라져서 도착했습니다. 앞뒤 공백 제거, 2^53을 넘는 정수의 반올림, 서버의 키 이름 변경은 참고로 표시합니다.",
     why: "공백 제거나 변환은 스키마에 드러나지 않아, 호출하는 쪽은 핸들러가 어떤 값으로 동작하는지 알 수 없습니다.",
-    headline: (finding, tools) =>
-      who(
-        finding,
-        tools,
-        finding.variant === "rounded" ? "2^53을 넘는 정수를 반올림합니다" : "유효한 값을 도중에 바꿉니다",
-      ),
-    message: became,
+    headline(finding, tools) {
+      if (finding.variant === "rounded") return who(finding, tools, "2^53을 넘는 정수를 반올림합니다");
+      if (finding.variant === "trimmed") return who(finding, tools, "문자열의 앞뒤 공백을 지웁니다");
+      if (finding.variant === "renamed") return who(finding, tools, "키 이름을 도중에 바꿉니다");
+      return who(finding, tools, "유효한 값을 도중에 바꿉니다");
+    },
+    message: (finding) =>
+      finding.facts?.to ? `${field(finding)}의 이름이 바뀌었습니다(${finding.facts.to}).` : became(finding),
     fix: (finding, stack) =>
       finding.variant === "rounded"
         ? "id는 문자열로 받거나, 2^53보다 작은 maximum을 공개하세요."
@@ -164,6 +179,7 @@ export const rules: Translation<typeof english.rules> = {
     summary: "스키마에 드러나지 않는 제약이 서버에 있습니다.",
     why: "스키마를 정확히 따른 모델도 실패하고, 어떻게 고쳐야 할지 추측할 수밖에 없습니다.",
     headline(finding, tools) {
+      if (finding.variant === "optional") return who(finding, tools, "선택 필드를 생략한 호출을 거부합니다");
       if (finding.variant === "no-arguments")
         return who(finding, tools, "arguments가 없는 호출을 거부합니다");
       if (finding.variant === "non-ascii") return who(finding, tools, "ASCII가 아닌 텍스트에서 실패합니다");
@@ -174,14 +190,18 @@ export const rules: Translation<typeof english.rules> = {
       );
     },
     message: (finding) =>
-      finding.facts?.before
-        ? `${field(finding)}에 스키마가 허용하는 ${finding.facts.before} 값을 보냈는데 핸들러가 외부 동작 전에 실패했습니다.`
-        : `스키마는 이 ${finding.path ? field(finding) : "인자"}를 허용하지만 서버가 거부했습니다.`,
+      finding.variant === "optional"
+        ? `${field(finding)}는 스키마에서 선택 항목인데, 생략하면 이 필드를 지목하는 오류가 납니다.`
+        : finding.facts?.before
+          ? `${field(finding)}에 스키마가 허용하는 ${finding.facts.before} 값을 보냈는데 핸들러가 외부 동작 전에 실패했습니다.`
+          : `스키마는 이 ${finding.path ? field(finding) : "인자"}를 허용하지만 서버가 거부했습니다.`,
     fix(finding, stack) {
       if (finding.variant === "no-arguments")
         return "arguments가 없으면 {}로 취급하세요. 최신 SDK는 그렇게 합니다.";
       if (finding.variant === "non-ascii")
         return "텍스트는 UTF-8로 읽고 쓰고, 헤더에 넣을 때는 인코딩하세요. ASCII만 받는다면 pattern에 적으세요.";
+      if (finding.variant === "optional")
+        return '"required"에 넣거나, 기본값을 주거나, 언제 필요한지 description에 적으세요.';
       if (finding.variant === "unknown-key") return '"additionalProperties": false를 공개하세요.';
       return fixFor(finding, stack, {
         pydantic: `제약을 Field(…)에 넣어 공개하세요. ${PARSES_TEXT} StrictInt는 JSON Schema가 정수로 보는 10.0을 거부합니다.`,
@@ -191,16 +211,24 @@ export const rules: Translation<typeof english.rules> = {
     },
   },
   "key-dropped": {
-    summary: "모르는 키가 사라졌습니다. 스키마가 additionalProperties: false라면 오류입니다.",
+    summary: "모르는 키가 사라졌습니다. 그 때문에 무해한 호출이 쓰기로 바뀌는 것을 확인했다면 오류입니다.",
     why: "모델은 키를 잘못 적곤 합니다. dry_run이 버려지면 dryRun은 기본값이 되고 호출은 실제로 실행됩니다.",
     headline: (finding, tools) =>
       who(
         finding,
         tools,
-        finding.variant === "closed" ? "스키마상 거부해야 할 키를 그냥 버립니다" : "모르는 키를 무시합니다",
+        finding.variant === "writes"
+          ? "잘못 적은 키를 버려 무해한 호출을 쓰기로 바꿉니다"
+          : "모르는 키를 무시합니다",
       ),
-    message: (finding) =>
-      finding.facts?.shownBy ? became(finding) : `${field(finding)}가 아무 알림 없이 버려졌습니다.`,
+    message(finding) {
+      const dropped = finding.facts?.shownBy
+        ? became(finding)
+        : `${field(finding)}가 아무 알림 없이 버려졌습니다.`;
+      return finding.variant === "writes"
+        ? `${dropped} 키를 바르게 적으면 일어나지 않는 쓰기가 일어났습니다.`
+        : dropped;
+    },
     fix: (finding, stack) =>
       fixFor(finding, stack, {
         layer: inLayer(finding),

@@ -32,7 +32,7 @@ await serveSdk2({
   "value-converted": object({
     n: z.preprocess((value) => (value === "10" ? 10 : value), z.int().min(10).max(10)),
   }),
-  "valid-changed": object({ text: z.string().trim() }),
+  "valid-changed": object({ text: z.string().toUpperCase() }),
   "valid-rejected": object({
     n: z
       .int()
