@@ -48,6 +48,7 @@ export type Scenario =
   | "too-long"
   | "pattern-miss"
   | "format-miss"
+  | "letters-only"
   | "slash"
   | "url-punctuation"
   | "quotes"

@@ -37,10 +37,10 @@ export function isFreeText(shape: Shape, word: string): boolean {
 export function stringProbes(shape: Shape, word: string, plain: string): [Scenario, string][] {
   if (/T[\d:.]+Z$/.test(plain)) return [["time-offset", plain.replace(/Z$/, OFFSET)]];
   if (!isFreeText(shape, word)) return [];
-  return Object.entries({ ...PUNCTUATION, ...NON_ASCII }).map(([name, text]) => [
-    name as Scenario,
-    word + text,
-  ]);
+  const endings = Object.entries({ ...PUNCTUATION, ...NON_ASCII }) as [Scenario, string][];
+  // An identifier or an expression has no room for the hyphen of the other values.
+  const letters: [Scenario, string] = ["letters-only", `${word.replaceAll("-", "")}x`];
+  return [letters, ...endings.map(([name, ending]): [Scenario, string] => [name, word + ending])];
 }
 
 export function numberProbes(shape: Shape): [Scenario, number][] {

@@ -2,18 +2,12 @@
 import type { Stack } from "../run/types.js";
 
 const CODE = {
-  presence: {
-    node: "value ?? fallback; if (value !== undefined)",
+  fallback: {
+    node: "value ?? fallback",
     python: "fallback if value is None else value",
-    go: "*int, *bool, *string; if value != nil",
+    go: "if value == nil { value = &fallback }",
   },
-  default: {
-    node: 'z.string().default(value); "default": value',
-    python: "name: str = value",
-    go: '"default": value',
-  },
-  maximum: { node: 'z.number().max(n); "maximum": n', python: "Field(le=n)", go: '"maximum": n' },
-  maxItems: { node: 'z.array(…).max(n); "maxItems": n', python: "Field(max_length=n)", go: '"maxItems": n' },
+  presence: { node: "if (value !== undefined)", python: "if value is not None", go: "if value != nil" },
   url: {
     node: "encodeURIComponent(value)",
     python: 'urllib.parse.quote(value, safe="")',
@@ -40,4 +34,16 @@ const CODE = {
 /** Ends a sentence: with a colon and the code where the language is known, and otherwise with a full stop. */
 export function codeFor(fix: keyof typeof CODE, { language }: Stack): string {
   return language === undefined ? "." : `: ${CODE[fix][language]}.`;
+}
+
+const KEYWORDS = {
+  default: { zod: ".default(value)", pydantic: "Field(default=value)", other: '"default": value' },
+  maximum: { zod: ".max(n)", pydantic: "Field(le=n)", other: '"maximum": n' },
+  maxItems: { zod: ".max(n)", pydantic: "Field(max_length=n)", other: '"maxItems": n' },
+};
+
+/** Ends a sentence with how the server's own validator spells a keyword of the schema. */
+export function keywordFor(keyword: keyof typeof KEYWORDS, { validator = "" }: Stack): string {
+  const { zod, pydantic, other } = KEYWORDS[keyword];
+  return `: ${validator.startsWith("zod") ? zod : validator === "pydantic" ? pydantic : other}.`;
 }

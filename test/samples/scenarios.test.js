@@ -36,6 +36,7 @@ describe("one field", () => {
       "number-like": '"123"',
       "json-like": '"{\\"a\\":1}"',
       padded: '" f-1 "',
+      "letters-only": '"fx"',
       slash: '"f/p1"',
       korean: '"f한글"',
       emoji: '"f🙂"',

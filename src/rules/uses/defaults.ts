@@ -11,7 +11,14 @@ import { asText, leavesOf } from "../../trace/effects/call-effects.js";
 import type { HitOf, Subject } from "../rule.js";
 import { statedDefaults } from "../schema/stated-default.js";
 import { isAdvertisedDefault } from "../trace/defaults.js";
-import { actAlike, callWith, type FieldCall, type FollowedField, followedFields } from "./followed.js";
+import {
+  actAlike,
+  callWith,
+  type FieldCall,
+  type FollowedField,
+  followedFields,
+  ranToItsEnd,
+} from "./followed.js";
 
 /** The schema's default, or else the one value that the description plainly states. A null default is none. */
 export function advertisedDefault(field: FollowedField): { value: Json; isProse: boolean } | undefined {
@@ -69,7 +76,10 @@ function defaultInUse(field: FollowedField, omitted: FieldCall, explicit: FieldC
   }
   const isChoice = ({ sent }: FieldCall) =>
     typeof sent === "boolean" || (sent != null && shapes.some((shape) => membersOf(shape)?.includes(sent)));
-  const value = explicit && calls.find((call) => isChoice(call) && actAlike(call, omitted))?.sent;
+  const isClear =
+    explicit !== undefined &&
+    (ranToItsEnd(omitted) || omitted.use.place !== undefined || ranToItsEnd(explicit));
+  const value = !isClear ? undefined : calls.find((call) => isChoice(call) && actAlike(call, omitted))?.sent;
   return value === undefined
     ? undefined
     : { value, facts: { before: undefined, after: stringifyExact(value), shownBy: "same-action" } };
@@ -117,9 +127,9 @@ export function isFilledByHandler(subject: Subject, path: string): boolean {
   const field = followedFields(subject).find((each) => each.path === path);
   const omitted = field && callWith(field);
   if (field === undefined || omitted === undefined || field.use === "not-seen") return false;
-  const advertised = defaultOf(field.shapes);
+  const explicit = field.calls.find(({ sent }) => sameValue(sent, defaultOf(field.shapes)));
   return (
-    field.whenMissing !== undefined ||
-    field.calls.some((call) => sameValue(call.sent, advertised) && actAlike(call, omitted))
+    (explicit !== undefined && actAlike(explicit, omitted)) ||
+    defaultInUse(field, omitted, explicit) !== undefined
   );
 }

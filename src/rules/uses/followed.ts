@@ -75,6 +75,9 @@ export function actAlike(a: FieldCall, b: FieldCall): boolean {
   return (a.use.sameAs ?? a.trace.sample) === (b.use.sameAs ?? b.trace.sample);
 }
 
+/** A call that the stand-in's answer cut short may have had another use for its field further on. */
+export const ranToItsEnd = ({ trace }: FieldCall) => trace.reply === "success";
+
 /** Whether the text names this number, as "at most 1,000" names 1000. */
 export function mentions(text: string, number: number): boolean {
   const numbers = text.matchAll(/(?<![\w.])(\d+(?:,\d{3})*(?:\.\d+)?)(k\b)?/gi);

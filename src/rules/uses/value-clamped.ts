@@ -48,7 +48,7 @@ function* clampedNumber(field: FollowedField, prose: string): Iterable<Hit> {
       (bound === 0 || bound === 1) &&
       field.shapes.every(({ minimum }) => minimum === undefined);
     if (isFloor || mentions(prose, bound)) continue;
-    yield { path: field.path, trace: extreme.trace, facts: sentAndOut(extreme) };
+    for (const call of cut) yield { path: field.path, trace: call.trace, facts: sentAndOut(call) };
   }
 }
 

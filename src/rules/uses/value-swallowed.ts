@@ -11,6 +11,7 @@ import {
   followedFields,
   kebab,
   mentions,
+  ranToItsEnd,
   sentAndOut,
 } from "./followed.js";
 
@@ -65,7 +66,7 @@ function swallowedZero(field: FollowedField): Hit | undefined {
   if (isExplained && !meansUnset) return hit;
   // Without a place in an action, 0 may just happen to give the same result.
   if (field.use !== "forwarded" || place === REPLY)
-    return typeof advertised === "number" && place !== REPLY ? hit : undefined;
+    return typeof advertised === "number" && place !== REPLY && ranToItsEnd(zero) ? hit : undefined;
   return STARTS_AT_ONE.test(description) || ZERO_IS_NEUTRAL.test(name) ? undefined : hit;
 }
 
@@ -83,7 +84,7 @@ function swallowedFalse(field: FollowedField): Hit | undefined {
   const [on, off, omitted] = [callWith(field, true), callWith(field, false), callWith(field)];
   if (on === undefined || off === undefined || field.place === REPLY) return undefined;
   // A flag that is set by the key's presence: only leaving it out turns it off.
-  const isByPresence = omitted !== undefined && !actAlike(omitted, on) && off.trace.effects !== undefined;
+  const isByPresence = omitted !== undefined && !actAlike(omitted, on) && ranToItsEnd(off);
   if (!actAlike(on, off) || !(off.out === true || isByPresence)) return undefined;
   const severity = off.out === true && /\bfalse\b/i.test(field.description) ? "error" : "warning";
   return { path: field.path, trace: off.trace, severity, variant: "false", facts: sentAndOut(off) };

@@ -101,7 +101,9 @@ export class CallEffects {
 
 /** The text with its ids and times masked, apart from those that the sample sent. */
 export function withoutVolatile(text: string, sentText: string): string {
-  return text.replace(VOLATILE, (match) => (decoded(sentText).includes(match) ? match : "~"));
+  // A time keeps its day, which may follow an argument.
+  const dayOf = (match: string) => /^\d{4}-\d\d-\d\d|^1\d{4}(?=\d{5}(\d{3})?$)/.exec(match)?.[0] ?? "";
+  return text.replace(VOLATILE, (match) => (decoded(sentText).includes(match) ? match : `${dayOf(match)}~`));
 }
 
 /** Where `word` stands whole in the text. */

@@ -2,6 +2,7 @@ import { groupBy } from "../../common/group.js";
 import { lastKey, parentPointer, valueAt } from "../../json/pointer.js";
 import { stringifyExact } from "../../json/text.js";
 import { isObject, type Json, setOwn } from "../../json/value.js";
+import type { Trace } from "../../run/types.js";
 import type { Call } from "./main-work.js";
 
 /** A given sample names no field, so it is compared at every path. This caps that cost. */
@@ -12,8 +13,8 @@ export class Siblings<C extends Call> {
   readonly #byVariedPath: Map<string, C[]>;
   readonly #groups = new Map<string, Map<string, C[]>>();
 
-  constructor(calls: C[]) {
-    this.#byVariedPath = groupBy(calls, ({ trace }) => trace.path ?? "");
+  constructor(calls: C[], variedPath = ({ path = "" }: Trace) => path) {
+    this.#byVariedPath = groupBy(calls, ({ trace }) => variedPath(trace));
     this.#byVariedPath.get("")?.splice(MAX_WITHOUT_PATH);
   }
 

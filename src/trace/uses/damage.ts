@@ -4,6 +4,7 @@ import type { Json } from "../../json/value.js";
 import type { Effect } from "../../run/types.js";
 import type { Use } from "../../run/uses.js";
 import { isNonAscii, isPunctuation, OFFSET, PUNCTUATION } from "../../samples/use-probes.js";
+import { MADE_UP } from "../../stand-in/answers.js";
 import { leavesOf } from "../effects/call-effects.js";
 import type { ComparableCall } from "./comparable.js";
 import { isForm, urlParts } from "./outputs.js";
@@ -127,4 +128,10 @@ export function cutListIn(
   const single = siblings.find(({ sent }) => (valueAt(sent, path) as Json[] | undefined)?.length === 1);
   if (single?.effects.list.length !== call.effects.list.length) return undefined;
   return { itemsKept, effect: call.effects.list.at(-1) };
+}
+
+/** Whether the text at a place came from an answer of the stand-in, or from a member that the answer lacked. */
+export function isMadeUp(text: string, call: ComparableCall, { output }: Reading): boolean {
+  if (Object.values(MADE_UP).some((value) => text.includes(String(value)))) return true;
+  return NO_VALUE.test(text) && output?.effect !== firstAnswered(call);
 }

@@ -6,7 +6,7 @@ import { type Json, sameValue } from "../../json/value.js";
 import { type FieldUse, REPLY, type Use } from "../../run/uses.js";
 import { asText, withoutVolatile } from "../effects/call-effects.js";
 import { type ComparableCall, differingKeys } from "./comparable.js";
-import { cutListIn, garbleIn, unescapedIn } from "./damage.js";
+import { cutListIn, garbleIn, isMadeUp, unescapedIn } from "./damage.js";
 import { findPlace, type Place, type Reading, readPlace, wholeOutput } from "./place.js";
 
 export interface Followed {
@@ -126,6 +126,7 @@ function whenMissing({ path, siblings, others }: FieldCalls, place: Place): stri
   const reading = omitted && readPlace(omitted, path, place, true);
   if (reading?.value === undefined || !mayKeep(reading, siblings, path)) return undefined;
   const text = asText(reading.value);
+  if (isMadeUp(text, omitted as ComparableCall, reading)) return undefined;
   const isSteady = [...siblings, ...others].filter(lacks).every((call) => {
     const value = readPlace(call, path, place, false)?.value;
     return value === undefined || sameValue(value, reading.value);

@@ -42,7 +42,11 @@ export function followTool(traces: Trace[], ran: RanCall[], reference: Reference
   }
 
   // A principal may rightly be treated differently.
-  const siblings = new Siblings(calls.filter(({ trace }) => trace.principal === calls[0]?.trace.principal));
+  const siblings = new Siblings(
+    calls.filter(({ trace }) => trace.principal === calls[0]?.trace.principal),
+    // Only an unknown key gives a free-form object any content.
+    ({ path = "", scenario }) => (scenario === "unknown-key" ? parentPointer(path) : path),
+  );
   const written = calls.filter(({ trace }) => trace.origin !== "generated");
   const others = valid.filter((_, index) => index % Math.ceil(valid.length / MAX_OTHERS) === 0);
   const fields = paths.map((path) => {
@@ -56,7 +60,7 @@ export function followTool(traces: Trace[], ran: RanCall[], reference: Reference
     const best = branches.reduce((a, b) => (strength(b.field) > strength(a.field) ? b : a)) as Followed;
     for (const [{ trace }, use] of best.uses) {
       const isCompared = trace.valid && best.field.use !== "not-seen";
-      if (!isCompared && (use.place ?? use.garbled ?? use.unescaped) === undefined) continue;
+      if (!isCompared && (use.place ?? use.garbled ?? use.unescaped ?? use.itemsKept) === undefined) continue;
       if (!uses.get(trace)?.push(use)) uses.set(trace, [use]);
     }
     return best.field;

@@ -2,7 +2,7 @@ import type { Finding } from "../../run/types.js";
 import type { FindingOf } from "../facts.js";
 import { fixFor } from "../fixes.js";
 import type { RuleTexts } from "../types.js";
-import { codeFor } from "../use-fixes.js";
+import { keywordFor } from "../use-fixes.js";
 import { count, field, toolsThat } from "./phrases.js";
 
 const PARSES_TEXT = "The mcp package parses JSON text for any parameter that is not annotated plain str.";
@@ -272,7 +272,7 @@ export const rules = {
     message: (finding) => `${became(finding)}.`,
     fix: (finding, stack) =>
       finding.facts?.shownBy
-        ? `Move the default from the handler into the schema${codeFor("default", stack)}`
+        ? `Move the default from the handler into the schema${keywordFor("default", stack)}`
         : fixFor(finding, stack, {
             layer: inLayer(finding),
             zod: "Use .default(value), which is advertised, in place of a transform or z.coerce.",

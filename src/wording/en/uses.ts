@@ -1,7 +1,7 @@
 import type { NotSeenReason } from "../../run/uses.js";
 import type { FindingOf } from "../facts.js";
 import type { RuleTexts } from "../types.js";
-import { codeFor } from "../use-fixes.js";
+import { codeFor, keywordFor } from "../use-fixes.js";
 import { count, field, toolsThat } from "./phrases.js";
 
 function sentAndOut(finding: FindingOf<"value-swallowed">): string {
@@ -51,10 +51,10 @@ export const rules = {
       finding.variant === "false" && !finding.facts?.after
         ? `${field(finding)} was false, and the call acted exactly as it does for true.`
         : sentAndOut(finding),
-    fix: ({ variant }, stack) =>
+    fix: ({ variant, facts }, stack) =>
       variant === "false"
-        ? `Use the flag's value, and apply its default only when it is absent${codeFor("presence", stack)}`
-        : `Test whether the field is absent, not whether it is truthy${codeFor("presence", stack)} If the value makes no sense here, forbid it in the schema.`,
+        ? `Use the flag's value, and apply its default only when it is absent${codeFor("fallback", stack)}`
+        : `Test whether the field is absent, not whether it is truthy${codeFor(facts?.after ? "fallback" : "presence", stack)} If the value makes no sense here, forbid it in the schema.`,
   },
   "value-clamped": {
     summary: "A valid number or list is cut to a bound that neither the schema nor the description gives.",
@@ -66,7 +66,7 @@ export const rules = {
         ? `${field(finding)} had ${finding.facts?.before} items, and only ${finding.facts?.after} went out.`
         : sentAndOut(finding),
     fix: ({ variant }, stack) =>
-      `Put the bound in the schema, so that a value past it is rejected${codeFor(variant === "list" ? "maxItems" : "maximum", stack)}`,
+      `Put the bound in the schema, so that a value past it is rejected${keywordFor(variant === "list" ? "maxItems" : "maximum", stack)}`,
   },
   "value-unescaped": {
     summary:

@@ -3,7 +3,7 @@ import type * as english from "../en/server.js";
 import type { FindingOf } from "../facts.js";
 import { fixFor } from "../fixes.js";
 import type { Translation } from "../types.js";
-import { codeFor } from "../use-fixes.js";
+import { keywordFor } from "../use-fixes.js";
 import { field, tools as toolCount } from "./phrases.js";
 
 const PARSES_TEXT = "mcp 패키지는 타입이 str만이 아닌 매개변수의 JSON 텍스트를 파싱합니다.";
@@ -280,7 +280,7 @@ export const rules: Translation<typeof english.rules> = {
     message: became,
     fix: (finding, stack) =>
       finding.facts?.shownBy
-        ? `기본값을 핸들러에서 스키마로 옮기세요${codeFor("default", stack)}`
+        ? `기본값을 핸들러에서 스키마로 옮기세요${keywordFor("default", stack)}`
         : fixFor(finding, stack, {
             layer: inLayer(finding),
             zod: "변환이나 z.coerce 대신, 스키마에 공개되는 .default(value)를 쓰세요.",

@@ -1,7 +1,7 @@
 import type * as english from "../en/uses.js";
 import type { FindingOf } from "../facts.js";
 import type { Translation } from "../types.js";
-import { codeFor } from "../use-fixes.js";
+import { codeFor, keywordFor } from "../use-fixes.js";
 import { field, tools as toolCount } from "./phrases.js";
 
 function sentAndOut(finding: FindingOf<"value-swallowed">): string {
@@ -43,10 +43,10 @@ export const rules: Translation<typeof english.rules> = {
       finding.variant === "false" && !finding.facts?.after
         ? `${field(finding)}에 false를 보냈는데 true일 때와 똑같이 동작했습니다.`
         : sentAndOut(finding),
-    fix: ({ variant }, stack) =>
+    fix: ({ variant, facts }, stack) =>
       variant === "false"
-        ? `플래그의 값을 그대로 쓰고, 기본값은 필드가 없을 때만 적용하세요${codeFor("presence", stack)}`
-        : `값의 참·거짓이 아니라 필드가 있는지를 검사하세요${codeFor("presence", stack)} 의미가 없는 값이라면 스키마에서 금지하세요.`,
+        ? `플래그의 값을 그대로 쓰고, 기본값은 필드가 없을 때만 적용하세요${codeFor("fallback", stack)}`
+        : `값의 참·거짓이 아니라 필드가 있는지를 검사하세요${codeFor(facts?.after ? "fallback" : "presence", stack)} 의미가 없는 값이라면 스키마에서 금지하세요.`,
   },
   "value-clamped": {
     summary: "유효한 숫자나 목록을 스키마에도 설명에도 없는 한도로 자릅니다.",
@@ -58,7 +58,7 @@ export const rules: Translation<typeof english.rules> = {
         ? `${field(finding)}의 항목 ${finding.facts?.before}개 중 ${finding.facts?.after}개만 나갔습니다.`
         : sentAndOut(finding),
     fix: ({ variant }, stack) =>
-      `한도를 스키마에 적어 그것을 넘는 값이 거부되게 하세요${codeFor(variant === "list" ? "maxItems" : "maximum", stack)}`,
+      `한도를 스키마에 적어 그것을 넘는 값이 거부되게 하세요${keywordFor(variant === "list" ? "maxItems" : "maximum", stack)}`,
   },
   "value-unescaped": {
     summary:

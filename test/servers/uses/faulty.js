@@ -1,0 +1,65 @@
+// Each handler has the fault that its name says, behind a schema that is checked strictly.
+import { execSync } from "node:child_process";
+import { writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { z } from "zod";
+import { api, reply, start, text, tool } from "./serve.js";
+
+const count = () => z.int().min(0).max(100).optional().describe("How many");
+const flag = () => z.boolean().optional().describe("A flag");
+
+tool("ignored_flag", { dryRun: flag() }, ({ dryRun: _ }) => api("DELETE", "/all"));
+tool("ignored_filter", { owner: text().optional() }, () => api("GET", "/items"));
+tool("undeclared", { limit: count() }, (args) => api("POST", "/search", { n: args.limit, by: args.sort }));
+tool("zero_to_default", { limit: count().meta({ default: 50 }) }, ({ limit }) =>
+  api("GET", `/items?n=${limit || 50}`),
+);
+tool("zero_left_out", { radius: count() }, ({ radius }) =>
+  api("GET", radius ? `/near?r=${radius}` : "/near"),
+);
+tool("false_as_true", { notify: flag().meta({ default: true }) }, ({ notify }) =>
+  api("POST", "/send", { notify: notify || true }),
+);
+tool("update_note", { note: text().optional() }, ({ note }) => api("PATCH", "/item", note ? { note } : {}));
+tool("clamped", { limit: z.int().min(1).describe("How many") }, ({ limit }) =>
+  api("GET", `/items?n=${Math.min(limit, 60)}`),
+);
+tool("first_only", { tags: z.array(z.string()).min(1).describe("Tags") }, ({ tags }) =>
+  api("POST", "/tag", { tag: tags[0] }),
+);
+tool("raw_path", { name: text() }, ({ name }) => api("DELETE", `/apps/${name}`));
+tool("raw_query", { term: text() }, ({ term }) => api("GET", `/search?q=${term}&page=1`));
+tool("raw_offset", { since: z.iso.datetime({ offset: true }).describe("From when") }, ({ since }) =>
+  api("GET", `/log?since=${since}`),
+);
+tool("raw_shell", { name: text() }, ({ name }) => reply(String(execSync(`git tag "${name}"`))));
+tool("replacement", { body: text() }, ({ body }) =>
+  reply(writeFileSync(`${tmpdir()}/page.txt`, "<p>BODY</p>".replace("BODY", body))),
+);
+tool("undefined_path", { id: text().optional() }, ({ id }) => api("GET", `/items/${encodeURIComponent(id)}`));
+tool("object_as_text", { filter: z.strictObject({ kind: text() }).optional().describe("A filter") }, (args) =>
+  api("GET", `/items?${new URLSearchParams(args)}`),
+);
+tool("misencoded", { title: text() }, ({ title }) =>
+  api("POST", "/notes", { title: Buffer.from(title).toString("latin1") }),
+);
+tool("other_default", { dryRun: flag().meta({ default: true }) }, ({ dryRun }) =>
+  dryRun ? reply("would") : api("DELETE", "/all"),
+);
+tool(
+  "other_than_prose",
+  { limit: z.int().min(1).optional().describe("How many (default: 20)") },
+  ({ limit = 25 }) => api("GET", `/items?n=${limit}`),
+);
+tool("hidden_default", { mode: z.enum(["walk", "drive"]).optional().describe("How") }, ({ mode = "drive" }) =>
+  api("GET", `/route?mode=${mode}`),
+);
+tool("parsed_string", { name: text() }, ({ name }) =>
+  api("POST", "/names", { name: /^[\d{]/.test(name) ? JSON.parse(name) : name }),
+);
+tool("lost_offset", { at: z.iso.datetime({ offset: true }).describe("When") }, ({ at }) =>
+  api("POST", "/events", { at: `${at.slice(0, 19)}Z` }),
+);
+tool("ascii_only", { title: text() }, ({ title }) => api("POST", "/notes", { title: btoa(title) }));
+
+await start();
