@@ -116,6 +116,6 @@ test("past the cap on text, each scenario and most fields keep a sample", () => 
   expect(new Set(samples.map(({ scenario }) => scenario)).size).toBe(18);
   expect(new Set(samples.map(({ path }) => path)).size).toBeGreaterThan(600);
   expect(notices).toMatchObject([
-    { code: "samples-capped", facts: { kept: String(samples.length), all: "11003" } },
+    { code: "samples-capped", facts: { kept: String(samples.length), all: "14004" } },
   ]);
 });
