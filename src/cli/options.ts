@@ -43,7 +43,7 @@ export function withSource(command: Command): Command {
     .option("--url <url>", "a Streamable HTTP server; with a command, the URL that it serves")
     .option("--header <name: value>", "an HTTP header (repeatable)", repeated)
     .option("--config <file>", "a host's MCP config")
-    .option("--server <name>", "the server's name in that config")
+    .option("--server <glob>", "only these servers of that config (repeatable)", repeated)
     .option("--contract <file>", "a contract; ./argproof.yaml if no server is named")
     .option("--env <name>", "a variable that the contract may expand (repeatable)", repeated)
     .option("--tool <glob>", "only these tools (repeatable)", repeated)
@@ -67,6 +67,16 @@ export function withCalls(command: Command): Command {
     .option("--install", "install an absent host into the cache")
     .option("--sandbox-read <path>", "a path that a sandboxed server may read (repeatable)", repeated)
     .option("--plan", "print the calls, and send none");
+}
+
+function count(value: string): number {
+  if (/^[1-9]\d{0,2}$/.test(value)) return Number(value);
+  throw new InvalidArgumentError("Give a whole number from 1 to 999.");
+}
+
+/** For a command that can check every server of a config. */
+export function withJobs(command: Command): Command {
+  return command.option("--jobs <count>", "how many servers of a config to check at once", count);
 }
 
 export function withToolList(command: Command): Command {

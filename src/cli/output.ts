@@ -85,14 +85,21 @@ export function reportOptions({
   };
 }
 
-/**
- * Writes the `--out` files, prints the report and sets the exit code. `view` takes the place of the
- * terminal format. A file that can't be written stops neither the others nor the report.
- */
+/** Delivers a run's report and sets the exit code. `view` takes the place of the terminal format. */
 export async function emit(run: Run, flags: ReportFlags, view?: Renderer): Promise<void> {
+  await deliver(
+    (format, how) => (view && format === "terminal" ? view(run, how) : render(run, format, how)),
+    flags,
+  );
+  process.exitCode = EXIT_CODES[verdictOf(run, flags.failOn)];
+}
+
+/** Writes the `--out` files and prints the report. A file that can't be written stops nothing else. */
+export async function deliver(
+  draw: (format: Format, options: ReportOptions) => Iterable<string>,
+  flags: ReportFlags,
+): Promise<void> {
   const options = reportOptions(flags);
-  const draw = (format: Format, how: ReportOptions) =>
-    view && format === "terminal" ? view(run, how) : render(run, format, how);
   const failures: string[] = [];
   for (const path of flags.out ?? []) {
     try {
@@ -105,7 +112,6 @@ export async function emit(run: Run, flags: ReportFlags, view?: Renderer): Promi
   }
   await print(draw(flags.format, options));
   if (failures.length > 0) throw new InputError(failures.join("\n"));
-  process.exitCode = EXIT_CODES[verdictOf(run, flags.failOn)];
 }
 
 /** Writes to stdout no faster than it is read. A reader that leaves early, as `head` does, is no error. */

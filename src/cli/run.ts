@@ -9,8 +9,20 @@ export async function runAndReport(
   flags: SourceFlags & ReportFlags,
 ): Promise<void> {
   if (flags.out) (await import("./output.js")).checkOutputs(flags, server);
+  const options = auditOptions(server, flags);
+  const entries =
+    flags.config === undefined
+      ? undefined
+      : (await import("./fleet.js")).selectEntries(flags.config, options);
+  if (entries && entries.names.length > 1 && kind !== "compare" && flags.sample === undefined) {
+    const [{ auditFleet }, { emitFleet }] = await Promise.all([
+      import("../fleet/audit-fleet.js"),
+      import("./fleet.js"),
+    ]);
+    return emitFleet(await auditFleet(kind, entries.names, { ...options, ...entries }), flags);
+  }
   const { runAudit } = await import("../audit/audit.js");
-  const run = await runAudit(kind, auditOptions(server, flags));
+  const run = await runAudit(kind, { ...options, ...entries });
   const [{ emit }, { renderPlan, renderReplay }] = await Promise.all([
     import("./output.js"),
     import("../report/render.js"),

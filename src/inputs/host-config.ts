@@ -1,99 +1,182 @@
-// The MCP configs of Claude Desktop, Claude Code, Cursor and VS Code.
-import { basename, dirname, resolve } from "node:path";
-import { parseEnv } from "node:util";
+// The MCP configs of Claude Desktop, Claude Code, Cursor, VS Code, Codex, Gemini CLI, Zed and opencode.
+import { dirname, resolve } from "node:path";
 import { findNodeAtLocation, type JSONPath, type Node } from "jsonc-parser";
 import { InputError } from "../common/errors.js";
-import { parseJsonTree } from "../files/json.js";
-import { placeIn, readText } from "../files/read.js";
+import { globPattern } from "../common/glob.js";
 import { didYouMean } from "../json/nearest.js";
-import { nodeText } from "../json/text.js";
 import type { ServerSpec } from "../mcp/server-spec.js";
-import { expandHome, expandVariables, type Surroundings } from "./host-variables.js";
+import { HostEntry } from "./host-entry.js";
+import { type HostFile, membersOf, readHostFile, workspaceOf } from "./host-file.js";
+import { expandHome, type VariableSyntax } from "./host-variables.js";
 
 export interface HostServer {
+  name: string;
   spec: ServerSpec;
-  /** Values to mask: answers to the host's prompts, and variables whose names suggest a secret. */
+  /** Values that came from variables, and are to be masked. */
   secrets: string[];
-}
-
-interface ConfigFile {
-  path: string;
-  text: string;
-  root: Node;
+  /** Variables that are not set, where the host would carry on without them. */
+  unset: string[];
 }
 
 interface Entry {
   node: Node;
+  syntax: VariableSyntax;
   /** The project that ~/.claude.json keeps it under. */
   project?: string;
 }
 
-const MAX_MEGABYTES = 64;
 const MOST_NAMES_SHOWN = 20;
-/** Claude and Cursor; VS Code's mcp.json; its settings.json, in both spellings; a .code-workspace. */
-const SECTIONS: JSONPath[] = [
-  ["mcpServers"],
-  ["servers"],
-  ["mcp", "servers"],
-  ["mcp.servers"],
-  ["settings", "mcp", "servers"],
+
+const SECTIONS: [JSONPath, VariableSyntax][] = [
+  [["mcpServers"], "braces"], // Claude, Cursor and Gemini CLI
+  [["servers"], "braces"], // VS Code's mcp.json
+  [["mcp", "servers"], "braces"], // its settings.json, in both spellings
+  [["mcp.servers"], "braces"],
+  [["settings", "mcp", "servers"], "braces"], // a .code-workspace
+  [["mcp_servers"], "none"], // Codex
+  [["context_servers"], "none"], // Zed
 ];
+const GEMINI_KEYS = ["httpUrl", "trust", "includeTools", "excludeTools"];
+const GEMINI_FILE = /(gemini[^\\/]*|settings\.json)$|[\\/]\.gemini[\\/]/i;
 
-export function readHostConfig(path: string, name: string | undefined, cwd: string): HostServer {
-  const location = resolve(cwd, expandHome(path));
-  const text = readText(location, MAX_MEGABYTES);
-  const file = { path, text, root: parseJsonTree(path, text) };
-  const { node, project } = chooseServer(file, name, cwd);
-  const surroundings: Surroundings = { workspace: project ?? workspaceOf(location, cwd), secrets: [] };
-  return { spec: new ServerEntry(file, node, surroundings).spec(), secrets: surroundings.secrets };
-}
+/** A host's config. An entry is read only when it is asked for, since others may be broken. */
+export class HostConfig {
+  readonly #file: HostFile;
+  readonly #cwd: string;
+  /** Each name's candidates. There are several only where other projects of ~/.claude.json share a name. */
+  readonly #entries = new Map<string, Entry[]>();
+  /** The names that lists outside the entries switch off. */
+  readonly #switchedOff = new Set<string>();
 
-/** As in `JSON.parse`, the last of two equal keys wins. */
-function membersOf(node: Node | undefined): Map<string, Node> {
-  const properties = node?.type === "object" ? (node.children ?? []) : [];
-  return new Map(properties.map(({ children = [] }) => [children[0]?.value, children[1] as Node]));
-}
-
-function chooseServer(file: ConfigFile, name: string | undefined, cwd: string): Entry {
-  const servers = serversIn(file, cwd);
-  const names = [...servers.keys()];
-  if (names.length === 0) {
-    throw new InputError(`${file.path} lists no MCP server under "mcpServers", "servers" or "mcp.servers".`);
-  }
-  const chosen = name ?? (names.length === 1 ? names[0] : undefined);
-  const [entry, ...others] = (chosen !== undefined && servers.get(chosen)) || [];
-  if (entry && others.length === 0) return entry;
-  if (entry) {
-    const projects = listed([entry, ...others].map(({ project = "" }) => project));
+  constructor(path: string, cwd: string) {
+    this.#file = readHostFile(path, resolve(cwd, expandHome(path)));
+    this.#cwd = cwd;
+    this.#readSections();
+    this.#readProjects();
+    if (this.#entries.size > 0) return;
     throw new InputError(
-      `${file.path} has a server "${chosen}" in several projects: ${projects}. Run argproof in the one you mean.`,
+      `${path} lists no MCP server under "mcpServers", "servers", "mcp", "mcp_servers" or "context_servers".`,
     );
   }
-  throw new InputError(
-    name === undefined
-      ? `${file.path} lists ${names.length} servers. Choose one with --server: ${listed(names)}.`
-      : `${file.path} has no server "${name}".${didYouMean(name, names) || ` It has ${listed(names)}.`}`,
-  );
-}
 
-/** Each name's candidates. As in Claude Code, the current project's server hides the user's own. */
-function serversIn({ root }: ConfigFile, cwd: string): Map<string, Entry[]> {
-  const servers = new Map<string, Entry[]>();
-  for (const section of SECTIONS) {
-    for (const [name, node] of membersOf(findNodeAtLocation(root, section))) servers.set(name, [{ node }]);
+  /** The names that match, in the file's order. Another project's server has to be named exactly. */
+  select(globs: string[] = []): string[] {
+    const names = [...this.#entries.keys()];
+    const here = names.filter((name) => this.#entries.get(name)?.some((entry) => this.#isHere(entry)));
+    const candidates = here.length > 0 ? here : names;
+    const matching = (glob: string) => {
+      const pattern = globPattern(glob);
+      const found = this.#entries.has(glob) ? [glob] : candidates.filter((name) => pattern.test(name));
+      if (found.length > 0) return found;
+      const offer = didYouMean(glob, names) || ` It has ${listed(names)}.`;
+      throw new InputError(`${this.#file.path} has no server "${glob}".${offer}`);
+    };
+    const chosen = new Set(globs.length > 0 ? globs.flatMap(matching) : candidates);
+    return names.filter((name) => chosen.has(name));
   }
-  // The outermost first, so that the nearest project wins.
-  const projects = [...membersOf(membersOf(root).get("projects"))].sort(([a], [b]) => a.length - b.length);
-  const settled = new Set(servers.keys());
-  for (const [project, settings] of projects) {
-    for (const [name, node] of membersOf(membersOf(settings).get("mcpServers"))) {
-      if (isWithin(cwd, project)) {
-        servers.set(name, [{ node, project }]);
-        settled.add(name);
-      } else if (!settled.has(name)) servers.set(name, [...(servers.get(name) ?? []), { node, project }]);
+
+  isDisabled(name: string): boolean {
+    const members = membersOf(this.#entries.get(name)?.[0]?.node);
+    const says = (key: string, value: boolean) =>
+      String(members.get(key)?.value).trim().toLowerCase() === String(value);
+    return says("disabled", true) || says("enabled", false) || this.#switchedOff.has(name);
+  }
+
+  /** The one server that the globs select. */
+  server(globs?: string[]): HostServer {
+    const { path, location, root } = this.#file;
+    const names = this.select(globs);
+    const [name = ""] = names;
+    if (names.length > 1)
+      throw new InputError(
+        `${path} lists ${names.length} servers. Choose one with --server: ${listed(names)}.`,
+      );
+    const [entry, ...others] = this.#entries.get(name) as [Entry, ...Entry[]];
+    if (others.length > 0) {
+      const projects = listed([entry, ...others].map(({ project = "" }) => project));
+      throw new InputError(
+        `${path} has a server "${name}" in several projects: ${projects}. Run argproof in the one you mean.`,
+      );
+    }
+    if (this.isDisabled(name))
+      throw new InputError(`${path} disables the server "${name}", so it is not started.`);
+    const reader = new HostEntry(this.#file, entry.node, {
+      syntax: entry.syntax,
+      workspace: entry.project ?? workspaceOf(this.#file, this.#cwd),
+      folder: dirname(location),
+      inputDefaults: inputDefaults(root),
+    });
+    const { variables } = reader;
+    return { name, spec: reader.spec(), secrets: variables.secrets, unset: [...variables.unset] };
+  }
+
+  #readSections(): void {
+    const { root, location } = this.#file;
+    const at = (...path: JSONPath) => findNodeAtLocation(root, path);
+    const isGemini =
+      GEMINI_FILE.test(location) ||
+      [...membersOf(at("mcpServers")).values()].some((node) =>
+        GEMINI_KEYS.some((key) => membersOf(node).has(key)),
+      );
+    for (const [section, usual] of SECTIONS) {
+      const syntax = section[0] === "mcpServers" && isGemini ? "gemini" : usual;
+      for (const [name, node] of membersOf(at(...section)))
+        this.#entries.set(name, [{ node, syntax: isOpencodeEntry(node) ? "opencode" : syntax }]);
+    }
+    // opencode keeps its servers right under "mcp", where other hosts keep settings.
+    for (const [name, node] of membersOf(at("mcp"))) {
+      const isServer =
+        name !== "servers" && ["type", "command", "url"].some((key) => membersOf(node).has(key));
+      if (isServer) this.#entries.set(name, [{ node, syntax: "opencode" }]);
+    }
+    const [allowed, excluded] = [textsOf(at("mcp", "allowed")), textsOf(at("mcp", "excluded"))];
+    for (const name of this.#entries.keys()) {
+      if (excluded.includes(name) || (allowed.length > 0 && !allowed.includes(name)))
+        this.#switchedOff.add(name);
     }
   }
-  return servers;
+
+  /** As in Claude Code, the current project's server hides the user's own. */
+  #readProjects(): void {
+    // The outermost first, so that the nearest project wins.
+    const projects = [...membersOf(membersOf(this.#file.root).get("projects"))];
+    for (const [project, node] of projects.sort(([a], [b]) => a.length - b.length)) {
+      const settings = membersOf(node);
+      const isCurrent = isWithin(this.#cwd, project);
+      if (isCurrent)
+        for (const name of textsOf(settings.get("disabledMcpServers"))) this.#switchedOff.add(name);
+      for (const [name, node] of membersOf(settings.get("mcpServers"))) {
+        const entry: Entry = { node, syntax: "braces", project };
+        const earlier = this.#entries.get(name) ?? [];
+        if (isCurrent) this.#entries.set(name, [entry]);
+        else if (!earlier.some((each) => this.#isHere(each))) this.#entries.set(name, [...earlier, entry]);
+      }
+    }
+  }
+
+  #isHere({ project }: Entry): boolean {
+    return project === undefined || isWithin(this.#cwd, project);
+  }
+}
+
+function isOpencodeEntry(node: Node): boolean {
+  const members = membersOf(node);
+  return members.get("command")?.type === "array" || members.get("type")?.value === "remote";
+}
+
+function textsOf(list: Node | undefined): string[] {
+  return list?.children?.map(({ value }) => value) ?? [];
+}
+
+function inputDefaults(root: Node): Map<string, string> {
+  const lists = [["inputs"], ["mcp", "inputs"], ["mcp.inputs"], ["settings", "mcp", "inputs"]];
+  const inputs = lists.flatMap((path) => findNodeAtLocation(root, path)?.children ?? []).map(membersOf);
+  return new Map(
+    inputs.flatMap((input) => {
+      const fallback = input.get("default")?.value;
+      return fallback === undefined ? [] : [[input.get("id")?.value, String(fallback)]];
+    }),
+  );
 }
 
 function isWithin(path: string, folder: string): boolean {
@@ -103,91 +186,4 @@ function isWithin(path: string, folder: string): boolean {
 function listed(names: string[]): string {
   const shown = names.slice(0, MOST_NAMES_SHOWN).map((name) => JSON.stringify(name));
   return shown.join(", ") + (names.length > shown.length ? ", …" : "");
-}
-
-/** The folder that the host would have open. A user-wide config serves whichever one is current. */
-function workspaceOf(location: string, cwd: string): string {
-  const folder = dirname(location);
-  if (/^\.mcp\.json$|\.code-workspace$/.test(basename(location))) return folder;
-  const isInProject = /^\.(vscode|cursor)$/.test(basename(folder)) && dirname(folder) !== expandHome("~");
-  return isInProject ? dirname(folder) : cwd;
-}
-
-function readEnvFile(path: string): object {
-  const text = readText(path, 1).replace(/\r\n?/g, "\n");
-  // Node 20 takes a line of spaces, or an indented comment, for part of the next name.
-  return parseEnv(text.replace(/^[ \t]+(?=#|$)/gm, ""));
-}
-
-/** Reads one server's settings. Other servers in the file may be broken, or need variables that are unset. */
-class ServerEntry {
-  readonly #members: Map<string, Node>;
-
-  constructor(
-    private readonly file: ConfigFile,
-    private readonly node: Node,
-    private readonly surroundings: Surroundings,
-  ) {
-    this.#members = membersOf(node);
-  }
-
-  spec(): ServerSpec {
-    const [command, url] = [this.#member("command"), this.#member("url") ?? this.#member("serverUrl")];
-    const typeNode = this.#member("type");
-    const type = typeNode && this.#text(typeNode, "type");
-    if (typeNode && !/^(stdio|http|streamable-?http)$/i.test(type ?? "")) {
-      const transport = type === "sse" ? "the old HTTP+SSE transport" : `the transport "${type}"`;
-      this.#fail(
-        typeNode,
-        `this server uses ${transport}, and argproof speaks stdio and Streamable HTTP. If the server has a Streamable HTTP endpoint (often /mcp), give it with --url.`,
-      );
-    }
-    if (command && url && !type) this.#fail(this.node, 'the server has "command" and "url". Add a "type".');
-    if (command && (!type || type === "stdio")) return this.#process(command);
-    if (url && type !== "stdio") return { url: this.#text(url, "url"), headers: this.#table("headers") };
-    const needed = type === undefined ? '"command" or "url"' : type === "stdio" ? '"command"' : '"url"';
-    return this.#fail(this.node, `the server has no ${needed}.`);
-  }
-
-  #process(command: Node): ServerSpec {
-    const [args, cwd, envFile] = ["args", "cwd", "envFile"].map((key) => this.#member(key));
-    if (args && args.type !== "array") this.#fail(args, '"args" must be a list, such as ["server.js"].');
-    const program = this.#text(command, "command");
-    if (program.trim() === "") this.#fail(command, '"command" is empty.');
-    const words = [program, ...(args?.children ?? []).map((arg) => this.#text(arg, "args"))];
-    const fromFile = envFile && readEnvFile(this.#path(envFile, "envFile"));
-    return {
-      command: words.map(expandHome),
-      cwd: cwd ? this.#path(cwd, "cwd") : this.surroundings.workspace,
-      env: { ...fromFile, ...this.#table("env") },
-    };
-  }
-
-  #member(key: string): Node | undefined {
-    const node = this.#members.get(key);
-    return node?.type === "null" ? undefined : node;
-  }
-
-  #table(key: string): Record<string, string> {
-    const node = this.#member(key);
-    if (node && node.type !== "object") this.#fail(node, `"${key}" must be an object of names and values.`);
-    const members = [...membersOf(node)].filter(([, value]) => value.type !== "null");
-    return Object.fromEntries(members.map(([name, value]) => [name, this.#text(value, `${key}.${name}`)]));
-  }
-
-  #path(node: Node, key: string): string {
-    return resolve(this.surroundings.workspace, expandHome(this.#text(node, key)));
-  }
-
-  #text(node: Node, key: string): string {
-    // People leave the quotes off a port or a flag. It is passed on as it was written.
-    if (node.type === "number" || node.type === "boolean") return nodeText(node, this.file.text);
-    if (node.type !== "string") this.#fail(node, `expected text in "${key}", and found ${node.type}.`);
-    if (node.value.includes("\0")) this.#fail(node, `"${key}" contains a NUL character.`);
-    return expandVariables(node.value, this.surroundings, (problem) => this.#fail(node, problem));
-  }
-
-  #fail(node: Node, problem: string): never {
-    throw new InputError(`${placeIn(this.file.path, this.file.text, node.offset)}: ${problem}`);
-  }
 }

@@ -5,9 +5,9 @@ export type RunKind = "audit" | "lint" | "compare";
 
 /** Name one source: a command or URL, a host's config, a tool list, or a contract. */
 export interface AuditOptions extends ServerSpec {
-  /** A host's MCP config file, and the server's name in it. */
+  /** A host's MCP config file, and the server's name in it, or globs that match one server. */
   config?: string;
-  server?: string;
+  server?: string | string[];
   /** A file with a tool list or one schema. For `lint` and `compare` only. */
   tools?: string;
   /** A contract file. With no other source, `argproof.yaml` in `cwd` is used. */

@@ -1,11 +1,13 @@
 import { existsSync } from "node:fs";
 import { isAbsolute, join, resolve } from "node:path";
 import { InputError } from "../common/errors.js";
+import { printable } from "../common/printable.js";
 import { shellLine } from "../common/shell.js";
 import type { Contract } from "../contract/read.js";
 import type { ListedTool, ServerSpec } from "../mcp/server-spec.js";
 import { MASK, maskedCommand, maskedUrl, secretsOf } from "../privacy/secrets.js";
 import type { Run, Source } from "../run/types.js";
+import type { HostConfig, HostServer } from "./host-config.js";
 import type { AuditOptions } from "./options.js";
 
 export const DEFAULT_CONTRACT = "argproof.yaml";
@@ -18,11 +20,16 @@ export interface Resolved {
   tools?: ListedTool[];
   contract?: Contract;
   secrets: string[];
-  /** What the contract will run. It may come from a supplier, so the user is told before it starts. */
+  /** What a contract or a config will run. It may come from a supplier, so the user is told before it starts. */
   disclosures?: string[];
 }
 
-export async function resolveSource(kind: Run["kind"], options: AuditOptions): Promise<Resolved> {
+export interface SourceOptions extends AuditOptions {
+  /** `config`, where the caller has parsed it already. */
+  hostConfig?: HostConfig;
+}
+
+export function checkOneSource(kind: Run["kind"], options: AuditOptions): void {
   const { command, url, config, tools } = options;
   const named = [command ?? url, config, tools].filter((each) => each !== undefined).length;
   if (named > 1) throw new InputError("Name one source: a command or --url, --config, or --tools.");
@@ -33,8 +40,13 @@ export async function resolveSource(kind: Run["kind"], options: AuditOptions): P
       "--tools has no server to call. Use it with lint or compare, or give the server's command after --.",
     );
   }
+}
 
-  const contractFile = options.contract ?? (named === 0 ? defaultContract(options) : undefined);
+export async function resolveSource(kind: Run["kind"], options: SourceOptions): Promise<Resolved> {
+  checkOneSource(kind, options);
+  const { command, url, config, tools } = options;
+  const isNamed = (command ?? url ?? config ?? tools) !== undefined;
+  const contractFile = options.contract ?? (isNamed ? undefined : defaultContract(options));
   const ignoresContract = contractFile === undefined && existsSync(inFolder(options, DEFAULT_CONTRACT));
   if (options.updateBaseline && contractFile === undefined) {
     const how = ignoresContract ? USE_CONTRACT : "Draft one with argproof init, and name it with --contract.";
@@ -44,12 +56,11 @@ export async function resolveSource(kind: Run["kind"], options: AuditOptions): P
   const contract = contracts?.readContract(inFolder(options, contractFile as string), options.allowEnv ?? []);
   // A baseline that can't be read is refused before any call.
   if (kind !== "lint") contract?.baseline();
-  const args = sourceArguments(options);
 
   if (tools !== undefined) {
     const { readToolList } = await import("./tool-list.js");
     return {
-      source: { label: tools, args },
+      source: { label: tools, args: sourceArguments(options) },
       tools: readToolList(inFolder(options, tools)),
       contract,
       secrets: contract?.secrets ?? [],
@@ -57,7 +68,7 @@ export async function resolveSource(kind: Run["kind"], options: AuditOptions): P
   }
 
   const configured = config === undefined ? undefined : await readConfig(config, options);
-  const base = configured?.spec ?? (named === 0 ? contract?.server : { command, url, cwd: options.cwd });
+  const base = configured?.spec ?? (isNamed ? { command, url, cwd: options.cwd } : contract?.server);
   if (!base?.command?.length && base?.url === undefined) {
     throw new InputError(
       contract
@@ -79,15 +90,27 @@ export async function resolveSource(kind: Run["kind"], options: AuditOptions): P
     ...(contract?.secrets ?? []),
   ];
   const label = spec.command ? shellLine(maskedCommand(spec.command)) : maskedUrl(spec.url as string);
+  const args = sourceArguments({ ...options, server: configured?.name });
   const resolved: Resolved = { source: { label, args }, spec, contract, secrets };
   if (contracts && contract) {
-    const from =
-      named === 0 ? [`${contract.summary.file} ${spec.command ? "starts" : "connects to"} ${label}`] : [];
+    const from = !isNamed
+      ? [`${contract.summary.file} ${spec.command ? "starts" : "connects to"} ${label}`]
+      : [];
     resolved.disclosures = [...from, ...contracts.disclosures(contract)];
   } else if (ignoresContract && kind === "audit") {
     resolved.disclosures = [`No contract is used, since a server was named. ${USE_CONTRACT}`];
   }
+  if (configured)
+    resolved.disclosures = [...entryDisclosures(configured, label), ...(resolved.disclosures ?? [])];
   return resolved;
+}
+
+function entryDisclosures({ name, spec, unset }: HostServer, label: string): string[] {
+  const start = spec.command
+    ? `starting ${label}`
+    : `connecting to ${/^[^?#]*?\/\/[^/?#]*/.exec(label)?.[0] ?? label}`;
+  const lines = [...unset.map((variable) => `the environment variable ${variable} is not set.`), start];
+  return lines.map((line) => printable(`${name}: ${line}`));
 }
 
 function defaultContract(options: AuditOptions): string {
@@ -102,9 +125,9 @@ export function inFolder({ cwd }: AuditOptions, path: string): string {
   return cwd === undefined || isAbsolute(path) ? path : join(cwd, path);
 }
 
-async function readConfig(path: string, options: AuditOptions) {
-  const { readHostConfig } = await import("./host-config.js");
-  return readHostConfig(path, options.server, resolve(options.cwd ?? ""));
+async function readConfig(path: string, { hostConfig, cwd = "", server = [] }: SourceOptions) {
+  const config = hostConfig ?? new (await import("./host-config.js")).HostConfig(path, resolve(cwd));
+  return config.server([server].flat());
 }
 
 /** `--live` is left out on purpose: a pasted line must not run a handler. */
@@ -113,7 +136,7 @@ function sourceArguments(options: AuditOptions): string[] {
     ["--url", [options.url && maskedUrl(options.url)]],
     ["--header", Object.keys(options.headers ?? {}).map((name) => `${name}: ${MASK}`)],
     ["--config", [options.config]],
-    ["--server", [options.server]],
+    ["--server", [options.server].flat()],
     ["--tools", [options.tools]],
     ["--contract", [options.contract]],
     ["--env", options.allowEnv ?? []],

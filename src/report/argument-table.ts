@@ -54,11 +54,16 @@ export function* argumentTables(run: Run, words: Words): Iterable<Table> {
 
 /** "41 of 44 fields followed to their use", for the verdict line. */
 export function depthOf(run: Run, words: Words): string | undefined {
-  const fields = run.tools.flatMap(namedFields);
-  if (!callsServer(run) || fields.length === 0) return undefined;
+  const { followed, fields } = fieldCounts(run);
+  if (!callsServer(run) || fields === 0) return undefined;
   if (run.tools.every(({ mode }) => mode === "dry-run" || mode === "skipped"))
     return words.arguments.noInside;
-  return words.arguments.followed(fields.filter(({ use }) => use !== "not-seen").length, fields.length);
+  return words.arguments.followed(followed, fields);
+}
+
+export function fieldCounts(run: Run): { followed: number; fields: number } {
+  const fields = run.tools.flatMap(namedFields);
+  return { followed: fields.filter(({ use }) => use !== "not-seen").length, fields: fields.length };
 }
 
 /** A list's row speaks for its items. */

@@ -12,13 +12,22 @@ import { boundaryName, rowReason } from "./tables.js";
 
 interface Case {
   name: string;
-  status: "passed" | "failed" | "not-checked";
+  status: "passed" | "failed" | "error" | "not-checked";
   message: string;
   body?: string;
 }
 
+export interface Suite {
+  name: string;
+  cases: Case[];
+}
+
+export function renderJunit(run: Run, options: ReportOptions): Iterable<string> {
+  return junitDocument(suitesOf(run, options));
+}
+
 /** A suite for each tool, with a case for each finding. A case fails exactly where the exit code would be 1. */
-export function* renderJunit(run: Run, options: ReportOptions): Iterable<string> {
+export function suitesOf(run: Run, options: ReportOptions): Suite[] {
   const { language, failOn } = options;
   const words = WORDS[language];
   const byTool = groupBy(withKeysFolded(wordFindings(run, language)), ({ finding }) => finding.tool);
@@ -55,7 +64,10 @@ export function* renderJunit(run: Run, options: ReportOptions): Iterable<string>
     );
     suites.unshift({ name: words.acceptance.title, cases });
   }
+  return suites;
+}
 
+export function* junitDocument(suites: Suite[]): Iterable<string> {
   yield '<?xml version="1.0" encoding="UTF-8"?>\n';
   yield markup`<testsuites name="argproof" ${counts(suites.flatMap((suite) => suite.cases))}>\n`.source;
   const uniqueName = numbering();
@@ -82,12 +94,13 @@ function numbering(): (suite: string, name: string) => string {
 
 function counts(cases: Case[]): Markup {
   const amount = (status: Case["status"]) => cases.filter((each) => each.status === status).length;
-  return markup`tests="${cases.length}" failures="${amount("failed")}" errors="0" skipped="${amount("not-checked")}"`;
+  return markup`tests="${cases.length}" failures="${amount("failed")}" errors="${amount("error")}" skipped="${amount("not-checked")}"`;
 }
 
 function result({ status, message, body }: Case): Markup {
   if (status === "not-checked") return markup`<skipped message="${message}"/>`;
   const text = lines(joined([message, body], "\n"));
+  if (status === "error") return markup`<error message="${message}">${text}</error>`;
   return status === "failed"
     ? markup`<failure message="${message}">${text}</failure>`
     : markup`<system-out>${text}</system-out>`;

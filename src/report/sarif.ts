@@ -17,9 +17,20 @@ import { boundaryName, rowReason } from "./tables.js";
 
 /** GitHub's code scanning refuses a run with more. */
 const MOST_RESULTS = 25_000;
-const SOURCE_FILE = /^[^-].*\.([cm]?[jt]sx?|py|jsonl?|ya?ml)$/;
+const SOURCE_FILE = /^[^-].*\.([cm]?[jt]sx?|py|json[lc]?|ya?ml|toml)$/;
 
-export function* renderSarif(run: Run, options: ReportOptions): Iterable<string> {
+export interface SarifParts {
+  rules: ReportingDescriptor[];
+  notifications: Notification[];
+  results: Result[];
+  isSuccessful?: boolean;
+}
+
+export function renderSarif(run: Run, options: ReportOptions): Iterable<string> {
+  return sarifLog(run.argproof, sarifParts(run, options), options);
+}
+
+export function sarifParts(run: Run, options: ReportOptions): SarifParts {
   const { language } = options;
   const words = WORDS[language];
   const worded = withKeysFolded(causesOf(run, language).flatMap((cause) => cause.findings));
@@ -46,26 +57,35 @@ export function* renderSarif(run: Run, options: ReportOptions): Iterable<string>
       ),
     ),
   ];
-  if (worded.length > MOST_RESULTS) notifications.push(notification("warning", words.shortened));
   const uri = artifactUri(run);
-  const tool: Tool = { driver: { name: "argproof", version: run.argproof, rules } };
-  const invocation: Invocation = { executionSuccessful: true, toolExecutionNotifications: notifications };
+  return { rules, notifications, results: worded.map((each) => resultOf(each, uri, words)) };
+}
+
+export function* sarifLog(version: string, parts: SarifParts, { language }: ReportOptions): Iterable<string> {
+  const { rules, results, isSuccessful = true } = parts;
+  const cut = results.length > MOST_RESULTS ? [notification("warning", WORDS[language].shortened)] : [];
+  const notifications = [...parts.notifications, ...cut];
+  const tool: Tool = { driver: { name: "argproof", version, rules } };
+  const invocation: Invocation = {
+    executionSuccessful: isSuccessful,
+    toolExecutionNotifications: notifications,
+  };
   yield `{\n  "$schema": "https://json.schemastore.org/sarif-2.1.0.json",\n  "version": "2.1.0",\n  "runs": [{\n`;
   yield `    "tool": ${jsonText(tool)},\n    "invocations": [${jsonText(invocation)}],\n    "results": [`;
-  for (const [index, each] of worded.slice(0, MOST_RESULTS).entries()) {
-    yield `${index ? "," : ""}\n      ${jsonText(resultOf(each, uri, words))}`;
+  for (const [index, each] of results.slice(0, MOST_RESULTS).entries()) {
+    yield `${index ? "," : ""}\n      ${jsonText(each)}`;
   }
   yield "\n    ]\n  }]\n}\n";
 }
 
 const ROW_LEVELS = { passed: "note", failed: "error", "not-checked": "warning" } as const;
 
-function notification(level: Notification.level, text: string): Notification {
+export function notification(level: Notification.level, text: string): Notification {
   return { level, message: message(text) };
 }
 
 /** In a SARIF message, braces make placeholders and "](" makes a link. */
-function message(text: string): { text: string } {
+export function message(text: string): { text: string } {
   return { text: printableLines(text).replace(/[{}]/g, "$&$&").replaceAll("](", "] (") };
 }
 

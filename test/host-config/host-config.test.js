@@ -2,7 +2,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { InputError } from "../../src/common/errors.ts";
-import { readHostConfig } from "../../src/inputs/host-config.ts";
+import { HostConfig } from "../../src/inputs/host-config.ts";
 import { scratch } from "../support/cli.js";
 
 afterEach(() => vi.unstubAllEnvs());
@@ -10,7 +10,7 @@ afterEach(() => vi.unstubAllEnvs());
 function read(config, { name, file = "config.json", files, env = {} } = {}) {
   const folder = scratch({ [file]: typeof config === "string" ? config : JSON.stringify(config), ...files });
   for (const [key, value] of Object.entries(env)) vi.stubEnv(key, value);
-  return { folder, ...readHostConfig(file, name, folder) };
+  return { folder, ...new HostConfig(file, folder).server(name && [name]) };
 }
 
 const one = (server) => ({ mcpServers: { only: server } });
@@ -79,12 +79,13 @@ describe("hosts' files", () => {
       scratch({ "c.json": JSON.stringify({ ...servers("user", "a", "b"), projects }) }),
       "c.json",
     );
-    const chosen = (name) => readHostConfig(path, name, "/p/app/src").spec;
+    const chosen = (name) => new HostConfig(path, "/p/app/src").server([name]).spec;
     expect(["a", "b", "c"].map(chosen)).toMatchObject([
       { command: ["app"], cwd: "/p/app" },
       { command: ["user"], cwd: "/p/app/src" },
       { command: ["q"], cwd: "/q" },
     ]);
+    expect(new HostConfig(path, "/p/app/src").select()).toEqual(["a", "b"]);
     expect(() => chosen("d")).toThrow('in several projects: "/q", "/r"');
   });
 

@@ -15,6 +15,7 @@ import {
   type RowResult,
   unseen,
 } from "./indexed-run.js";
+import { rejectedByReply } from "./remote.js";
 
 const ABSENCES: (string | undefined)[] = ["missing", "null", "empty"] satisfies Scenario[];
 const KEYS_TO_DECIDE = ["onMissing", "onNull", "onEmptyString"] as const;
@@ -73,18 +74,25 @@ export function validation(indexed: IndexedRun): RowResult {
   if (tooStrict.length > 0) return failed("validation-too-strict", tooStrict);
 
   const bad = indexed.direct.filter(isBad);
-  const notSeen = bad.filter((trace) => !isSeenInside(trace) && !indexed.hasAccepted(trace));
+  const byReply = rejectedByReply(indexed);
+  const notSeen = bad.filter(
+    (trace) => !isSeenInside(trace) && !indexed.hasAccepted(trace) && !byReply.has(trace),
+  );
   if (notSeen.length > 0) return unseen(notSeen);
   const unagreed = bad.filter(
     (trace) => trace.outcome !== "rejected" && indexed.hasUnaccepted(trace, CORRECTS_UNASKED),
   );
   if (unagreed.length > 0) return notChecked("validation-undecided", unagreed);
-  const rejected = bad.filter((trace) => trace.outcome === "rejected").length;
+  const rejected = bad.filter((trace) => trace.outcome === "rejected" || byReply.has(trace)).length;
   if (rejected === 0) return notChecked("row-no-samples");
-  return passed("validation-rejects", bad, {
-    rejected: String(rejected),
-    agreed: String(bad.length - rejected),
-  });
+  return passed(
+    bad.some((trace) => byReply.has(trace)) ? "validation-by-replies" : "validation-rejects",
+    bad,
+    {
+      rejected: String(rejected),
+      agreed: String(bad.length - rejected),
+    },
+  );
 }
 
 export function handlerEntry(indexed: IndexedRun): RowResult {

@@ -4,6 +4,7 @@ import type { AcceptanceRow, Boundary, ContractSummary, Facts, Run } from "../..
 import { hostSwap, madeAndSent } from "./hosts.js";
 import { IndexedRun, notChecked, type RowResult } from "./indexed-run.js";
 import { permission } from "./permission.js";
+import { withLiveFlags } from "./remote.js";
 import { correction, handlerEntry, validation } from "./server.js";
 
 const ROWS = [madeAndSent, correction, validation, handlerEntry, permission, hostSwap];
@@ -16,7 +17,8 @@ export function acceptanceTable(run: Run & { contract: ContractSummary }): Accep
   const indexed = new IndexedRun(run);
   return ROWS.map((judge, index) => {
     const boundary = (index + 1) as Boundary;
-    const { status, code, traces, facts } = withCoverage(judge(indexed), run, judge === permission);
+    const result = withCoverage(judge(indexed), run, judge === permission);
+    const { status, code, traces, facts } = withLiveFlags(result, boundary, run);
     const samples = [...new Set(traces.map((trace) => trace.sample))];
     const named: Facts =
       samples[0] === undefined ? {} : { count: String(samples.length), sample: samples[0] };

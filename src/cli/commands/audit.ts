@@ -1,12 +1,12 @@
 import { type Command, Option } from "commander";
-import { withCalls, withProfiles, withReport, withSource } from "../options.js";
+import { withCalls, withJobs, withProfiles, withReport, withSource } from "../options.js";
 import { runAndReport } from "../run.js";
 
 export function addAudit(program: Command): void {
   const command = program
     .command("audit")
     .description("follow each tool's arguments to where they are used, in a sandbox");
-  withProfiles(withCalls(withSource(command))).option(
+  withProfiles(withCalls(withJobs(withSource(command)))).option(
     "--update-baseline",
     "record this run as the contract's baseline",
   );

@@ -69,19 +69,7 @@ export function* renderHtml(run: Run, options: ReportOptions): Iterable<string> 
     },
   ].filter((section) => section.body);
 
-  const [style, script] = [readText(shippedFile("page-style.css")), readText(shippedFile("page-script.js"))];
-  const policy = `default-src 'none'; base-uri 'none'; form-action 'none'; img-src data:; style-src ${hashOf(style)}; script-src ${hashOf(script)}`;
-  yield markup`<!doctype html>
-<html lang="${options.language}">
-<head>
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="${policy}">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>${sourceName(run)} · ${page.kind[run.kind]}</title>
-<link rel="icon" href="data:,">
-<style>${new Markup(style)}</style>
-</head>
-<body>
+  yield markup`${pageStart(`${sourceName(run)} · ${page.kind[run.kind]}`, options.language)}
 ${heading(run, causes, options)}
 <nav>${sections.map(({ id, title }) => markup`<a href="#${id}">${title}</a>`)}</nav>
 <main>
@@ -92,14 +80,35 @@ ${heading(run, causes, options)}
 
   yield '<script type="application/json" id="data">';
   yield* pageData(run.traces, { selections: links.selections, matrix: matrix?.rows ?? [] }, words);
-  yield `</script>\n<script>${script}</script>\n</body>\n</html>\n`;
+  yield `</script>\n${pageEnd()}`;
+}
+
+/** All up to the body's content. The policy lets the page use its own style and script, and load nothing. */
+export function pageStart(title: string, language: ReportOptions["language"]): Markup {
+  const [style, script] = [readText(shippedFile("page-style.css")), readText(shippedFile("page-script.js"))];
+  const policy = `default-src 'none'; base-uri 'none'; form-action 'none'; img-src data:; style-src ${hashOf(style)}; script-src ${hashOf(script)}`;
+  return markup`<!doctype html>
+<html lang="${language}">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${policy}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>${title}</title>
+<link rel="icon" href="data:,">
+<style>${new Markup(style)}</style>
+</head>
+<body>`;
+}
+
+export function pageEnd(): string {
+  return `<script>${readText(shippedFile("page-script.js"))}</script>\n</body>\n</html>\n`;
 }
 
 function hashOf(source: string): string {
   return `'sha256-${createHash("sha256").update(source).digest("base64")}'`;
 }
 
-function dateOf({ date }: Run): string {
+export function dateOf({ date }: Pick<Run, "date">): string {
   return date.replace(/T(\d\d:\d\d).*Z$/, " $1 UTC");
 }
 

@@ -16,6 +16,10 @@ export const notices = {
   "row-no-samples": () => "No sample tries this boundary. Add a case that does.",
   "row-unsent": (facts: Facts<"count" | "sample">) =>
     `Not sent: ${named(facts)}. A server that argproof can't intercept or sandbox needs --live-generated, on a test deployment.`,
+  "row-needs-live": (facts: Facts<"count" | "sample" | "flags">) =>
+    `Needs real calls, best on a test deployment: ${facts.flags} sends ${named(facts)}.`,
+  "row-needs-live-and-log": (facts: Facts<"count" | "sample" | "flags">) =>
+    `Needs real calls and the supplier's log (argproof report --evidence), since replies don't show what a handler received: ${facts.flags} sends ${named(facts)}.`,
   "row-unseen": (facts: Facts<"count" | "sample">) =>
     `What the server did inside was not seen for ${named(facts)}. A tool made with the library shows it: in a dry run, or in a log for argproof report --evidence.`,
   "row-needs-host": () => "No host was tried. Name one under through.",
@@ -41,6 +45,9 @@ export const notices = {
   "validation-rejects": ({ rejected, agreed }: Facts<"rejected" | "agreed">) =>
     `The server rejected ${count(Number(rejected), "invalid sample")}` +
     (agreed === "0" ? ", and let none through." : `. What it did with the other ${agreed} is agreed.`),
+  "validation-by-replies": ({ rejected, agreed }: Facts<"rejected" | "agreed">) =>
+    `By the replies alone: ${count(Number(rejected), "invalid sample")} got a validation error, while valid ones succeeded.` +
+    (agreed === "0" ? "" : ` What the server did with the other ${agreed} is agreed.`),
   "validation-broken": (facts: Facts<"count" | "sample">) => `Not rejected: ${named(facts)}.`,
   "validation-too-strict": (facts: Facts<"count" | "sample">) =>
     `Rejected, though agreed to be handled: ${named(facts)}.`,

@@ -11,6 +11,10 @@ export const notices: typeof english.notices = {
   "row-no-samples": () => "이 경계를 시험하는 샘플이 없습니다. 케이스를 추가하세요.",
   "row-unsent": (facts) =>
     `보내지 않은 샘플이 있습니다(${named(facts)}). 핸들러를 가로채거나 격리할 수 없는 서버는 시험 환경에서 --live-generated로 점검하세요.`,
+  "row-needs-live": (facts) =>
+    `실제 호출이 필요합니다(${named(facts)}). 되도록 시험 환경에서 다음 옵션으로 보내세요: ${facts.flags}`,
+  "row-needs-live-and-log": (facts) =>
+    `응답만으로는 핸들러가 받은 값을 알 수 없어, 실제 호출(${named(facts)})과 공급사의 증적 로그(argproof report --evidence)가 필요합니다. 호출을 보내는 옵션: ${facts.flags}`,
   "row-unseen": (facts) =>
     `서버 내부의 처리를 보지 못했습니다(${named(facts)}). 라이브러리로 만든 도구는 드라이런이나 증적 로그(argproof report --evidence)로 확인할 수 있습니다.`,
   "row-needs-host": () => "호스트를 거치지 않았습니다. through에 호스트를 적으세요.",
@@ -34,6 +38,9 @@ export const notices: typeof english.notices = {
   "validation-rejects": ({ rejected, agreed }) =>
     `잘못된 샘플 ${rejected}개를 거부했고, ` +
     (agreed === "0" ? "통과시킨 것은 없습니다." : `${agreed}개는 합의대로 보정하거나 수용했습니다.`),
+  "validation-by-replies": ({ rejected, agreed }) =>
+    `응답만으로 판정했습니다. 유효한 샘플은 성공했고, 잘못된 샘플 ${rejected}개는 검증 오류를 받았습니다.` +
+    (agreed === "0" ? "" : ` 나머지 ${agreed}개는 합의대로 처리했습니다.`),
   "validation-broken": (facts) => `거부해야 할 샘플을 거부하지 않았습니다(${named(facts)}).`,
   "validation-too-strict": (facts) => `처리하기로 한 케이스를 거부했습니다(${named(facts)}).`,
   "validation-undecided": (facts) =>

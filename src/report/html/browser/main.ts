@@ -64,6 +64,15 @@ function unfoldForPrint(): void {
   addEventListener("afterprint", () => setOpen(false), { once: true });
 }
 
+/** A fleet's page carries each server's page inside it. */
+function linkReports(): void {
+  for (const link of document.querySelectorAll<HTMLAnchorElement>("[data-report]")) {
+    const pieces: string[] = JSON.parse(find(`#${link.dataset.report}`).textContent);
+    link.href = URL.createObjectURL(new Blob(pieces, { type: "text/html;charset=utf-8" }));
+  }
+}
+
+linkReports();
 const filters = document.querySelector<HTMLFormElement>("#filters");
 if (filters) startFilters(filters, JSON.parse(find("#data").textContent));
 addEventListener("beforeprint", unfoldForPrint);
