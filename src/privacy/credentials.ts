@@ -26,7 +26,7 @@ const FORMS = [
 const AFTER_SCHEME = /(\b(?:[Bb]earer|Basic|token) +)([\w.~+/=-]{8,})/g;
 /** A name, then what joins it to its value: in a query or form, JSON, YAML, XML, a header, a flag or a multipart form. */
 const NAMED =
-  /(?<![\w.-])([\w.-]{1,64})(\\*"\r\n\r\n|(?<=<[\w.:-]{1,64})>|\\*"?[ \t]*[:=][ \t]*|(?<=(?:^|\s)--?[\w-]+) +(?!-))/g;
+  /(?<![\w.-])([\w.-]{1,64})(?![\w.-])(\\*"\r\n\r\n|(?<=<[\w.:-]{1,64})>|\\*"?[ \t]*[:=][ \t]*|(?<=(?:^|\s)--?[\w-]+) +(?!-))/g;
 const VALUE = /"(?:[^"\\]|\\.)*"|\\+"[^"]*"|'[^']*'|[^\s&"',;<{}[\]]+/y;
 /** Findings are about values such as these, and none of them is a secret. */
 const NEVER_SECRET = /^(undefined|null|true|false|NaN|Bearer|Basic|%5Bobject.*|)$/;
@@ -88,20 +88,22 @@ export function replaceInMessage(text: string, replace: Replace): string {
 
 /** A key may be any segment of a URL's path, or any value in its query. */
 export function replaceInUrl(url: string, replace: Replace): string {
-  return replaceCredentials(url, replace).replace(/(?<=:\/\/[^\s/?]*)[/?]\S*/, (rest) =>
-    rest.replace(/(?<=[/=])[\w.~%+-]+/g, (part) => (hasRandomPart(part, 12) ? replace(part) : part)),
+  return replaceCredentials(url, replace).replace(
+    /(:\/\/[^\s/?]*)(\S*)/,
+    (_, host, rest: string) =>
+      host + rest.replace(/(?<=[/=])[\w.~%+-]+/g, (part) => (hasRandomPart(part, 12) ? replace(part) : part)),
   );
 }
 
 /** `--token X`, `TOKEN=X`, `--header "Name: X"`, `--user name:X`, a key by itself, and the secrets inside other words. */
 export function replaceInCommand(command: string[], replace: Replace): string[] {
-  const whole = (secret: string) => replace(secret);
+  const afterName = (_: string, name: string, secret: string) => name + replace(secret);
   return command.map((word, index) => {
     const flag = command[index - 1] ?? "";
     if (/^--?[\w-]+$/.test(flag) && isSecretName(flag) && !word.startsWith("-")) return replace(word);
-    if (/^(--header|-H)$/.test(flag)) return word.replace(/(?<=^[\w-]+:\s*)\S.*/s, whole);
+    if (/^(--header|-H)$/.test(flag)) return word.replace(/^([\w-]+:\s*)(\S.*)/s, afterName);
     // `docker --user 1000:1000` names a group.
-    if (/^(--user|-u)$/.test(flag)) return word.replace(/(?<=^[^:]*[^\d:][^:]*:).+/s, whole);
+    if (/^(--user|-u)$/.test(flag)) return word.replace(/^(?!\d+:)([^:]+:)(.+)/s, afterName);
     const [, name = "", value = word] = /^([\w.-]+)=(.+)$/s.exec(word) ?? [];
     const isKey = /^[\w+=][\w+=-]*$/.test(value) && hasRandomPart(value, 12);
     return isSecretName(name) || isKey

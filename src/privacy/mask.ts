@@ -1,7 +1,7 @@
 import { groupBy } from "../common/group.js";
 import type { Run, Trace } from "../run/types.js";
 import { secretsInCalls, secretsInRun } from "./discover.js";
-import { maskCall } from "./mask-calls.js";
+import { callMasker } from "./mask-calls.js";
 import { type SensitiveLists, withoutSensitiveValues } from "./mask-sensitive.js";
 import { maskedPaths } from "./masked-paths.js";
 import { Masker } from "./masker.js";
@@ -19,13 +19,13 @@ export function maskRun(run: Run, known: string[], lists?: SensitiveLists): Run 
   const masked = new Masker([...known, ...defaults, ...secretsInRun(run), ...keys]).deep(copy);
   // `?auth=basic` may be no secret at all. Such a word is masked where an action is quoted, and not in a schema or sample.
   const quoted = new Masker(inCalls, { inNames: false });
-  const isSamples = sampleValueTest(masked.traces.map((trace) => trace.sent));
+  const maskCall = callMasker(sampleValueTest(masked.traces.map((trace) => trace.sent)));
   return {
     ...masked,
     tools: masked.tools.map((tool) => ({ ...tool, fields: quoted.deep(tool.fields) })),
     traces: masked.traces.map((trace, index) => ({
       ...trace,
-      ...maskCall(trace, isSamples),
+      ...maskCall(trace),
       uses: quoted.deep(trace.uses),
       masked: maskedPaths(changedTexts(run.traces[index] as Trace, trace)),
     })),

@@ -20,7 +20,7 @@ export function replaceRandomTokens(text: string, replace: (token: string) => st
   const isRandom = (run: string) => run.length >= 16 && switchRate(run) >= (/\d/.test(run) ? 1 / 4 : 1 / 3);
   const isBase64Url = (token: string) =>
     /[a-z]/.test(token) && /[A-Z]/.test(token) && switchRate(token) >= 0.3;
-  return text.replace(/(?<!%[\dA-F]?)[\w-]{20,}/g, (token) =>
+  return text.replace(/(?:(?<![\w%-])|(?<=%[\dA-F]{2}))[\w-]{20,}/g, (token) =>
     isBase64Url(token) || token.split(/[_-]/).some(isRandom) ? replace(token) : token,
   );
 }

@@ -35,22 +35,26 @@ export function sampleValueTest(samples: (string | undefined)[]): (text: string)
   };
 }
 
-/** The sample's values that `text` contains, each once, with "…" for all the rest. */
-export function onlySampleValues(text: string, sample: string | undefined): string {
-  const values = new Set([...leavesIn(sample).map(([, value]) => value), ...GARBLED]);
-  const found = [...values]
-    .flatMap((value) => [value, JSON.stringify(value).slice(1, -1)])
-    .map((value) => ({ value, start: indexOfWord(text, value) }))
-    .filter(({ start }) => start >= 0)
-    .sort((a, b) => a.start - b.start || b.value.length - a.value.length);
-  let shown = "";
-  let end = 0;
-  for (const { value, start } of found) {
-    if (start < end) continue;
-    shown += (start > end ? LEFT_OUT : "") + value;
-    end = start + value.length;
-  }
-  return end < text.length ? shown + LEFT_OUT : shown;
+/** Gives a function that keeps the sample's values in a text, each once, and puts "…" for all the rest. */
+export function onlySampleValues(sample: string | undefined): (text: string) => string {
+  let values: string[] | undefined;
+  return (text) => {
+    values ??= leavesIn(sample)
+      .flatMap(([, value]) => [value, JSON.stringify(value).slice(1, -1)])
+      .concat(GARBLED);
+    const found = values
+      .filter((value) => text.includes(value))
+      .map((value) => ({ value, start: indexOfWord(text, value) }))
+      .sort((a, b) => a.start - b.start || b.value.length - a.value.length);
+    let shown = "";
+    let end = 0;
+    for (const { value, start } of found) {
+      if (start < end) continue;
+      shown += (start > end ? LEFT_OUT : "") + value;
+      end = start + value.length;
+    }
+    return end < text.length ? shown + LEFT_OUT : shown;
+  };
 }
 
 /** Where `word` stands, other than inside a longer word or number. */

@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { replaceInCommand } from "../../src/privacy/credentials.js";
-import { maskCall } from "../../src/privacy/mask-calls.js";
+import { callMasker } from "../../src/privacy/mask-calls.js";
 import { maskMessage } from "../../src/privacy/masker.js";
 import { sampleValueTest } from "../../src/privacy/sample-values.js";
 
-const shown = (effect, sent) => maskCall({ effects: [effect], sent }, sampleValueTest([sent])).effects[0];
+const shown = (effect, sent) => callMasker(sampleValueTest([sent]))({ effects: [effect], sent }).effects[0];
 const maskCredentials = (target, sent) => shown({ kind: "http", target }, sent).target;
 
 const PLACES = [
