@@ -3,9 +3,10 @@ import { type Difference, differences } from "../json/changes.js";
 import { isWithin, splitPointer } from "../json/pointer.js";
 import { tagOf } from "../json/tagged.js";
 import { tryParseExact } from "../json/text.js";
-import { getOwn, type Json, mapValues, sameValue } from "../json/value.js";
+import { getOwn, type Json, sameValue } from "../json/value.js";
 import { type Corrected, Corrector } from "../policy/correct.js";
-import { ANY_KEY, policyAt } from "../policy/scope.js";
+import { overlayPolicy } from "../policy/overlay.js";
+import { ANY_KEY, policyAt, UNKNOWN_KEY } from "../policy/scope.js";
 import { POLICY_KEYS, type Policy, type PolicyKey } from "../policy/types.js";
 import { type ContractSummary, DIRECT, type Tool, type Trace } from "../run/types.js";
 import { receivedValue, sentValue } from "../run/values.js";
@@ -25,12 +26,7 @@ export interface Breach {
 
 /** The contract's policy with the tool's own laid over it. Undefined where nothing is decided. */
 export function policyFor({ policy = {}, toolPolicies }: ContractSummary, tool: string): Policy | undefined {
-  const own = getOwn(toolPolicies, tool) ?? {};
-  const merged: Policy = { ...policy, ...own };
-  if (policy.fields && own.fields) {
-    const overlaid = mapValues(own.fields, (rules, path) => ({ ...getOwn(policy.fields, path), ...rules }));
-    merged.fields = { ...policy.fields, ...overlaid };
-  }
+  const merged = overlayPolicy(policy, getOwn(toolPolicies, tool));
   return Object.keys(merged).length > 0 ? merged : undefined;
 }
 
@@ -187,7 +183,8 @@ export function wasCorrected({ changes, path: tried }: Trace): boolean {
 
 function covers(pattern: string, path: string): boolean {
   const [wanted, keys] = [splitPointer(pattern), splitPointer(path)];
+  const standsForAny = (key: string) => key === ANY_KEY || key.startsWith(UNKNOWN_KEY);
   return (
-    wanted.length === keys.length && wanted.every((key, index) => key === ANY_KEY || key === keys[index])
+    wanted.length === keys.length && wanted.every((key, index) => standsForAny(key) || key === keys[index])
   );
 }

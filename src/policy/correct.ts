@@ -1,9 +1,10 @@
 // The one implementation of a policy. An unset key corrects nothing, and only what changes is copied.
+import { nearestName } from "../json/nearest.js";
 import { appendPointer, memberOf, splitPointer, toPointer } from "../json/pointer.js";
 import { isObject, type Json, type JsonObject, mapValues, setOwn } from "../json/value.js";
 import type { Shapes } from "../schema/shapes.js";
 import { type ComputedDefault, type FieldPlan, isOmitted, type Layout, type Member, Plan } from "./plan.js";
-import { ANY_KEY, Scope } from "./scope.js";
+import { ANY_KEY, Scope, UNKNOWN_KEY } from "./scope.js";
 import type { Correction, Policy, PolicyKey } from "./types.js";
 
 export interface Corrected {
@@ -21,6 +22,8 @@ interface Step {
   member?: Member;
   found: Json | undefined;
   isEntry: boolean;
+  /** The keys that the parent object lists. */
+  siblings?: Iterable<string>;
 }
 
 export class Corrector {
@@ -39,11 +42,18 @@ export class Corrector {
     return log;
   }
 
-  /** `path`, with `*` for each key that the caller chose rather than the schema: a map's keys are data. */
-  maskMapKeys(value: Json, path: string): string {
+  /**
+   * `path` with only the schema's words left in it, since a key that the caller chose is data. A map's key
+   * becomes `*`. An unknown key becomes `?`, followed by the known key that it is close to, if any.
+   */
+  withoutCallerKeys(value: Json, path: string): string {
     const steps = this.#stepsTo(value, path);
     return toPointer(
-      splitPointer(path).map((key, depth) => (steps[depth]?.isEntry === false ? key : ANY_KEY)),
+      splitPointer(path).map((key, depth) => {
+        const step = steps[depth];
+        if (step === undefined || step.isEntry) return ANY_KEY;
+        return step.field ? key : UNKNOWN_KEY + (nearestName(key, step.siblings ?? []) ?? "");
+      }),
     );
   }
 
@@ -72,7 +82,8 @@ export class Corrector {
         const layout = field.layoutOf(parent);
         const member = layout.byKey.get(key);
         const entry = member ? undefined : layout.entry(key);
-        step = { field: member?.field ?? entry, member, found, isEntry: entry !== undefined };
+        const siblings = layout.byKey.keys();
+        step = { field: member?.field ?? entry, member, found, isEntry: entry !== undefined, siblings };
       } else break;
       steps.push(step);
     }
@@ -174,7 +185,9 @@ export class Corrector {
     if (field.rules.onMissing === "keep") log.unfilled.push(parent + token);
     // A default that contains itself would never end.
     if (field.rules.onMissing !== "default" || this.#filling.includes(field)) return undefined;
-    const value = copyOf(make());
+    const made = make();
+    if (made === undefined) return undefined;
+    const value = copyOf(made);
     if (!mayChange(field, value)) return value;
     this.#filling.push(field);
     try {

@@ -19,7 +19,7 @@ import { ANY_KEY, type Scope } from "./scope.js";
 import type { FieldPolicy } from "./types.js";
 
 /** Gives the function that computes these shapes' default, if it can differ from call to call. */
-export type ComputedDefault = (shapes: Shape[]) => (() => Json) | undefined;
+export type ComputedDefault = (shapes: Shape[]) => (() => Json | undefined) | undefined;
 
 /** Caches each field's plan, which keeps the plan of a recursive schema finite. */
 export class Plan {
@@ -174,7 +174,7 @@ export interface Member {
   index: number;
   field: FieldPlan;
   /** Gives the default, where there is one. It is not yet a copy. */
-  default: (() => Json) | undefined;
+  default: (() => Json | undefined) | undefined;
   omitsNull: boolean;
   omitsEmptyString: boolean;
 }

@@ -3,6 +3,8 @@ import { type FieldPolicy, POLICY_KEYS, type Policy } from "./types.js";
 
 /** In a path of `fields`: any item or key. */
 export const ANY_KEY = "*";
+/** In a path of an evidence record: begins what stands for a key that the schema doesn't know. */
+export const UNKNOWN_KEY = "?";
 
 interface Override {
   keys: string[];

@@ -14,11 +14,12 @@ export function describeTool(
   traces: Trace[],
 ): AuditedTool {
   const { name, description, inputSchema, annotations, _meta } = listed;
-  const published = _meta?.[POLICY_META];
+  const { policy: ofInput, ...written } = known.stack ?? {};
+  const published = ofInput ?? _meta?.[POLICY_META];
   const policy = policyFaults(published).length === 0 ? (published as Tool["policy"]) : undefined;
   const readOnly = annotations?.readOnlyHint === true || undefined;
   const language = languageOf(known.stack, traces);
-  const stack = language ? { ...known.stack, language } : known.stack;
+  const stack = language ? { ...written, language } : known.stack && written;
   const tool = { name, description, ...known, stack, inputSchema, policy, readOnly };
   const direct = traces.filter(({ via, outcome }) => via === DIRECT && outcome !== "skipped");
   const varying = reference && direct.length > 0 ? varyingDefaults(direct, reference) : [];

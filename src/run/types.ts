@@ -59,6 +59,8 @@ export interface Stack {
   framework?: "sdk1" | "sdk2" | "fastmcp" | "low-level" | "argproof" | "python-fastmcp" | "python-low-level";
   /** "zod3", "zod4", "valibot", "arktype", "json-schema", "pydantic", or another Standard Schema vendor. */
   validator?: string;
+  /** From the tap alone: the policy of a `defineInput`, which no listing shows. A run has it as the tool's `policy`. */
+  policy?: Policy;
   language?: "node" | "python" | "go";
 }
 
@@ -148,7 +150,8 @@ export interface Trace {
 
 export interface Step {
   layer: string;
-  stage: "corrected" | "validated" | "authorized";
+  /** `enforced` is the verdict of `enforce`, which comes before the server's own validation. */
+  stage: "corrected" | "enforced" | "validated" | "authorized";
   value?: string;
   verdict?: "passed" | "failed";
 }

@@ -58,7 +58,7 @@ const callEvent = Type.Union([
   event("blocked", { id, notIntercepted }),
   event("step", {
     id,
-    stage: Type.Enum(["corrected", "validated", "authorized"]),
+    stage: Type.Enum(["corrected", "enforced", "validated", "authorized"]),
     value: Type.Optional(value),
     verdict: Type.Optional(Type.Enum(["passed", "failed"])),
     causes: Type.Optional(texts),

@@ -1,17 +1,17 @@
 // One call: correct, validate, authorize, handle.
 import { auditHook } from "./audit-hook.js";
-import type { Prepared } from "./define.js";
-import { evidenceMaker, type Outcome } from "./evidence.js";
-import type { EvidenceRecord } from "./evidence-record.js";
-import { rejectionText } from "./rejection.js";
+import type { Checker, Verdict } from "./checker.js";
+import { type CallOptions, evidenceWriter, type Outcome, reportError } from "./evidence.js";
+import type { Output } from "./output.js";
+import { rejectionText, uncheckedText } from "./rejection.js";
 import { Context } from "./sdk.js";
-import type { CallContext, CheckResult, ToolResult } from "./types.js";
+import type { CallContext, ToolDefinition, ToolResult } from "./types.js";
 
-export interface CallOptions {
-  /** Gets one record for each call, before its handler runs. It isn't waited for, and can't fail a call. */
-  onEvidence?: (record: EvidenceRecord) => unknown;
-  /** Gets what `authorize`, a refinement or `onEvidence` threw, which the caller is never shown. */
-  onError?: (error: unknown) => unknown;
+/** A tool's definition, with its schemas compiled. */
+export interface Prepared {
+  definition: ToolDefinition<unknown, unknown, unknown>;
+  checker: Checker;
+  output: Output | undefined;
 }
 
 type Callback = (args: unknown, sdkContext: unknown) => Promise<ToolResult>;
@@ -20,31 +20,27 @@ export function errorResult(text: string): ToolResult {
   return { content: [{ type: "text", text }], isError: true };
 }
 
-export function callbackOf(tool: Prepared, { onEvidence, onError }: CallOptions): Callback {
+export function callbackOf(tool: Prepared, options: CallOptions): Callback {
   const { checker, output, definition } = tool;
   const { name, authorize, handler } = definition;
-  const makeEvidence = onEvidence && evidenceMaker(tool);
-  const report = (error: unknown) => ignoringFailure(() => onError?.(error));
-
-  function record(outcome: Outcome, context: CallContext): void {
-    if (makeEvidence) ignoringFailure(() => onEvidence(makeEvidence(outcome, context)), report);
-  }
+  const writeEvidence = evidenceWriter(name, checker, options);
+  const record = (outcome: Outcome, context: CallContext) => writeEvidence?.(outcome, context.meta);
 
   return async (args, sdkContext) => {
     const audit = auditHook()?.currentCall(sdkContext);
     const context = new Context(sdkContext);
     let corrected: Outcome["corrected"];
-    let checked: CheckResult<unknown>;
+    let checked: Verdict;
     try {
       corrected = checker.correct(args);
       if (corrected) audit?.corrected(corrected.value, corrected.changes);
       const pending = checker.validate(corrected, true);
       checked = pending instanceof Promise ? await pending : pending;
     } catch (error) {
-      report(error);
+      reportError(options, error);
       audit?.validated(false);
       record({ reason: "validator-threw", corrected }, context);
-      return errorResult(`The arguments for ${name} could not be checked. The tool did not run.`);
+      return errorResult(uncheckedText(name));
     }
     if (!checked.ok) {
       audit?.validated(false);
@@ -60,7 +56,7 @@ export function callbackOf(tool: Prepared, { onEvidence, onError }: CallOptions)
       try {
         answer = await authorize(value, context);
       } catch (error) {
-        report(error);
+        reportError(options, error);
         reason = "authorize-threw";
       }
       audit?.authorized(answer === true);
@@ -73,20 +69,9 @@ export function callbackOf(tool: Prepared, { onEvidence, onError }: CallOptions)
 
     record({ reason: authorize ? "authorized" : "valid", corrected }, context);
     if (audit && !audit.enter(value)) return errorResult("argproof dry run: the handler did not run.");
-    if (output === undefined) return handler(value, context);
-    const result = await handler(value, context);
+    if (output === undefined) return handler(value, context) as ToolResult;
+    const result = (await handler(value, context)) as ToolResult;
     const fault = output.faultOf(result);
     return fault ? errorResult(`${name} ran, but its result breaks its output schema: ${fault}.`) : result;
   };
-}
-
-function ignoringFailure(action: () => unknown, onFailure: (error: unknown) => void = () => {}): void {
-  try {
-    const result = action();
-    if (typeof (result as PromiseLike<unknown> | undefined)?.then === "function") {
-      (result as PromiseLike<unknown>).then(undefined, onFailure);
-    }
-  } catch (error) {
-    onFailure(error);
-  }
 }

@@ -1,43 +1,70 @@
 // Correct, then validate. The advertised schema is enforced first, so `.catch` or `z.coerce` can't let more in.
-import { memberOf, splitPointer } from "../json/pointer.js";
+import { memberOf, splitPointer, valueAt } from "../json/pointer.js";
 import { isObject, isTooDeep, type Json, MAX_DEPTH, setOwn } from "../json/value.js";
 import { type Corrected, Corrector } from "../policy/correct.js";
 import { policyFaults, policyPathFaults } from "../policy/faults.js";
 import { Scope } from "../policy/scope.js";
-import { POLICY_CHOICES, POLICY_KEYS, type Policy } from "../policy/types.js";
+import { type Correction, POLICY_CHOICES, POLICY_KEYS, type Policy } from "../policy/types.js";
 import { Shapes } from "../schema/shapes.js";
 import { compileValidator, type Validator } from "../schema/validator.js";
 import type { DeclaredWith } from "./audit-hook.js";
+import { readAdvertised } from "./declarations/advertised.js";
 import { JSON_SCHEMA, readDeclaration } from "./declarations/read.js";
-import { ComputedDefaults, DeclarationError, NEEDS_ASYNC, type Reading } from "./declarations/reading.js";
+import { ComputedDefaults, DeclarationError, type Reading } from "./declarations/reading.js";
 import { listingOf } from "./listing.js";
 import { describeIssues, MAX_ISSUES, withRefinements } from "./rejection.js";
-import type { CheckResult, Issue, ObjectSchema, StandardResult } from "./types.js";
+import { whenReady } from "./standard-schema.js";
+import type { Issue, ObjectSchema, StandardResult } from "./types.js";
+import { strippedKeyFinder } from "./unions.js";
 import { viewOf } from "./view.js";
 
-type Result = CheckResult<unknown>;
+export type Verdict = { ok: true; value: unknown; changes: Correction[] } | { ok: false; issues: Issue[] };
 
+interface Source {
+  reading: Reading;
+  defaults: ComputedDefaults;
+  policy: Policy;
+  assertsFormats: boolean;
+  /** Refuse arguments that nest too deep, even where the schema would not look that far. */
+  limitsDepth?: boolean;
+}
+
+/** The one implementation of the check, behind `defineTool`, `defineInput`, `enforce` and `guard`. */
 export class Checker {
-  /** With every key set. */
   readonly policy: Policy;
   readonly #shapes: Shapes;
   readonly listSchema: () => ObjectSchema;
   readonly #reading: Reading;
   readonly corrector: Corrector;
   readonly #validator: Validator;
-  /** Only a recursive schema, or `uniqueItems`, follows a value to any depth. */
-  readonly #mayRecurse: boolean;
+  readonly #limitsDepth: boolean;
+  readonly #findStrippedKeys: ((value: Json) => string[]) | undefined;
 
-  constructor(declared: unknown, policy: unknown = {}) {
-    const defaults = new ComputedDefaults();
-    this.policy = withDefaults(policy);
-    this.#reading = readDeclaration(declared, "input", defaults);
-    this.#shapes = new Shapes(this.#reading.schema);
-    const [fault] = policyPathFaults(this.policy, this.#shapes);
+  /** Throws if the declaration or the policy can't work. */
+  static ofDeclaration(declared: unknown, given: unknown = {}): Checker {
+    const [policy, defaults] = [withDefaults(given), new ComputedDefaults()];
+    const reading = readDeclaration(declared, "input", defaults);
+    const [fault] = policyPathFaults(policy, new Shapes(reading.schema));
     if (fault) throw new DeclarationError(fault.message);
-
     // A schema library knows best what its own formats mean.
-    const formats = this.#reading.validator === JSON_SCHEMA;
+    return new Checker({ reading, defaults, policy, assertsFormats: reading.validator === JSON_SCHEMA });
+  }
+
+  /**
+   * For an existing server, where a valid call must arrive unchanged. So defaults are filled only on request,
+   * and `format` stays the annotation that JSON Schema makes it.
+   */
+  static ofAdvertised(schema: unknown, given: Policy, serverFillsDefaults = false): Checker {
+    const [policy, defaults] = [withDefaults(given), new ComputedDefaults()];
+    if (given.onMissing === undefined) delete policy.onMissing;
+    const reading = readAdvertised(schema, defaults, !serverFillsDefaults);
+    return new Checker({ reading, defaults, policy, assertsFormats: false, limitsDepth: true });
+  }
+
+  private constructor({ reading, defaults, policy, assertsFormats: formats, limitsDepth }: Source) {
+    this.policy = policy;
+    this.#reading = reading;
+    this.#shapes = new Shapes(reading.schema);
     const scope = Scope.of(this.policy);
     this.listSchema = listingOf(this.#shapes, scope, defaults, formats);
     const { schema, paths } = viewOf(this.#shapes, scope, "enforced");
@@ -47,49 +74,56 @@ export class Checker {
     }
     const { $schema } = this.listSchema();
     this.#validator = compileValidator({ ...schema, $schema: String($schema), type: "object" }, { formats });
-    this.#mayRecurse = [...paths.keys()].some((node) => node.$ref !== undefined || node.uniqueItems);
+    // Only a recursive schema, or `uniqueItems`, follows a value to any depth.
+    this.#limitsDepth =
+      limitsDepth ?? [...paths.keys()].some((node) => node.$ref !== undefined || node.uniqueItems);
+    if (reading.parse && reading.stripsKeys) this.#findStrippedKeys = strippedKeyFinder(this.#shapes);
     this.corrector = new Corrector(this.policy, this.#shapes, (ways) =>
       defaults.makerOf(ways.find((way) => way.default !== undefined)),
     );
   }
 
   get declaredWith(): DeclaredWith {
-    return this.#reading;
+    const { validator, specimen } = this.#reading;
+    return { validator, specimen };
   }
 
-  check(args: unknown): Result {
-    const result = this.validate(this.correct(args), false);
-    if (!(result instanceof Promise)) return result;
-    result.catch(() => {});
-    throw new TypeError(NEEDS_ASYNC);
+  hasField(path: string): boolean {
+    return policyPathFaults({ fields: { [path]: {} } }, this.#shapes).length === 0;
   }
 
   /** Undefined where the arguments nest too deep to look at. */
   correct(args: unknown = {}): Corrected | undefined {
-    return this.#mayRecurse && isTooDeep(args) ? undefined : this.corrector.correct(args as Json);
+    return this.#limitsDepth && isTooDeep(args) ? undefined : this.corrector.correct(args as Json);
   }
 
-  validate(corrected: Corrected | undefined, mayWait: boolean): Result | Promise<Result> {
+  validate(corrected: Corrected | undefined, mayWait: boolean): Verdict | Promise<Verdict> {
     if (corrected === undefined) return { ok: false, issues: [tooDeep()] };
     const { value, changes, unknownKeys } = corrected;
     const isValid = this.#validator.accepts(value);
     if (!isValid || unknownKeys.length > 0) return this.#reject(corrected, isValid, mayWait);
-    const { parse } = this.#reading;
+    const { parse, onlyChoosesBranches } = this.#reading;
     if (parse === undefined) return { ok: true, value, changes };
-    return whenReady(parse(value, mayWait), (parsed): Result => {
+    const atRisk = this.#findStrippedKeys?.(value) ?? [];
+    if (atRisk.length > 0 && onlyChoosesBranches) return { ok: true, value, changes };
+    return whenReady(parse(value, mayWait), (parsed): Verdict => {
       if (parsed.issues) return { ok: false, issues: withRefinements([], parsed.issues, value) };
+      // The later branch's refinements and transforms did not run, so a stripped key can't just be put back.
+      const stripped = atRisk.filter((path) => valueAt(parsed.value as Json, path) === undefined);
+      if (stripped.length > 0)
+        return { ok: false, issues: stripped.slice(0, MAX_ISSUES).map(wouldBeIgnored) };
       // A schema library fills its defaults whatever the policy says.
       return { ok: true, value: corrected.unfilled.map(splitPointer).reduce(without, parsed.value), changes };
     });
   }
 
-  #reject(corrected: Corrected, isValid: boolean, mayWait: boolean): Result | Promise<Result> {
+  #reject(corrected: Corrected, isValid: boolean, mayWait: boolean): Verdict | Promise<Verdict> {
     const { value } = corrected;
     const issues = describeIssues(this.#shapes, corrected, isValid ? [] : this.#validator.issues(value));
     const { parse, explain = parse, stockMessage } = this.#reading;
-    const rejection: Result = { ok: false, issues };
+    const rejection: Verdict = { ok: false, issues };
     if (explain === undefined || !isObject(value) || issues.length === MAX_ISSUES) return rejection;
-    const join = ({ issues: more = [] }: StandardResult): Result => ({
+    const join = ({ issues: more = [] }: StandardResult): Verdict => ({
       ok: false,
       issues: withRefinements(issues, more, value, stockMessage),
     });
@@ -113,8 +147,12 @@ function withDefaults(policy: unknown): Policy {
   return JSON.parse(JSON.stringify({ ...rules, fields }));
 }
 
-function whenReady<T, U>(value: T | Promise<T>, next: (value: T) => U): U | Promise<U> {
-  return value instanceof Promise ? value.then(next) : next(value);
+function wouldBeIgnored(path: string): Issue {
+  return {
+    path,
+    keyword: "anyOf",
+    message: "would be ignored beside the other keys, so the call was not made",
+  };
 }
 
 function tooDeep(): Issue {

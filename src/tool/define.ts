@@ -1,37 +1,25 @@
 import { didYouMean } from "../json/nearest.js";
 import { isObject } from "../json/value.js";
 import type { Policy } from "../policy/types.js";
+import { callbackOf, type Prepared } from "./call.js";
 import { Checker } from "./checker.js";
 import { DeclarationError } from "./declarations/reading.js";
-import type { Args } from "./infer.js";
+import type { Args, Structured } from "./infer.js";
+import { inputOf } from "./input.js";
 import { Output } from "./output.js";
-import type { CheckResult, Declaration, Input, Tool, ToolDefinition } from "./types.js";
+import { sdkContextOf } from "./sdk.js";
+import type { Declaration, Input, Tool, ToolDefinition } from "./types.js";
 
 type NoPolicy = Record<never, never>;
 /** An inferred type may have more keys than its constraint, such as a misspelled one. */
 type Exact<Rules> = Rules & NoInfer<Record<Exclude<keyof Rules, keyof Policy>, never>>;
 
-/** A declaration as a JSON Schema and a check, without MCP. Throws if the declaration can't work. */
+/** A declaration as a JSON Schema, a check and a Standard Schema. Throws if the declaration can't work. */
 export function defineInput<const Declared extends Declaration, const Rules extends Policy = NoPolicy>(
   declaration: Declared,
   policy?: Exact<Rules>,
 ): Input<Args<Declared, Rules>> {
-  return inputOf(new Checker(declaration, policy));
-}
-
-function inputOf<Value>(checker: Checker): Input<Value> {
-  return {
-    jsonSchema: checker.listSchema(),
-    check: (args) => checker.check(args) as CheckResult<Value>,
-    checkAsync: async (args) => checker.validate(checker.correct(args), true) as CheckResult<Value>,
-  };
-}
-
-/** What `register` needs of a tool. */
-export interface Prepared {
-  definition: ToolDefinition<unknown, unknown, unknown>;
-  checker: Checker;
-  output: Output | undefined;
+  return inputOf(Checker.ofDeclaration(declaration, policy));
 }
 
 const prepared = new WeakMap<Tool, Prepared>();
@@ -42,9 +30,13 @@ const DEFINITION_KEYS = [
 ];
 
 /** A tool to give to `register`. Throws if the definition can't work. */
-export function defineTool<const Declared extends Declaration, const Rules extends Policy = NoPolicy>(
-  definition: ToolDefinition<Declared, Exact<Rules>, NoInfer<Args<Declared, Rules>>>,
-): Tool<Args<Declared, Rules>> {
+export function defineTool<
+  const Declared extends Declaration,
+  const Rules extends Policy = NoPolicy,
+  const Out extends Declaration | undefined = undefined,
+>(
+  definition: ToolDefinition<Declared, Exact<Rules>, NoInfer<Args<Declared, Rules>>, Out>,
+): Tool<Args<Declared, Rules>, Structured<Out>> {
   const { name, input, policy, outputSchema, authorize, handler } = definition;
   if (typeof name !== "string" || name === "") throw new DeclarationError("A tool needs a name.");
   const checker = prefixErrors(`Tool "${name}"`, () => {
@@ -53,11 +45,17 @@ export function defineTool<const Declared extends Declaration, const Rules exten
     if (authorize !== undefined && typeof authorize !== "function") {
       throw new DeclarationError("authorize must be a function.");
     }
-    return new Checker(input, policy);
+    return Checker.ofDeclaration(input, policy);
   });
   const output = outputSchema && prefixErrors(`Tool "${name}", outputSchema`, () => new Output(outputSchema));
-  const tool = { name, input: inputOf<Args<Declared, Rules>>(checker) };
-  prepared.set(tool, { definition: { ...definition } as Prepared["definition"], checker, output });
+  const ready = { definition: { ...definition } as Prepared["definition"], checker, output };
+  const tool: Tool<Args<Declared, Rules>, Structured<Out>> = {
+    name,
+    input: inputOf(checker, name),
+    call: (args, context = {}) =>
+      callbackOf(ready, { onError: console.error })(args, sdkContextOf(context)) as never,
+  };
+  prepared.set(tool, ready);
   return tool;
 }
 

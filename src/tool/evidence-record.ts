@@ -17,7 +17,7 @@ export interface EvidenceRecord {
   /** `handled` got to handler entry. The others never did. */
   verdict: "handled" | "rejected" | "refused" | "error";
   reason: EvidenceReason;
-  /** What the policy corrected, before validation. In a path, a map's key is written `*`. */
+  /** What the policy corrected, before validation. In a path, a map's key is `*`, and an unknown key begins with `?`. */
   changes: (Pick<Correction, "path" | "kind" | "cause"> & { types: { before?: string; after?: string } })[];
   /** Why it was rejected: the keyword that was broken, and the JSON type that came, if any did. */
   issues: { path: string; keyword: string; type?: string }[];

@@ -3,9 +3,9 @@ import type { Corrected } from "../policy/correct.js";
 import { Scope } from "../policy/scope.js";
 import type { Policy } from "../policy/types.js";
 import { SAMPLE_META } from "./audit-hook.js";
-import type { Prepared } from "./define.js";
+import type { Checker } from "./checker.js";
 import { EVIDENCE_VERSION, type EvidenceReason, type EvidenceRecord } from "./evidence-record.js";
-import type { CallContext, Issue } from "./types.js";
+import type { Issue } from "./types.js";
 
 const VERDICTS: Record<EvidenceReason, EvidenceRecord["verdict"]> = {
   valid: "handled",
@@ -26,19 +26,60 @@ export interface Outcome {
   issues?: Issue[];
 }
 
-export function evidenceMaker({ definition, checker }: Prepared) {
+export interface CallOptions {
+  /** Gets one record for each call, before its handler runs. It isn't waited for, and can't fail a call. */
+  onEvidence?: (record: EvidenceRecord) => unknown;
+  /** Gets what `authorize`, a refinement or `onEvidence` threw, which the caller is never shown. */
+  onError?: (error: unknown) => unknown;
+}
+
+/** `meta` is the request's `_meta`. */
+export type WriteEvidence = (outcome: Outcome, meta: Record<string, unknown> | undefined) => void;
+
+/** Undefined where nobody asked for evidence. */
+export function evidenceWriter(
+  tool: string,
+  checker: Checker,
+  options: CallOptions,
+): WriteEvidence | undefined {
+  const { onEvidence } = options;
+  if (onEvidence === undefined) return undefined;
+  const makeRecord = recordMaker(tool, checker);
+  const report = (error: unknown) => reportError(options, error);
+  return (outcome, meta) => ignoringFailure(() => onEvidence(makeRecord(outcome, meta)), report);
+}
+
+export function reportError({ onError }: CallOptions, error: unknown): void {
+  ignoringFailure(() => onError?.(error));
+}
+
+function ignoringFailure(action: () => unknown, onFailure: (error: unknown) => void = () => {}): void {
+  try {
+    const result = action();
+    if (typeof (result as PromiseLike<unknown> | undefined)?.then === "function") {
+      (result as PromiseLike<unknown>).then(undefined, onFailure);
+    }
+  } catch (error) {
+    onFailure(error);
+  }
+}
+
+function recordMaker(tool: string, checker: Checker) {
   const policyVersion = fingerprint(checker.policy);
   const typeOf = (value: unknown) => (value === undefined ? undefined : jsonType(value as Json));
 
-  return ({ reason, corrected, issues = [] }: Outcome, { meta }: CallContext): EvidenceRecord => {
+  return (
+    { reason, corrected, issues = [] }: Outcome,
+    meta: Record<string, unknown> | undefined,
+  ): EvidenceRecord => {
     const sample = meta?.[SAMPLE_META];
     const masked = (path: string) =>
-      checker.corrector.maskMapKeys(corrected?.value ?? {}, path).slice(0, LONGEST_TEXT);
+      checker.corrector.withoutCallerKeys(corrected?.value ?? {}, path).slice(0, LONGEST_TEXT);
     return {
       formatVersion: EVIDENCE_VERSION,
       id: typeof sample === "string" && sample.length <= LONGEST_TEXT ? sample : crypto.randomUUID(),
       time: new Date().toISOString(),
-      tool: definition.name,
+      tool,
       policyVersion,
       validator: checker.declaredWith.validator,
       verdict: VERDICTS[reason],

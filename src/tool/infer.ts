@@ -1,5 +1,9 @@
 // The type of what a handler gets, from its declaration and policy.
-import type { StandardSchema } from "./types.js";
+
+/** The part of a Standard Schema that carries its types. */
+interface StandardSchema<In = unknown, Out = unknown> {
+  readonly "~standard": { readonly types?: { readonly input: In; readonly output: Out } | undefined };
+}
 
 export type Args<Declared, Policy = unknown> = 0 extends 1 & Declared
   ? Record<string, unknown>
@@ -8,6 +12,13 @@ export type Args<Declared, Policy = unknown> = 0 extends 1 & Declared
     : Declared extends Record<string, StandardSchema>
       ? Filled<OfShape<Declared, "input">, OfShape<Declared, "output">, Policy>
       : OfRoot<OfSchema<Declared, Declared, MayKeep<Policy>>>;
+
+/** The `structuredContent` that an output schema asks for. JSON Schema's defaults may be left out of it. */
+export type Structured<Declared> = undefined extends Declared
+  ? unknown
+  : Declared extends StandardSchema | Record<string, StandardSchema>
+    ? Args<Declared>
+    : Args<Declared, { onMissing: "keep" }>;
 
 type OfRoot<T> = unknown extends T ? Record<string, unknown> : T;
 

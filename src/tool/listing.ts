@@ -6,7 +6,13 @@ import type { Shapes } from "../schema/shapes.js";
 import type { SchemaObject } from "../schema/types.js";
 import { compileValidator, type Validator } from "../schema/validator.js";
 import { mapSchema } from "../schema/walk.js";
-import { COMPUTED, type ComputedDefaults, DeclarationError, FAULT } from "./declarations/reading.js";
+import {
+  COMPUTED,
+  type ComputedDefaults,
+  DeclarationError,
+  FAULT,
+  UNFILLED,
+} from "./declarations/reading.js";
 import type { ObjectSchema } from "./types.js";
 import { type View, viewOf } from "./view.js";
 
@@ -30,6 +36,7 @@ export function listingOf(
       const computed = defaults.makerOf(node)?.();
       if (computed !== undefined) node.default = computed;
       delete node[COMPUTED];
+      delete node[UNFILLED];
       return node;
     });
     const { type: _, ...rest } = current as SchemaObject;
@@ -47,6 +54,6 @@ function checkFields({ schema, paths }: View, $schema: string, formats: boolean)
 
 function faultOf(node: SchemaObject, validator: Validator): string | undefined {
   if (node.$dynamicRef ?? node.$recursiveRef) return "uses a dynamic reference. Use $ref.";
-  if (node.default === undefined || validator.accepts(node.default, node)) return undefined;
+  if (node.default === undefined || node[UNFILLED] || validator.accepts(node.default, node)) return undefined;
   return `has a default that breaks its own schema: ${issuesText(validator.issues(node.default, node))}.`;
 }

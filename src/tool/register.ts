@@ -1,7 +1,9 @@
 import { auditHook, POLICY_META } from "./audit-hook.js";
-import { type CallOptions, callbackOf, errorResult } from "./call.js";
-import { checkKeys, type Prepared, preparedOf } from "./define.js";
-import { type LowLevelServer, methodFor, passThroughSchema } from "./sdk.js";
+import { callbackOf, errorResult, type Prepared } from "./call.js";
+import { checkKeys, preparedOf } from "./define.js";
+import type { CallOptions } from "./evidence.js";
+import { INVALID_PARAMS, type LowLevelServer, methodFor } from "./sdk.js";
+import { standardFaces } from "./standard-schema.js";
 import type { ObjectSchema, Tool } from "./types.js";
 
 /** An `McpServer` or a low-level `Server`, of SDK 1.x or 2.x. */
@@ -29,7 +31,6 @@ interface McpServer {
   registerTool(name: string, config: object, callback: unknown): { inputSchema?: unknown; remove(): void };
 }
 
-const INVALID_PARAMS = -32602;
 /** Errors that ask the client for something, and so must reach it as JSON-RPC errors. */
 const CLIENT_REQUESTS: unknown[] = [-32042, -32021];
 
@@ -70,7 +71,8 @@ function listingOf(
 
 function registerOnMcpServer(server: McpServer, tool: Prepared, options: CallOptions): void {
   const callback = callbackOf(tool, options);
-  const config = listingOf(tool, passThroughSchema);
+  // The callback does the checking, so the SDK gets schemas that only list.
+  const config = listingOf(tool, (list) => standardFaces(list, (value) => ({ value })));
   auditHook()?.trustCallback(callback, tool.checker.declaredWith);
   const registered = server.registerTool(tool.definition.name, config, callback);
   if (registered.inputSchema !== config.inputSchema) {

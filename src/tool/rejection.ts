@@ -7,6 +7,7 @@ import type { Corrected } from "../policy/correct.js";
 import { fieldAt } from "../schema/fields.js";
 import type { SchemaIssue } from "../schema/issues.js";
 import { membersOf, type Shape, type Shapes, typesOf } from "../schema/shapes.js";
+import { formatMessage } from "./formats.js";
 import type { Issue, StandardIssue } from "./types.js";
 
 /** More than any call that a model meant has. */
@@ -30,10 +31,15 @@ export function describeIssues(shapes: Shapes, corrected: Corrected, found: Sche
 
   const issues = others.slice(0, MAX_ISSUES).map(({ path, keyword, message }): Issue => {
     const received = typeAt(value, path);
-    // A format says more than the long pattern that a schema library writes for it.
-    const format =
-      keyword === "pattern" && fieldShapes(shapes, path, value).find((way) => way.format)?.format;
-    if (format) return { path, keyword, message: `must match format "${format}"`, received };
+    const missesFormat = keyword === "pattern" || keyword === "format";
+    const way = missesFormat && fieldShapes(shapes, path, value).find((each) => each.format);
+    if (way)
+      return {
+        path,
+        keyword,
+        message: formatMessage(way, String(valueAt(value, path))) ?? message,
+        received,
+      };
     if (keyword !== "type" && keyword !== "required") return { path, keyword, message, received };
     const expected = describe(shapes, fieldShapes(shapes, path, value));
     if (keyword === "type")
@@ -148,7 +154,11 @@ function ancestorsOf(path: string): string[] {
   return path === "" ? [] : splitPointer(path).map((_, depth, keys) => toPointer(keys.slice(0, depth)));
 }
 
-export function rejectionText(tool: string, issues: Issue[]): string {
+export function uncheckedText(tool: string): string {
+  return `The arguments for ${tool.slice(0, LONGEST_PATH)} could not be checked. The tool did not run.`;
+}
+
+export function rejectionText(tool: string | undefined, issues: Issue[]): string {
   const lines = issues.map(({ path, keyword, message, received }) => {
     // A key is the caller's text: it gets one line, and no more room than a real key needs.
     const where = path === "" ? "(arguments)" : JSON.stringify(path.slice(0, LONGEST_PATH)).slice(1, -1);
@@ -159,7 +169,6 @@ export function rejectionText(tool: string, issues: Issue[]): string {
     return `- ${where}: ${message}${got}`;
   });
   if (issues.length === MAX_ISSUES) lines.push(`- Only the first ${MAX_ISSUES} problems are listed.`);
-  return [`Invalid arguments for ${tool}. The tool did not run. Fix these and call it again:`, ...lines].join(
-    "\n",
-  );
+  const subject = tool === undefined ? "Invalid arguments" : `Invalid arguments for ${tool}`;
+  return [`${subject}. The tool did not run. Fix these and call it again:`, ...lines].join("\n");
 }

@@ -1,23 +1,25 @@
 // What differs between SDK 1.x and 2.x. Neither is imported: they are told apart by what they hand over.
-import type { AuthInfo, CallContext, ObjectSchema } from "./types.js";
+import type { AuthInfo, CallContext, Notification, SdkContext } from "./types.js";
+
+export const INVALID_PARAMS = -32602;
 
 /** 1.x has these at the top; 2.x has them under `mcpReq` and `http`. */
-interface SdkContext {
+interface SdkFields extends SdkContext {
   sessionId?: string;
   authInfo?: AuthInfo;
   requestId: string | number;
   signal: AbortSignal;
   _meta?: Record<string, unknown>;
-  mcpReq?: Pick<SdkContext, "signal" | "_meta"> & { id: string | number };
+  mcpReq?: SdkContext["mcpReq"] & Pick<SdkFields, "signal" | "_meta"> & { id: string | number };
   http?: { authInfo?: AuthInfo };
 }
 
 /** Getters, because reading the SDK's object costs more than checking the arguments, and most calls never do. */
 export class Context implements CallContext {
-  readonly sdk: SdkContext;
+  readonly sdk: SdkFields;
 
   constructor(sdk: unknown) {
-    this.sdk = sdk as SdkContext;
+    this.sdk = sdk as SdkFields;
   }
 
   get authInfo() {
@@ -39,22 +41,17 @@ export class Context implements CallContext {
   get signal() {
     return (this.sdk.mcpReq ?? this.sdk).signal;
   }
+
+  get notify() {
+    return async (notification: Notification) =>
+      this.sdk.mcpReq ? this.sdk.mcpReq.notify(notification) : this.sdk.sendNotification?.(notification);
+  }
 }
 
-/**
- * A schema for `registerTool` that lists `list()` and passes every value on untouched. 2.x takes a Standard
- * Schema. 1.x takes only zod, but asks no more of a zod 4 schema than `_zod`, through zod's own functions.
- */
-export function passThroughSchema(list: () => ObjectSchema): object {
-  return {
-    "~standard": {
-      version: 1,
-      vendor: "argproof",
-      validate: (value: unknown) => ({ value }),
-      jsonSchema: { input: list, output: list },
-    },
-    _zod: { def: { type: "object", shape: {} }, run: (payload: unknown) => payload, toJSONSchema: list },
-  };
+/** A context as SDK 1.x would give it, for a call that no server carries. */
+export function sdkContextOf({ meta, notify, ...given }: Partial<Omit<CallContext, "sdk">>): SdkFields {
+  const { requestId = 0, signal = new AbortController().signal } = given;
+  return { ...given, requestId, signal, _meta: meta, sendNotification: notify };
 }
 
 export interface RpcRequest {

@@ -1,5 +1,6 @@
 // The library's public types. They are structural, so that no SDK or schema library need be installed.
 import type { Correction } from "../policy/types.js";
+import type { Structured } from "./infer.js";
 
 /** The part of the Standard Schema interface that the library reads. */
 export interface StandardSchema<In = unknown, Out = unknown> {
@@ -45,9 +46,31 @@ export interface Issue {
 }
 
 export type CheckResult<Args> =
-  { ok: true; value: Args; changes: Correction[] } | { ok: false; issues: Issue[] };
+  | { ok: true; value: Args; changes: Correction[] }
+  /** `message` names every issue, in words for the model that made the call. */
+  | { ok: false; issues: Issue[]; message: string };
 
-export interface Input<Args> {
+type Sent = Record<string, unknown>;
+type Validated<Args> = { value: Args; issues?: undefined } | { issues: readonly { message: string }[] };
+/** The members that zod's types ask of `_zod`. */
+type ZodInternal =
+  "version" | "def" | "deferred" | "run" | "parse" | "traits" | "pattern" | "constr" | "bag" | "isst";
+
+/** What frameworks read of a schema. */
+export interface StandardFaces<Args> {
+  /** Standard Schema, with Standard JSON Schema. The JSON Schema names its own dialect, whatever is asked for. */
+  readonly "~standard": {
+    readonly version: 1;
+    readonly vendor: string;
+    readonly validate: (value: unknown) => Validated<Args> | Promise<Validated<Args>>;
+    readonly jsonSchema: Record<"input" | "output", (options: { target: string }) => ObjectSchema>;
+    readonly types?: { readonly input: Sent; readonly output: Args } | undefined;
+  };
+  /** For SDK 1.x and LangChain, which take only zod. Not for your own use. */
+  readonly _zod: { input: Sent; output: Args } & Record<ZodInternal, never>;
+}
+
+export interface Input<Args> extends StandardFaces<Args> {
   /** What a caller may send: defaulted fields are optional, and objects are closed where unknown keys are rejected. */
   readonly jsonSchema: ObjectSchema;
   /** Corrects, then validates. `args` is never changed. Throws if it meets an async refinement. */
@@ -64,6 +87,19 @@ export interface AuthInfo {
   extra?: Record<string, unknown>;
 }
 
+export interface Notification {
+  method: string;
+  params?: Record<string, unknown>;
+}
+
+/** What the SDK gives its own handlers. Only one SDK's members are there. */
+export interface SdkContext {
+  /** SDK 1.x. */
+  sendNotification?(notification: Notification): Promise<void>;
+  /** SDK 2.x. */
+  mcpReq?: { notify(notification: Notification): Promise<void> };
+}
+
 /** The same on SDK 1.x and 2.x. */
 export interface CallContext {
   authInfo: AuthInfo | undefined;
@@ -72,8 +108,10 @@ export interface CallContext {
   /** The request's `_meta`. The caller writes it, so it proves nothing. */
   meta: Record<string, unknown> | undefined;
   signal: AbortSignal;
-  /** What the SDK gives its own handlers: `extra` on 1.x, `ctx` on 2.x. */
-  sdk: unknown;
+  /** Sends a notification that belongs to this call, such as its progress. */
+  notify(notification: Notification): Promise<void>;
+  /** `extra` on 1.x, `ctx` on 2.x. */
+  sdk: SdkContext;
 }
 
 type Content =
@@ -82,13 +120,18 @@ type Content =
   | { type: "resource"; resource: { uri: string } & Record<string, unknown> }
   | { type: "resource_link"; uri: string; name: string };
 
-export type ToolResult =
-  | {
-      content: (Content & Record<string, unknown>)[];
-      structuredContent?: unknown;
-      isError?: boolean | undefined;
-      _meta?: object | undefined;
-    }
+interface Reply<Data> {
+  content: (Content & Record<string, unknown>)[];
+  structuredContent?: Data;
+  isError?: boolean | undefined;
+  _meta?: object | undefined;
+}
+
+/** With an output schema, a result that is not an error must have its `structuredContent`. */
+export type ToolResult<Data = unknown> =
+  | (unknown extends Data
+      ? Reply<unknown>
+      : (Reply<Data> & { structuredContent: Data }) | (Reply<unknown> & { isError: true }))
   | { resultType: "input_required" };
 
 export interface ToolAnnotations {
@@ -99,26 +142,37 @@ export interface ToolAnnotations {
   openWorldHint?: boolean;
 }
 
+/** No value has this type. It keeps `"kg"` in a result from widening to `string` while the schema is still inferred. */
+type KeepsLiterals = { impossible: never; structuredContent: Literals };
+type Literals = "" | 0 | boolean | Literals[] | { [key: string]: Literals };
+
+type Awaitable<T> = T | Promise<T>;
+
 /** `true` allows the call. A string refuses it and tells the caller why. Anything else refuses it too. */
 export type Authorization = boolean | string;
 
-export interface ToolDefinition<In, ToolPolicy, Args> {
+export interface ToolDefinition<In, ToolPolicy, Args, Out = Declaration | undefined> {
   name: string;
   title?: string;
   description?: string;
   input: In;
   policy?: ToolPolicy;
-  outputSchema?: Declaration;
+  outputSchema?: Out;
   annotations?: ToolAnnotations;
   icons?: { src: string; mimeType?: string; sizes?: string[] }[];
   _meta?: Record<string, unknown>;
   /** Runs after validation and before the handler. If it throws, the call is refused. */
-  authorize?: (args: Args, context: CallContext) => Authorization | Promise<Authorization>;
-  handler: (args: Args, context: CallContext) => ToolResult | Promise<ToolResult>;
+  authorize?: (args: Args, context: CallContext) => Awaitable<Authorization>;
+  handler: (
+    args: Args,
+    context: CallContext,
+  ) => Awaitable<ToolResult<NoInfer<Structured<Out>>> | KeepsLiterals>;
 }
 
 /** What `defineTool` gives and `register` takes. */
-export interface Tool<Args = unknown> {
+export interface Tool<Args = unknown, Data = unknown> {
   readonly name: string;
   readonly input: Input<Args>;
+  /** Corrects, validates, authorizes and handles one call with no server, as in a unit test. */
+  call(args?: unknown, context?: Partial<Omit<CallContext, "sdk">>): Promise<Reply<Data>>;
 }

@@ -12,8 +12,9 @@ import {
   type CallToolResult as Result2,
   Server,
 } from "@modelcontextprotocol/server";
-import { type Args, defineInput, defineTool, type Input, type Policy, register } from "argproof";
+import { type Args, defineInput, defineTool, enforce, type Input, type Policy, register } from "argproof";
 import { type } from "arktype";
+import { FastMCP } from "fastmcp";
 import * as v from "valibot";
 import { expectTypeOf } from "vitest";
 import { z } from "zod";
@@ -118,3 +119,54 @@ defineTool({ name: "a", input: Search, authorize: () => {}, handler: done });
 defineTool({ name: "a", input: Search, handler: () => "found" });
 // @ts-expect-error: no server
 register({}, [search]);
+
+enforce(new McpServer1({ name: "a", version: "1" }), { onQuoted: "convert" }, { tools: { search: {} } });
+enforce(new Server({ name: "a", version: "1" }));
+// @ts-expect-error A policy has no such choice.
+enforce(new Server({ name: "a", version: "1" }), { onQuoted: "yes" });
+
+// Frameworks infer a handler's arguments from `defineInput`.
+const searched = (args: Search) => ({ content: [], structuredContent: args });
+new McpServer({ name: "a", version: "1" }).registerTool("s", { inputSchema: defineInput(Search) }, (args) =>
+  searched(args),
+);
+new McpServer1({ name: "a", version: "1" }).registerTool("s", { inputSchema: defineInput(Search) }, (args) =>
+  searched(args),
+);
+new FastMCP({ name: "a", version: "1.0.0" }).addTool({
+  name: "s",
+  parameters: defineInput(Search),
+  execute: async (args) => String(args.limit.toFixed()),
+});
+
+const Total = z.object({ total: z.number(), unit: z.enum(["kg", "g"]) });
+const totalled = defineTool({
+  name: "total",
+  input: { fail: z.boolean() },
+  outputSchema: Total,
+  async handler({ fail }, { sdk, notify }) {
+    await sdk.sendNotification?.({ method: "notifications/message", params: { level: "info" } });
+    await sdk.mcpReq?.notify({ method: "notifications/message" });
+    await notify({ method: "notifications/message" });
+    return fail
+      ? { content: [], isError: true }
+      : { content: [], structuredContent: { total: 1, unit: "kg" } };
+  },
+});
+expectTypeOf((await totalled.call({})).structuredContent).toEqualTypeOf<z.infer<typeof Total> | undefined>();
+register(new Server({ name: "a", version: "1" }), [totalled]);
+defineTool({
+  name: "total",
+  input: {},
+  outputSchema: { type: "object", properties: { total: { type: "number" } }, required: ["total"] },
+  // @ts-expect-error The total is a number.
+  handler: () => ({ content: [], structuredContent: { total: "1" } }),
+});
+defineTool({
+  name: "total",
+  input: {},
+  outputSchema: Total,
+  handler: () => ({ content: [{ type: "text", text: "1 g" }], structuredContent: { total: 1, unit: "g" } }),
+});
+// @ts-expect-error The structured content is missing.
+defineTool({ name: "total", input: {}, outputSchema: Total, handler: done });

@@ -32,7 +32,7 @@ export function flowOf(trace: Trace, words: Words, focus?: string): StageView[] 
   const view = ({ name, value, layer }: Stage): StageView => {
     const [label, text] = [words.stage[name], value.join("")];
     if (name === "outcome") return { label, value, tone: `prose ${OUTCOME_TONES[trace.outcome]}` };
-    if (name === "validated" || name === "authorized") {
+    if (name === "enforced" || name === "validated" || name === "authorized") {
       return { label, layer, note: text, tone: text === words.stepVerdict.failed ? "warn" : undefined };
     }
     const repeats = text === last && (name === "sent" || name === "corrected");
@@ -51,6 +51,7 @@ export function flowOf(trace: Trace, words: Words, focus?: string): StageView[] 
   return [
     ...early.map(view),
     ...slot("corrected", correctionsOf(trace, words)),
+    ...seen("enforced"),
     ...slot("validated"),
     ...seen("authorized", "received", "output", "effect", "outcome"),
   ];

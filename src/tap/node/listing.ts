@@ -4,6 +4,7 @@ import { attempt, whenSettled } from "./attempt.js";
 import { channel } from "./channel.js";
 import { type Dispatcher, dispatchers, whyNotIntercepted } from "./dispatchers.js";
 import { reportEnvironment } from "./environment.js";
+import { withDefinedInput } from "./library.js";
 import type { HandlerMap, RequestHandler } from "./sdk.js";
 import { describeLibraries } from "./versions.js";
 
@@ -20,11 +21,15 @@ export function proveListings(handlers: HandlerMap, list: RequestHandler): Reque
 }
 
 function emitProof(id: RequestId, dispatcher: Dispatcher | undefined, result: unknown): void {
-  const listed = (result as { tools?: { name?: unknown }[] } | undefined)?.tools;
+  const listed = (result as { tools?: { name?: unknown; inputSchema?: unknown }[] } | undefined)?.tools;
   const tools = (Array.isArray(listed) ? listed : []).map((tool) => {
     const name = String(tool?.name);
     const described = dispatcher?.framework?.describe(name) ?? { stack: { framework: "low-level" as const } };
-    return { name, notIntercepted: whyNotIntercepted(dispatcher, name), ...described };
+    return {
+      name,
+      notIntercepted: whyNotIntercepted(dispatcher, name),
+      ...withDefinedInput(described, tool?.inputSchema),
+    };
   });
   attempt(reportEnvironment);
   channel.emit({

@@ -13,6 +13,9 @@ const QUEUEING_LISTENER = /^\(?([\w$]+)\)?\s*=>\s*\{\s*[\w$]+\.push\(\1\)[;,]\s*
 
 type Check = () => NotIntercepted | undefined;
 
+/** The look-ups of `enforce`, which runs none of the user's code before the dispatcher. */
+export const trustedLookups = new WeakSet<object>();
+
 const checks = new WeakMap<Protocol, Check>();
 
 /** Call it before the server connects. */
@@ -58,7 +61,9 @@ function messagePathCheck(protocol: Protocol): Check {
   }
 
   return () => {
-    const isOwnMap = protocol._requestHandlers === handlers && !Object.hasOwn(handlers, "get");
+    const isOwnMap =
+      protocol._requestHandlers === handlers &&
+      (!Object.hasOwn(handlers, "get") || trustedLookups.has(handlers.get));
     if (!isOwnMap || !hasOnlyMethodsOf(protocol, PROTOCOL_PATH, [protocolClass, serverClass]))
       return "method-overridden";
     if (hasMiddleware()) return "middleware";

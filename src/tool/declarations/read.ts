@@ -27,13 +27,17 @@ export const JSON_SCHEMA = "json-schema";
 
 export function readDeclaration(declared: unknown, side: Side, defaults: ComputedDefaults): Reading {
   const reading = readAny(declared, side, defaults);
-  const [fault] = schemaFaults(reading.schema);
+  return { ...reading, schema: usableCopy(reading.schema) };
+}
+
+/** A copy, so that the author's object is neither changed nor followed if they change it. Throws on a faulty schema. */
+export function usableCopy(schema: unknown): SchemaObject {
+  const [fault] = schemaFaults(schema);
   if (fault?.kind === "unresolved") {
     throw new DeclarationError(`The schema's ${fault.at} names ${fault.detail}, which it doesn't define.`);
   }
   if (fault) throw new DeclarationError(`The schema${fault.at && `'s ${fault.at}`} ${fault.detail}.`);
-  // A copy, so that the author's object is neither changed nor followed if they change it.
-  return { ...reading, schema: JSON.parse(JSON.stringify(reading.schema)) };
+  return JSON.parse(JSON.stringify(schema));
 }
 
 function readAny(declared: unknown, side: Side, defaults: ComputedDefaults): Reading {

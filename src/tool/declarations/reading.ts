@@ -16,6 +16,10 @@ export interface Reading extends DeclaredWith {
   stockMessage?: RegExp;
   /** Asked only about arguments that were rejected already, for the author's own messages. */
   explain?: Reading["parse"];
+  /** `parse` strips the keys that the first fitting branch of a union doesn't declare. */
+  stripsKeys?: boolean;
+  /** `parse` does nothing but choose among the branches of unions. */
+  onlyChoosesBranches?: boolean;
 }
 
 // Marks are keywords, since converters copy keywords from inner schemas to those that wrap them.
@@ -24,6 +28,8 @@ export interface Reading extends DeclaredWith {
 export const FAULT = "x-argproof-fault";
 /** Marks a default that may differ from call to call. Its value is an index into `ComputedDefaults`. */
 export const COMPUTED = "x-argproof-computed";
+/** Marks a default that is listed, and never filled. */
+export const UNFILLED = "x-argproof-unfilled";
 
 export const noJsonForm = (type: string) =>
   `is of type ${type}, which JSON can't carry. Take a string, and transform it.`;
@@ -43,7 +49,12 @@ export class ComputedDefaults {
     this.mark(node, () => valueAt(convert() as Json, `${at}/default`));
   }
 
-  makerOf(node: SchemaObject | undefined): (() => Json) | undefined {
+  markUnfilled(node: SchemaObject): void {
+    node[UNFILLED] = true;
+  }
+
+  makerOf(node: SchemaObject | undefined): (() => Json | undefined) | undefined {
+    if (node?.[UNFILLED]) return () => undefined;
     const index = node?.[COMPUTED];
     return typeof index === "number" ? (this.#makers[index] as () => Json) : undefined;
   }

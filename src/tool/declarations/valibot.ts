@@ -43,6 +43,7 @@ export function readValibot(declared: StandardSchema, side: Side, defaults: Comp
     validator: "valibot",
     schema: converterOf(declared, side)?.(config) ?? (toJsonSchema(bare, config) as SchemaObject),
     parse: standardParse(declared),
+    stripsKeys: true,
     stockMessage: /^Invalid\b/,
   };
 }

@@ -25,6 +25,8 @@ export function readZodShape(
     },
     parse: readings.some(({ parse }) => parse) ? parserOf(shape, fields, "parse") : undefined,
     explain: parserOf(shape, fields, "explain"),
+    stripsKeys: true,
+    onlyChoosesBranches: readings.every(({ onlyChoosesBranches }) => onlyChoosesBranches),
     stockMessage: readings[0]?.stockMessage,
   };
 }

@@ -102,11 +102,14 @@ export function readZod(
     });
   }
   const parse = "_zod" in declared ? parserOf(declared as ZodNode) : standardParse(declared);
+  const onlyChoosesBranches = nodes.length > 0 && nodes.every(isExact);
   return {
     validator: "zod4",
     schema,
-    parse: nodes.length > 0 && nodes.every(isExact) ? undefined : parse,
+    parse: onlyChoosesBranches && !nodes.some(choosesBranch) ? undefined : parse,
     explain: parse,
+    stripsKeys: true,
+    onlyChoosesBranches,
     stockMessage: /^(Invalid|Too big|Too small|Unrecognized)\b/,
   };
 }
@@ -128,16 +131,20 @@ function checksOf(node: ZodNode): ZodDef[] {
 
 /** Whether zod would take just what the node's JSON Schema takes, and give it back unchanged. */
 function isExact(node: ZodNode): boolean {
-  const { type, coerce, discriminator, options = [], values = [], keyType } = node._zod.def;
+  const { type, coerce, values = [], keyType } = node._zod.def;
   if (coerce || values.includes(undefined) || !(SCALARS.has(type) || CONTAINERS.has(type))) return false;
   if (keyType && keyType._zod.def.type !== "string") return false;
-  // Which of several objects zod takes decides what it fills and strips.
-  const isTagged = options.every((option) => hasRequired(option, discriminator));
-  if (!isTagged && options.filter((option) => !SCALARS.has(option._zod.def.type)).length > 1) return false;
   return (
     Object.keys(node.meta?.() ?? {}).every((key) => ANNOTATION.test(key)) &&
     checksOf(node).every((each) => isExactCheck(each, type))
   );
+}
+
+/** Which of several objects zod takes decides what it fills and strips. */
+function choosesBranch(node: ZodNode): boolean {
+  const { discriminator, options = [] } = node._zod.def;
+  const isTagged = options.every((option) => hasRequired(option, discriminator));
+  return !isTagged && options.filter((option) => !SCALARS.has(option._zod.def.type)).length > 1;
 }
 
 function hasRequired({ _zod: { def } }: ZodNode, key: string | undefined): boolean {

@@ -23,6 +23,7 @@ export const report = {
     made: "made",
     sent: "sent",
     corrected: "corrected",
+    enforced: "enforced",
     validated: "validated",
     authorized: "authorized",
     received: "received",

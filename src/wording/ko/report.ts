@@ -20,6 +20,7 @@ export const report: typeof english = {
     made: "만든 값",
     sent: "보낸 값",
     corrected: "보정",
+    enforced: "enforce 검사",
     validated: "검증",
     authorized: "권한 확인",
     received: "받은 값",
