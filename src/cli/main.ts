@@ -9,6 +9,7 @@ import { addCompare } from "./commands/compare.js";
 import { addDemo } from "./commands/demo.js";
 import { addDiff } from "./commands/diff.js";
 import { addExplain } from "./commands/explain.js";
+import { addGuard } from "./commands/guard.js";
 import { addInit } from "./commands/init.js";
 import { addLint } from "./commands/lint.js";
 import { addLogin } from "./commands/login.js";
@@ -29,6 +30,7 @@ const commands = [
   addCompare,
   addInit,
   addRecord,
+  addGuard,
   addReplay,
   addReport,
   addDiff,

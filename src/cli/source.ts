@@ -37,7 +37,7 @@ function checkLateFlags(command: string[], { live, liveGenerated }: SourceFlags)
   for (const flag of new Set(late)) tell(`argproof: --${flag} comes after --, so it goes to the server.`);
 }
 
-function parseHeaders(lines: string[]): Record<string, string> {
+export function parseHeaders(lines: string[]): Record<string, string> {
   const headers = [...new Set(lines)].map(parseHeader);
   const names = headers.map(([name]) => name.toLowerCase());
   const twice = headers.find(([name], index) => names.indexOf(name.toLowerCase()) < index);

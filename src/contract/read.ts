@@ -36,6 +36,23 @@ export interface Contract {
   file: YamlFile;
 }
 
+/** A contract's own policy, and each tool's. */
+export interface Policies {
+  policy: Policy;
+  tools: Record<string, Policy>;
+}
+
+/** Reads nothing else, so the variables that the contract's server needs don't have to be set. */
+export function readPolicies(path: string): Policies {
+  const file = new YamlFile(path);
+  const written = checkFormat(file);
+  checkNames(written, file);
+  return {
+    policy: written.policy ?? {},
+    tools: mapValues(written.tools ?? {}, (tool) => tool?.policy ?? {}),
+  };
+}
+
 export function readContract(path: string, allowEnv: string[] = []): Contract {
   const file = new YamlFile(path);
   const written = checkFormat(file);

@@ -11,6 +11,7 @@ export interface EndpointOptions {
   /** Sent with every request. Credentials among them take the place of a stored login. */
   headers?: Headers;
   noProxy?: boolean;
+  maxSockets?: number;
 }
 
 /** One URL, with the user's credentials for it. Nothing is ever sent to another origin. */
@@ -24,14 +25,14 @@ export class Endpoint {
 
   constructor(
     public url: URL,
-    { headers = {}, noProxy }: EndpointOptions = {},
+    { headers = {}, noProxy, maxSockets }: EndpointOptions = {},
   ) {
     const isGiven = url.username !== "" || Object.keys(headers).some(isSecretName);
     this.#login = isGiven ? undefined : Login.storedFor(url);
     this.credentials = isGiven ? "given" : this.#login ? "login" : "none";
     this.namedUrl = url;
     this.#headers = headers;
-    this.#sockets = new Sockets(url, { noProxy });
+    this.#sockets = new Sockets(url, { noProxy, maxSockets });
   }
 
   async send(outgoing: Outgoing): Promise<IncomingMessage> {

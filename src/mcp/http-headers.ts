@@ -25,15 +25,14 @@ export function checkedHeaders(headers: Headers): Headers {
 }
 
 /** The headers that repeat parts of a message, so that a gateway can route it without reading the body. */
-export function mirroredHeaders({ protocol, method, call }: Message): Headers {
+export function mirroredHeaders({ protocol, method, call, name = call?.tool.name }: Message): Headers {
   if (protocol === undefined) return {};
   const headers: Headers = { "mcp-protocol-version": protocol };
   if (protocol < STATELESS_PROTOCOL) return headers;
   headers["mcp-method"] = method;
-  if (call === undefined) return headers;
-  headers["mcp-name"] = encoded(call.tool.name);
-  for (const [name, value] of markedArguments(call)) {
-    if (hasHeaderForm(value)) headers[`mcp-param-${name.toLowerCase()}`] = encoded(String(value));
+  if (name !== undefined) headers["mcp-name"] = encoded(name);
+  for (const [header, value] of markedArguments(call)) {
+    if (hasHeaderForm(value)) headers[`mcp-param-${header.toLowerCase()}`] = encoded(String(value));
   }
   return headers;
 }

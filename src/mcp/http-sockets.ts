@@ -16,6 +16,7 @@ export interface Outgoing {
   timeoutMs?: number;
   /** Use a new socket, because every socket of the pool may be waiting for this message. */
   skipQueue?: boolean;
+  signal?: AbortSignal;
 }
 
 export class TimeoutError extends Error {}
@@ -30,13 +31,15 @@ interface Agents {
 export class Sockets {
   readonly #transport: Pick<typeof http, "request" | "Agent">;
   readonly #proxy: string;
+  readonly #maxSockets: number;
   readonly #closing = new AbortController();
   readonly #inFlight = new Set<http.ClientRequest>();
   #agents: Promise<Agents> | undefined;
   #pooledRequests = 0;
   #lastUsed = 0;
 
-  constructor(origin: URL, { noProxy = false } = {}) {
+  constructor(origin: URL, { noProxy = false, maxSockets = MAX_SOCKETS } = {}) {
+    this.#maxSockets = maxSockets;
     const isTls = origin.protocol === "https:";
     // TLS is slow to load, and most audited servers are on loopback.
     this.#transport = isTls ? createRequire(import.meta.url)("node:https") : http;
@@ -44,7 +47,10 @@ export class Sockets {
     this.#proxy = noProxy || (!isTls && isLoopback(origin)) ? "" : getProxyForUrl(origin.href);
   }
 
-  async send(url: URL, { method, headers, body, timeoutMs, skipQueue }: Outgoing): Promise<IncomingMessage> {
+  async send(
+    url: URL,
+    { method, headers, body, timeoutMs, skipQueue, signal }: Outgoing,
+  ): Promise<IncomingMessage> {
     this.#agents ??= this.#makeAgents(url);
     const { pooled, single } = await this.#agents;
     if (this.#closing.signal.aborted) throw new Error("the connection was closed");
@@ -52,7 +58,12 @@ export class Sockets {
     return new Promise((resolve, reject) => {
       let response: IncomingMessage | undefined;
       let timer: NodeJS.Timeout | undefined;
-      const request = this.#transport.request(url, { method, headers, agent: skipQueue ? single : pooled });
+      const request = this.#transport.request(url, {
+        method,
+        headers,
+        signal,
+        agent: skipQueue ? single : pooled,
+      });
       const fail = (error: Error) => {
         (response ?? request).destroy(error);
         // A request that has no socket yet would not report the error.
@@ -99,7 +110,7 @@ export class Sockets {
   }
 
   async #makeAgents(url: URL): Promise<Agents> {
-    const pool = { keepAlive: true, maxSockets: MAX_SOCKETS };
+    const pool = { keepAlive: true, maxSockets: this.#maxSockets };
     if (!this.#proxy) return { pooled: new this.#transport.Agent(pool), single: false };
     const { proxyAgent } = await import("./http-proxy.js");
     const { signal } = this.#closing;

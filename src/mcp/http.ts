@@ -19,6 +19,11 @@ export interface HttpOptions extends EndpointOptions {
   timeoutMs: number;
   /** One request at a time, at a modest rate: for a server that others may depend on. */
   polite: boolean;
+  /**
+   * For a proxy: gets each message from the server as it came. The proxy's host then answers the server's
+   * requests, and decides how many calls are under way and what to do about a rate limit.
+   */
+  relay?(text: string, message: JsonObject): void;
 }
 
 const HEADER_MISMATCH = -32020;
@@ -32,6 +37,7 @@ const INITIALIZED = "notifications/initialized";
 const CLOSE_TIMEOUT_MS = 2000;
 const RESUME_MS = 500;
 const POLL_MS = 25;
+const UNTHROTTLED: Pick<Throttle, "enqueue" | "send"> = { enqueue: (work) => work(), send: (once) => once() };
 
 /** Throws an `InputError` for a URL or header that HTTP does not allow. */
 export function connectHttp(url: string, options: HttpOptions): Connection {
@@ -63,7 +69,8 @@ function isListening({ hostname, port, protocol }: URL): Promise<boolean> {
 
 class HttpConnection implements Connection {
   readonly #endpoint: Endpoint;
-  readonly #throttle: Throttle;
+  readonly #throttle: typeof UNTHROTTLED;
+  readonly #relay: HttpOptions["relay"];
   readonly #timeoutMs: number;
   /** The session's id and protocol version, once the server has opened one. */
   #session: Headers | undefined;
@@ -72,12 +79,14 @@ class HttpConnection implements Connection {
   #reopening: Promise<void> | undefined;
   #answering = 0;
 
-  constructor(url: URL, { headers = {}, noProxy, timeoutMs, polite }: HttpOptions) {
+  constructor(url: URL, { headers = {}, noProxy, timeoutMs, polite, relay }: HttpOptions) {
     this.#endpoint = new Endpoint(url, {
       headers: { "user-agent": `argproof/${VERSION}`, ...checkedHeaders(headers), ...ACCEPT },
       noProxy,
+      maxSockets: relay && Number.POSITIVE_INFINITY,
     });
-    this.#throttle = new Throttle(polite);
+    this.#throttle = relay ? UNTHROTTLED : new Throttle(polite);
+    this.#relay = relay;
     this.#timeoutMs = timeoutMs;
   }
 
@@ -110,21 +119,29 @@ class HttpConnection implements Connection {
 
   /** Opens the stream for the server's requests that belong to no call. A server need not offer one. */
   async #listen(protocol: string | undefined): Promise<void> {
-    const response = await this.#endpoint.send({
-      method: "GET",
-      headers: { ...this.#session },
-      skipQueue: true,
-    });
-    await this.#read(response, {}, (incoming) => {
-      if (incoming.method !== undefined) this.#answer(incoming, protocol);
-    });
+    const session = this.#session;
+    const position: StreamPosition = {};
+    // A proxy's session lasts for days, and gateways cut a stream that is idle.
+    do {
+      const { lastEventId } = position;
+      const headers = { ...session, ...(lastEventId !== undefined && { "last-event-id": lastEventId }) };
+      const response = await this.#endpoint.send({ method: "GET", headers, skipQueue: true });
+      if (response.statusCode !== 200) return void response.resume();
+      await this.#read(response, position, (incoming) => {
+        if (incoming.method !== undefined) this.#answer(incoming, protocol);
+      }).catch(() => {});
+      await sleep(Math.max(position.retryMs ?? 0, RESUME_MS), undefined, { ref: false });
+    } while (this.#relay && this.#session === session);
   }
 
   #read(response: IncomingMessage, position: StreamPosition, onMessage: (message: JsonObject) => void) {
     return readMessages(response, position, (text) => {
       // Error pages, and the empty event that opens a stream, are not JSON.
-      const message = tryParse(this.#endpoint.masked(text));
-      if (isObject(message)) onMessage(message);
+      const masked = this.#endpoint.masked(text);
+      const message = tryParse(masked);
+      if (!isObject(message)) return;
+      this.#relay?.(masked, message);
+      onMessage(message);
     });
   }
 
@@ -165,6 +182,7 @@ class HttpConnection implements Connection {
       body: message.text,
       timeoutMs: this.#timeoutMs,
       skipQueue,
+      signal: message.signal,
     });
   }
 
@@ -212,7 +230,7 @@ class HttpConnection implements Connection {
       await sleep(retryMs);
       const headers = { ...this.#session, "last-event-id": lastEventId };
       response = await this.#throttle.send(() =>
-        this.#endpoint.send({ method: "GET", headers, timeoutMs: timeLeft }),
+        this.#endpoint.send({ method: "GET", headers, timeoutMs: timeLeft, signal: message.signal }),
       );
       await read();
     }
@@ -239,7 +257,7 @@ class HttpConnection implements Connection {
   /** A request from the server skips the queue, because the call in flight is waiting for the answer. */
   #answer(request: JsonObject, protocol: string | undefined): void {
     const text = answerTo(request);
-    if (text === undefined || this.#answering === MAX_ANSWERS_AT_ONCE) return;
+    if (text === undefined || this.#relay || this.#answering === MAX_ANSWERS_AT_ONCE) return;
     this.#answering++;
     const posting = this.#post({ method: String(request.method), text, protocol }, { skipQueue: true });
     void discardResponse(posting).finally(() => this.#answering--);

@@ -27,6 +27,10 @@ export interface Message {
   protocol?: string;
   /** On `tools/call`, for the headers that HTTP mirrors from it. */
   call?: { tool: ListedTool; argumentsText?: string };
+  /** The prompt's name or the resource's URI, which HTTP mirrors too. */
+  name?: string;
+  /** Over HTTP, gives up on the reply and closes its stream. */
+  signal?: AbortSignal;
 }
 
 export type Reply =

@@ -8,6 +8,7 @@ import type { Reply } from "../mcp/types.js";
 import { type Layer, SERVER_LAYER, type Source } from "../run/types.js";
 import type { CallEvent, TapEvent } from "../tap/events.js";
 import type { Batch } from "./feed.js";
+import { PROTOCOL_KEY } from "./json-rpc.js";
 
 export interface Call {
   /** Whatever the host gave as the tool's name. */
@@ -24,7 +25,6 @@ export interface Call {
 type Request = { method: string; params: JsonObject; events: CallEvent[] };
 
 const FOLLOWED = new Set(["tools/call", "tools/list", "initialize", "server/discover"]);
-const PROTOCOL_KEY = "io.modelcontextprotocol/protocolVersion";
 const SERVER_KEY = "io.modelcontextprotocol/serverInfo";
 /** Past this many, the oldest request counts as never answered. */
 const MAX_OPEN_REQUESTS = 10_000;
@@ -76,7 +76,8 @@ export class Conversation {
       event.type === "dispatched"
         ? calls.find(
             ({ events, params }) =>
-              events.length === 0 && (calls.length === 1 || this.#mayExist(params.name)),
+              !events.some(({ type }) => type === "dispatched") &&
+              (calls.length === 1 || this.#mayExist(params.name)),
           )
         : (calls.findLast(({ events }) => events.length > 0) ?? calls[0]);
     owner?.events.push(event);

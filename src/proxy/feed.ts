@@ -7,7 +7,8 @@ import { shippedFile } from "../files/shipped.js";
 import type { Reply } from "../mcp/types.js";
 import type { TapEvent } from "../tap/events.js";
 import type { Tap } from "../tap/reader.js";
-import type { Side } from "./relay.js";
+
+type Side = "host" | "server";
 
 export interface Batch {
   /** What each side wrote. A request is in the same batch as its reply and its events, or an earlier one. */

@@ -8,13 +8,8 @@ import { DIRECT, FORMAT_VERSION, type Run, type Trace } from "../run/types.js";
 import type { Schema } from "../schema/types.js";
 import { compileValidator } from "../schema/validator.js";
 import { notice } from "../wording/wording.js";
-import {
-  type Entry,
-  MARK,
-  RECORDING_VERSION,
-  type SessionEntry,
-  startsLikeRecording,
-} from "./recording-file.js";
+import { startsLike } from "./log-file.js";
+import { type Entry, MARK, RECORDING, RECORDING_VERSION, type SessionEntry } from "./recording-file.js";
 
 const MAX_MEGABYTES = 256;
 
@@ -55,7 +50,7 @@ export function isRecording(path: string): boolean {
   let descriptor: number | undefined;
   try {
     if (statSync(path).isFile()) descriptor = openSync(path, "r");
-    return descriptor !== undefined && startsLikeRecording(descriptor);
+    return descriptor !== undefined && startsLike(descriptor, RECORDING);
   } catch {
     // The reader of runs says what is wrong with the path.
     return false;

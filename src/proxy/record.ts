@@ -3,7 +3,8 @@ import { messageOf } from "../common/errors.js";
 import { TAP_FILE } from "../tap/events.js";
 import { Tap } from "../tap/reader.js";
 import { Feed } from "./feed.js";
-import { type Ending, proxy } from "./relay.js";
+import { type Ending, relay } from "./relay.js";
+import { openUpstream, type Target } from "./upstream.js";
 
 export interface RecordOptions {
   out: string;
@@ -16,39 +17,45 @@ export interface RecordOptions {
 const PERMISSION_FLAG = /(?:^|\s)--(?:experimental-)?permission\b/;
 
 /** Runs the server behind a proxy. Whatever goes wrong with recording, the server is served. */
-export async function record(
-  command: string[],
-  { out, tap: wantsTap, warn }: RecordOptions,
-): Promise<Ending> {
+export async function record(target: Target, { out, tap: wantsTap, warn }: RecordOptions): Promise<Ending> {
   if (process.env[TAP_FILE] !== undefined) {
     // Our tap would replace the audit's, which intercepts handlers, and samples would look like real calls.
     warn("Nothing will be recorded: argproof itself started this recorder.");
-    return proxy(command, process.env, { onStart() {}, onChunk() {} });
+    return relay(await openUpstream(target));
   }
   let tap: Tap | undefined;
   let feed: Feed | undefined;
   let ending: Ending | undefined;
   try {
-    if (wantsTap && !PERMISSION_FLAG.test([process.env.NODE_OPTIONS, ...command].join(" "))) tap = new Tap();
+    if (wantsTap && canBeTapped(target)) tap = new Tap();
   } catch (error) {
     warn(`What handlers receive won't be seen: ${messageOf(error)}.`);
   }
-  // Until the command starts, its first word could be a whole command line, secrets included.
-  function onStart(): void {
+  try {
+    const server = await openUpstream(target, tap?.environment(process.env, "live"));
+    // Only now is the first word known to be a program's name, and not a whole command line with its secrets.
+    const program = "url" in target ? new URL(target.url).host : basename(target.command[0] ?? "");
     try {
-      feed = new Feed({ path: out, program: basename(command[0] ?? "") }, tap, warn);
+      feed = new Feed({ path: out, program }, tap, warn);
     } catch (error) {
       warn(`Nothing will be recorded: ${messageOf(error)}.`);
       tap?.close();
       tap = undefined;
     }
-  }
-  try {
-    const env = tap?.environment(process.env, "live") ?? process.env;
-    ending = await proxy(command, env, { onStart, onChunk: (side, chunk) => feed?.add(side, chunk) });
+    const relaying = relay(server);
+    // Added after the relay's own listeners, so that each piece is on its way before it is looked at.
+    process.stdin.on("data", (chunk: Buffer) => feed?.add("host", chunk));
+    server.output.on("data", (chunk: Buffer) => feed?.add("server", chunk));
+    ending = await relaying;
     return ending;
   } finally {
     await feed?.close(ending?.hasCrashed ? { type: "closed", detail: "" } : { type: "timeout" });
     tap?.close();
   }
+}
+
+function canBeTapped(target: Target): boolean {
+  return (
+    "command" in target && !PERMISSION_FLAG.test([process.env.NODE_OPTIONS, ...target.command].join(" "))
+  );
 }

@@ -11,7 +11,8 @@ import type { Reference } from "../schema/reference.js";
 import { serverTrace } from "../trace/server-trace.js";
 import { type Call, Conversation } from "./conversation.js";
 import type { Batch, WorkerSetup } from "./feed.js";
-import { appendTo, lineOf } from "./recording-file.js";
+import { appendTo } from "./log-file.js";
+import { lineOf, RECORDING } from "./recording-file.js";
 
 const CALL_DEADLINE_MS = 1000;
 
@@ -63,7 +64,7 @@ function write(records: RecordedCall[]): void {
   if (records.length === 0 && session === writtenSession) return;
   const calls = records.map((record) => lineOf({ type: "call", ...record })).join("");
   try {
-    appendTo(path, (isEmpty) => (isEmpty || session !== writtenSession ? session + calls : calls));
+    appendTo(path, RECORDING, (isEmpty) => (isEmpty || session !== writtenSession ? session + calls : calls));
     [writtenSession, lastProblem] = [session, ""];
   } catch (error) {
     const problem = `Can't record to ${path}: ${messageOf(error)}.`;

@@ -1,11 +1,6 @@
-import type { ChildProcessByStdio } from "node:child_process";
-import { once } from "node:events";
-import type { Readable, Writable } from "node:stream";
+// What `record` and `guard` share: being the host's stdio server, in front of the real one.
+import type { Readable, Transform, Writable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
-import spawn from "cross-spawn";
-import { InputError, messageOf } from "../common/errors.js";
-
-export type Side = "host" | "server";
 
 export interface Ending {
   code: number | null;
@@ -14,45 +9,36 @@ export interface Ending {
   hasCrashed: boolean;
 }
 
-export interface Listener {
-  onStart(): void;
-  /** Gets each piece once it is on its way. */
-  onChunk(side: Side, chunk: Buffer): void;
+/** The real server, as lines in and out: a process, or a URL made to look like one. */
+export interface Upstream {
+  input: Writable;
+  output: Readable;
+  stop(signal: NodeJS.Signals): void;
+  ended: Promise<Ending>;
+}
+
+export interface Filters {
+  toServer: Transform;
+  toHost: Transform;
 }
 
 const FORWARDED = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGUSR2"] as const;
 const LINGER_MS = 100;
 
-/** Starts the server, and relays stdin and stdout until it ends. */
-export async function proxy(
-  [program = "", ...args]: string[],
-  env: NodeJS.ProcessEnv,
-  { onStart, onChunk }: Listener,
-): Promise<Ending> {
-  const server = spawn(program, args, { env, stdio: ["pipe", "pipe", "inherit"] }) as ChildProcessByStdio<
-    Writable,
-    Readable,
-    null
-  >;
-  const forward = (signal: NodeJS.Signals) => server.kill(signal);
-  for (const signal of FORWARDED) process.on(signal, forward);
+/** Joins stdin and stdout to the server, through `filters` if there are any, until the server ends. */
+export async function relay(server: Upstream, filters?: Filters): Promise<Ending> {
+  for (const signal of FORWARDED) process.on(signal, server.stop);
+  const requests = filters ? process.stdin.pipe(filters.toServer) : process.stdin;
+  const replies = filters ? server.output.pipe(filters.toHost) : server.output;
+  // Where one side stops reading, the other finds its pipe broken, as it would without us.
+  requests.pipe(server.input).on("error", () => process.stdin.destroy());
+  replies.pipe(process.stdout).on("error", () => server.output.destroy());
+  process.stdin.on("error", () => (filters?.toServer ?? server.input).end());
   try {
-    await once(server, "spawn").catch((error) => {
-      const cause = error.code === "ENOENT" ? `there is no command "${program}"` : messageOf(error);
-      throw new InputError(`The server could not be started: ${cause}.`);
-    });
-    onStart();
-    // Where one side stops reading, the other finds its pipe broken, as it would without us.
-    process.stdin.pipe(server.stdin).on("error", () => process.stdin.destroy());
-    server.stdout.pipe(process.stdout).on("error", () => server.stdout.destroy());
-    process.stdin.on("data", (chunk: Buffer) => onChunk("host", chunk)).on("error", () => server.stdin.end());
-    server.stdout.on("data", (chunk: Buffer) => onChunk("server", chunk));
-
-    const [code, signal] = await once(server, "exit");
-    return { code, signal, hasCrashed: code !== 0 && !server.killed };
+    return await server.ended;
   } finally {
-    for (const signal of FORWARDED) process.off(signal, forward);
-    if (server.pid !== undefined) await passOnLastOutput(server.stdout);
+    for (const signal of FORWARDED) process.off(signal, server.stop);
+    await passOnLastOutput(replies);
   }
 }
 

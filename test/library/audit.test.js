@@ -29,7 +29,12 @@ test.each(["1.x McpServer", "1.x Server", "2.x McpServer", "2.x Server"])(
   "on %s a library tool is a dry run, and each step is seen",
   async (kind) => {
     const canary = join(scratch(), "ran");
-    const { run } = await argproofJson(["audit", "--dry-run", "--", ...server("library/any-class.js", kind, canary)]);
+    const { run } = await argproofJson([
+      "audit",
+      "--dry-run",
+      "--",
+      ...server("library/any-class.js", kind, canary),
+    ]);
     expect(run.tools).toMatchObject([
       { mode: "dry-run", stack: { framework: "argproof" }, policy: { onNull: "missing" } },
     ]);
@@ -59,8 +64,8 @@ test.each(["1.x McpServer", "1.x Server", "2.x McpServer", "2.x Server"])(
 
 test("an audit names the version of each schema library, and none for a tool that has none", async () => {
   const versionsOf = async (...kinds) =>
-    (await argproofJson(["audit", "--dry-run", "--", ...server("library/declared-with.js", ...kinds)])).run.layers[0]
-      .versions;
+    (await argproofJson(["audit", "--dry-run", "--", ...server("library/declared-with.js", ...kinds)])).run
+      .layers[0].versions;
   expect(await versionsOf("shape", "valibot")).toMatchObject({
     zod: versionOf("zod"),
     valibot: versionOf("valibot"),
