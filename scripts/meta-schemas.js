@@ -24,6 +24,7 @@ export function compileMetaSchemas(outFile) {
     validateFormats: false,
     strict: false,
     allErrors: true,
+    inlineRefs: false,
     code: { source: true },
   });
   const files = readdirSync(FOLDER, { recursive: true }).filter((file) => /-(20|draft-).*\.json$/.test(file));
@@ -40,5 +41,7 @@ export function compileMetaSchemas(outFile) {
   ajv.addSchema(schemas);
   const dialects = { 4: "draft-04", 6: "draft-06", 7: "draft-07", 2019: "2019-09", 2020: "2020-12" };
   const exported = Object.entries(dialects).map(([dialect, name]) => [`draft${dialect}`, named(name).$id]);
-  writeFileSync(outFile, standaloneCode(ajv, Object.fromEntries(exported)));
+  const code = standaloneCode(ajv, Object.fromEntries(exported));
+  // Only the names of types are compared, and the library's bundle must not mention Ajv's runtime.
+  writeFileSync(outFile, code.replace('require("ajv/dist/runtime/equal").default', "Object.is"));
 }

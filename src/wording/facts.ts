@@ -1,4 +1,5 @@
 // What each rule tells its sentences. A rule must give every fact that has no `?`, if only as undefined.
+// A misspelling of one with `?` is caught where the hit is typed as a `HitOf`.
 import type { Facts, Finding } from "../run/types.js";
 
 /** Values are JSON text, and undefined where the field was absent. */

@@ -97,10 +97,8 @@ test("a host's rename is one finding", async () => {
   const cwd = scratch({ "tools.json": JSON.stringify({ name: "describe", inputSchema }) });
   const host = join(root, "test/servers/verdicts/camel-host.js");
   const compared = await argproofJson(["compare", "--tools", "tools.json", "--through", host], { cwd });
-  const onKeys = compared.run.findings.filter(
-    ({ path, samples }) => path?.startsWith("/table") && samples.length > 0,
-  );
-  expect(onKeys.map(({ severity, message }) => `${severity}: ${message}`)).toEqual([
+  const onTraces = compared.run.findings.filter(({ samples }) => samples.length > 0);
+  expect(onTraces.map(({ severity, message }) => `${severity}: ${message}`)).toEqual([
     "warning: table_name was renamed to tableName.",
   ]);
 });

@@ -1,4 +1,4 @@
-import type { Rule } from "../rule.js";
+import type { HitOf, Rule } from "../rule.js";
 import { PROFILES } from "./profiles.js";
 import { breaches } from "./providers/checks.js";
 
@@ -18,7 +18,7 @@ export const providerUnsupported: Rule<"provider-unsupported"> = {
             layer: profile,
             variant: kind,
             facts: { evidence, source, date, ...hit.facts },
-          };
+          } satisfies HitOf<"provider-unsupported">;
         }
       }
     }

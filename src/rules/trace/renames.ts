@@ -17,15 +17,16 @@ import { valueBefore } from "./seen.js";
 
 export interface Rename {
   trace: Trace;
-  /** The drop of the declared key. */
+  /** The drop of the old key. */
   change: Change;
   to: string;
+  isDeclared: boolean;
 }
 
 /** A key inside a renamed one shows only once the outer one has its name back. */
 const MAX_LEVELS = 8;
 
-/** The renames of declared keys, and the subject with those undone. */
+/** The renames, and the subject with those undone. */
 export const undoRenames = oncePer((subject: Subject): { subject: Subject; renames: Rename[] } => {
   const { reference } = subject;
   const renames: Rename[] = [];
@@ -45,20 +46,23 @@ export const undoRenames = oncePer((subject: Subject): { subject: Subject; renam
 });
 
 function renamesIn(trace: Trace, reference: Reference): Rename[] {
-  return trace.changes.flatMap((added) => {
-    if (added.kind !== "added") return [];
-    const siblings = trace.changes.filter(
+  const isDeclared = (change: Change) =>
+    fieldAt(reference.shapes, change.path, valueBefore(trace, change)).named;
+  return trace.changes.flatMap(({ kind, layer, path: to, after }) => {
+    if (kind !== "added") return [];
+    const dropped = trace.changes.filter(
       (change) =>
         change.kind === "dropped" &&
-        change.layer === added.layer &&
-        parentPointer(change.path) === parentPointer(added.path) &&
-        fieldAt(reference.shapes, change.path, valueBefore(trace, change)).named,
+        change.layer === layer &&
+        parentPointer(change.path) === parentPointer(to),
     );
-    const sameValued = siblings.filter(({ before }) => before === added.after);
-    const change =
-      siblings.find(({ path }) => haveSameLetters(lastKey(path), lastKey(added.path))) ??
-      (sameValued.length === 1 && sameValued[0]);
-    return change ? { trace, change, to: added.path } : [];
+    const restyled = dropped.filter(({ path }) => haveSameLetters(lastKey(path), lastKey(to)));
+    const candidates =
+      restyled.length > 0
+        ? restyled
+        : dropped.filter((change) => change.before === after && isDeclared(change));
+    const [change] = candidates;
+    return change && candidates.length === 1 ? { trace, change, to, isDeclared: isDeclared(change) } : [];
   });
 }
 
