@@ -4,7 +4,25 @@ import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
 import * as z from "zod";
 
 const server = new McpServer({ name: "argproof-demo", version: "1.0.0" });
-const done = () => ({ content: [{ type: "text" as const, text: "done" }] });
+
+/** The host doesn't exist. In the sandbox, argproof's stand-in answers for it. */
+async function post(path: string, body?: unknown) {
+  const response = await fetch(`https://api.example.invalid${path}`, {
+    method: "POST",
+    body: JSON.stringify(body),
+  });
+  return { content: [], isError: !response.ok };
+}
+
+// The schema is right and strict, and every mistake is inside the handler.
+const purge = z.strictObject({
+  project: z.string().describe("The project to purge"),
+  limit: z.int().min(0).max(100).optional().meta({ default: 20, description: "How many builds to delete" }),
+  dryRun: z.boolean().default(true).describe("Only list what would be deleted"),
+});
+server.registerTool("purge", { description: "Delete old builds", inputSchema: purge }, ({ project, limit }) =>
+  post(`/p/${project}/purge?limit=${Math.min(limit || 50, 60)}`),
+);
 
 // Required and defaulted at once: the default can never apply.
 const limit = fromJsonSchema({
@@ -14,7 +32,9 @@ const limit = fromJsonSchema({
   required: ["limit"],
   additionalProperties: false,
 });
-server.registerTool("limit", { description: "List the latest items", inputSchema: limit }, done);
+server.registerTool("limit", { description: "List the latest items", inputSchema: limit }, (args) =>
+  post("/latest", args),
+);
 
 // z.object drops a misspelled key.
 const event = z.object({
@@ -29,7 +49,7 @@ const event = z.object({
 server.registerTool(
   "create_event",
   { description: "Add an event to the calendar", inputSchema: event },
-  done,
+  (args) => post("/events", args),
 );
 
 // z.coerce makes "false" true, and .catch hides a bad value.
@@ -39,6 +59,8 @@ const deletion = z.object({
   olderThanDays: z.int().min(1).default(30).catch(30).describe("Keep files younger than this"),
   dryRun: z.boolean().default(false).describe("Only list what would be deleted"),
 });
-server.registerTool("delete_files", { description: "Delete old files", inputSchema: deletion }, done);
+server.registerTool("delete_files", { description: "Delete old files", inputSchema: deletion }, (args) =>
+  post("/deletions", args),
+);
 
 await server.connect(new StdioServerTransport());

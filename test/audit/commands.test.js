@@ -163,7 +163,8 @@ test("every rule is explained in both languages, and has its section in the docs
   expect(rules).toContain("key-dropped");
   for (const rule of rules) {
     expect(docs).toMatch(new RegExp(`^### \`?${rule}\`?$`, "m"));
-    expect(explain(rule, "en")).not.toContain("undefined");
+    // That rule is about the text "undefined".
+    if (rule !== "value-garbled") expect(explain(rule, "en")).not.toContain("undefined");
     expect(explain(rule, "ko")).toMatch(/[가-힣]/);
   }
 });

@@ -21,9 +21,7 @@ beforeAll(() => {
 
 test("installed from its tarball, in a folder with a space in its name, the demo runs", () => {
   expect(cwd).toContain(" ");
-  expect(run("npx", "--no", "argproof", "demo")).toContain(
-    "dry-run (the handler did not run): limit, create_event, delete_files",
-  );
+  expect(run("npx", "--no", "argproof", "demo")).toContain(": purge, limit, create_event, delete_files");
 });
 
 test("it brings Ajv", () => {

@@ -1,3 +1,4 @@
+import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, describe, expect, test } from "vitest";
 import { argproof, argproofJson, scratch, server } from "../support/cli.js";
@@ -95,4 +96,16 @@ describe("correct handlers that invite false alarms", () => {
     const { run } = await auditOf("correct.js");
     expect(fieldsOf(run, tool)).toMatchObject([expected]);
   });
+});
+
+test("the demo shows the faults inside a handler, and with no sandbox says that it couldn't look", async () => {
+  expect((await argproof(["demo"])).stdout).toMatch(
+    /\n +limit +20 +50 +rejected +rejected +50 +100 → 60 +query limit\n/,
+  );
+  const onlyNode = scratch();
+  symlinkSync(process.execPath, join(onlyNode, "node"));
+  const { stdout, code } = await argproof(["demo"], { env: { PATH: onlyNode } });
+  expect(stdout).toContain("no handler's inside was checked");
+  expect(stdout).not.toContain("field-ignored");
+  expect(code).toBe(0);
 });

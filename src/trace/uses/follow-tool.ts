@@ -79,13 +79,16 @@ const strength = ({ use, place }: FieldUse) =>
 function pathsOf(traces: Trace[], { shapes }: Reference): string[] {
   const top = shapes.of(shapes.root).flatMap(({ properties = {} }) => Object.keys(properties));
   const varied = traces.flatMap(({ path, scenario }) =>
-    path && scenario !== "unknown-key" && scenario !== "misspelled" ? [path] : [],
+    path && scenario !== "unknown-key" && scenario !== "misspelled" ? withAncestors(path) : [],
   );
   const children = groupBy(new Set([...top.map((key) => appendPointer("", key)), ...varied]), parentPointer);
   const below = (parent: string): string[] =>
     (children.get(parent) ?? []).flatMap((path) => [path, ...below(path)]);
   return below("");
 }
+
+const withAncestors = (path: string): string[] =>
+  path === "" ? [] : [...withAncestors(parentPointer(path)), path];
 
 /** An object or a list is used as far as its members are. */
 function withMembers(fields: FieldUse[]): FieldUse[] {
