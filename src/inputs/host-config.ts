@@ -77,9 +77,10 @@ export class HostConfig {
 
   isDisabled(name: string): boolean {
     const members = membersOf(this.#entries.get(name)?.[0]?.node);
-    const says = (key: string, value: boolean) =>
-      String(members.get(key)?.value).trim().toLowerCase() === String(value);
-    return says("disabled", true) || says("enabled", false) || this.#switchedOff.has(name);
+    // In doubt, as with "enabled": "no", a server stays off.
+    const differs = (key: string, usual: string) =>
+      members.has(key) && String(members.get(key)?.value).trim().toLowerCase() !== usual;
+    return differs("disabled", "false") || differs("enabled", "true") || this.#switchedOff.has(name);
   }
 
   /** The one server that the globs select. */

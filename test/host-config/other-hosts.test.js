@@ -137,3 +137,15 @@ test("globs select in the file's order, and each must match", () => {
   expect(hostConfig.select(["git-*"])).toEqual(["git-*"]);
   expect(() => hostConfig.select(["files", "db*"])).toThrow('has no server "db*"');
 });
+
+test("an entry is off unless its switch plainly says on", () => {
+  const switches = [
+    { enabled: "no" },
+    { enabled: 0 },
+    { disabled: "yes" },
+    { enabled: "True" },
+    { disabled: false },
+    {},
+  ];
+  expect(open("c.json", { mcpServers: { ...switches } }).disabled).toEqual(["0", "1", "2"]);
+});

@@ -35,8 +35,13 @@ test.for([
   ["sdk2-stateless-only", [], "2026-07-28"],
 ])("%s %j gives the same traces over HTTP as over stdio", async ([setup, options, protocol]) => {
   const { url, command, env } = await served(setup);
-  const stdio = await argproofJson(["audit", "--dry-run", ...options, "--", ...server("http/server.js", setup)], { env });
-  const { run } = await argproofJson(["audit", "--dry-run", ...options, "--url", url, "--", ...command], { env });
+  const stdio = await argproofJson(
+    ["audit", "--dry-run", ...options, "--", ...server("http/server.js", setup)],
+    { env },
+  );
+  const { run } = await argproofJson(["audit", "--dry-run", ...options, "--url", url, "--", ...command], {
+    env,
+  });
   expect(run.layers[0].protocol).toBe(protocol);
   expect(run.tools.map((tool) => tool.mode)).toEqual(["dry-run", "dry-run", "dry-run"]);
   expect(run.traces.find((trace) => trace.sample === "limit/limit:missing").received).toBe('{"limit":20}');

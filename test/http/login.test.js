@@ -6,6 +6,7 @@ import { connectHttp } from "../../src/mcp/http.ts";
 import { signIn } from "../../src/mcp/oauth/sign-in.ts";
 import { argproof, argproofJson, scratch } from "../support/cli.js";
 import { CLIENT_CREDENTIALS, protectedServer } from "./oauth-server.js";
+import { scripted } from "./support.js";
 
 let logins;
 beforeEach(() => {
@@ -106,4 +107,13 @@ test("a redirect with another state is refused, and a refusal by the user is rep
 test("a sign-in page that is not on the web is not opened", async () => {
   const { url } = await protectedServer({ page: "ftp://127.0.0.1/authorize" });
   await expect(inBrowser(url, expect.unreachable)).rejects.toThrow("not an https URL");
+});
+
+test("a server without OAuth gets a short message that says what else to try", async () => {
+  const { url } = await scripted((_, response) =>
+    response.writeHead(404).end("<p>Not here</p>".repeat(1000)),
+  );
+  const { message } = await inBrowser(url, expect.unreachable).catch((error) => error);
+  expect(message).toContain("pass that with --header");
+  expect(message.length).toBeLessThan(600);
 });

@@ -3,6 +3,8 @@ import { readLogin, type StoredLogin, writeLogin } from "./store.js";
 
 /** A token this close to its expiry might lapse on the way. */
 const EXPIRY_MARGIN_MS = 5000;
+/** A refresh that failed is tried again after this long, since `guard` and `record` run for days. */
+const RETRY_AFTER_MS = 30_000;
 
 /** A stored login in use: it supplies the access token, renews it, and masks every token that it has had. */
 export class Login {
@@ -31,8 +33,12 @@ export class Login {
 
   /** A token to use in place of `stale`, or `stale` itself if there is none to be had. */
   renew(stale: string): Promise<string> {
-    // After a failed refresh the server's 401 tells the user to sign in again.
-    const renewal = this.#renewals.get(stale) ?? this.#refresh(stale).catch(() => stale);
+    const giveUp = () => {
+      setTimeout(() => this.#renewals.delete(stale), RETRY_AFTER_MS).unref();
+      // The server's 401 then tells the user to sign in again.
+      return stale;
+    };
+    const renewal = this.#renewals.get(stale) ?? this.#refresh(stale).catch(giveUp);
     this.#renewals.set(stale, renewal);
     return renewal;
   }

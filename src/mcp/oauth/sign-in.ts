@@ -8,6 +8,11 @@ import { TokenRequest } from "./grant.js";
 import { listenForRedirect } from "./redirect.js";
 import { type Grant, type StoredLogin, writeLogin } from "./store.js";
 
+/** The library's message may quote a whole error page. */
+const LONGEST_CAUSE = 300;
+const NO_REGISTRATION =
+  "If you have registered a client yourself, name it with --client-id. If the server takes an API key, pass that with --header and don't sign in.";
+
 export interface SignInOptions {
   /** A client that is registered already, for the sign-in through the browser. */
   clientId?: string;
@@ -42,9 +47,9 @@ export async function signIn(server: URL, options: SignInOptions): Promise<void>
         : await throughBrowser(server, grant, resourceMetadataUrl, options);
     writeLogin(server, login as StoredLogin);
   } catch (error) {
-    throw new InputError(
-      new Masker([secret]).text(`Can't sign in to ${shownUrl(server)}. ${messageOf(error)}`),
-    );
+    const cause = new Masker([secret]).text(messageOf(error)).split("\n")[0]?.slice(0, LONGEST_CAUSE);
+    const advice = /registration/i.test(cause ?? "") ? `\n${NO_REGISTRATION}` : "";
+    throw new InputError(`Can't sign in to ${shownUrl(server)}. ${cause}${advice}`);
   }
 }
 
