@@ -3,6 +3,7 @@ import type { Notice } from "../run/types.js";
 import * as en from "./en/index.js";
 import type { RuleId } from "./facts.js";
 import * as ko from "./ko/index.js";
+import { remedyFor } from "./remedy.js";
 import type { Language, RuleText } from "./types.js";
 
 export type NoticeCode = keyof typeof en.notices;
@@ -13,7 +14,14 @@ const LANGUAGES = { en, ko };
 
 /** Undefined for a rule that this version doesn't know, as a stored run may have. */
 export function ruleText(rule: string, language: Language): RuleText<RuleId> | undefined {
-  return getOwn<RuleText<RuleId>>(LANGUAGES[language].rules, rule);
+  const { rules, offer } = LANGUAGES[language];
+  const text = getOwn<RuleText<RuleId>>(rules, rule);
+  if (text === undefined) return undefined;
+  const fix: typeof text.fix = (finding, stack) => {
+    const remedy = remedyFor(finding, stack);
+    return remedy ? `${text.fix(finding, stack)} ${offer(remedy)}` : text.fix(finding, stack);
+  };
+  return { ...text, fix };
 }
 
 export function notice<Code extends NoticeCode>(code: Code, ...[facts]: NoticeFacts<Code>): Notice {

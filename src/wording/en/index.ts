@@ -9,6 +9,7 @@ import * as schema from "./schema.js";
 import * as server from "./server.js";
 import * as uses from "./uses.js";
 
+export { offer } from "./server.js";
 export const rules: RuleTexts = {
   ...server.rules,
   ...uses.rules,

@@ -1,12 +1,19 @@
 import type { Finding } from "../../run/types.js";
 import type { FindingOf } from "../facts.js";
 import { fixFor } from "../fixes.js";
+import type { Remedy } from "../remedy.js";
 import type { RuleTexts } from "../types.js";
 import { keywordFor } from "../use-fixes.js";
 import { count, field, toolsThat } from "./phrases.js";
 
 const PARSES_TEXT = "The mcp package parses JSON text for any parameter that is not annotated plain str.";
-const LIBRARY = "defineTool from argproof";
+
+/** Follows a rule's own fix. */
+export function offer({ by, policy }: Remedy): string {
+  if (by === "enforce")
+    return `Or add one line for every tool: enforce(server${policy ? `, { ${policy} }` : ""}), from argproof.`;
+  return `Or leave the server as it is, and start it behind argproof guard${policy ? `, with ${policy} in the contract's policy` : ""}.`;
+}
 
 /** "2 tools drop…", or "vercel drops… in 2 tools" where a layer did it. */
 function who({ layer }: Finding, tools: number, singular: string, plural: string, what: string): string {
@@ -55,12 +62,12 @@ export const rules = {
       finding.variant === "format"
         ? "A format is only a hint unless it is checked. Check it, or add a pattern."
         : fixFor(finding, stack, {
-            "low-level": `The low-level Server checks nothing. Validate before the handler acts, or use ${LIBRARY}.`,
+            "low-level": "The low-level Server checks nothing. Validate before the handler acts.",
             "python-low-level": "Leave validate_input on in @server.call_tool().",
             zod: "Put the constraint in the zod type itself. One given in .meta() is advertised, but not checked.",
             pydantic:
               "Put the constraint in Field(…) itself. One in json_schema_extra is advertised, but not checked.",
-            other: `Validate against the advertised schema before the handler acts, or use ${LIBRARY}.`,
+            other: "Validate against the advertised schema before the handler acts.",
           }),
   },
   "invalid-succeeded": {
@@ -115,10 +122,10 @@ export const rules = {
           })
         : fixFor(finding, stack, {
             layer: inLayer(finding),
-            zod: `Remove z.coerce. To take quoted values safely, use ${LIBRARY} with onQuoted: "convert".`,
+            zod: 'Remove z.coerce. The policy onQuoted: "convert" takes quoted values safely.',
             pydantic:
               "Use StrictBool, and for a number a BeforeValidator that refuses bool and str (StrictInt also refuses 10.0). In fastmcp, set strict_input_validation=True.",
-            other: `Check the type before use. To take quoted values safely, use ${LIBRARY} with onQuoted: "convert".`,
+            other: 'Check the type before use. The policy onQuoted: "convert" takes quoted values safely.',
           }),
   },
   "value-converted": {
@@ -140,10 +147,10 @@ export const rules = {
     fix: (finding, stack) =>
       fixFor(finding, stack, {
         layer: inLayer(finding),
-        zod: `If it is meant, agree it in argproof.yaml, or publish it with ${LIBRARY}. If not, remove the z.coerce, z.preprocess or .catch().`,
+        zod: "If it is meant, agree it in argproof.yaml. If not, remove the z.coerce, z.preprocess or .catch().",
         pydantic:
           "If it is meant, agree it in argproof.yaml. If not, use strict types, or in fastmcp strict_input_validation=True.",
-        other: `If it is meant, agree it in argproof.yaml, or publish it with ${LIBRARY}. If not, reject the value.`,
+        other: "If it is meant, agree it in argproof.yaml. If not, reject the value.",
       }),
   },
   "valid-changed": {
@@ -261,7 +268,7 @@ export const rules = {
       fixFor(finding, stack, {
         zod: "Use .default(value) last. For an object whose fields have defaults, use .prefault({}) in zod 4.",
         "python-low-level": "Apply it in the handler, as in arguments.get(name, default).",
-        other: `Apply it in the handler, or use ${LIBRARY}, which fills advertised defaults.`,
+        other: "Apply it in the handler.",
       }),
   },
   "default-hidden": {

@@ -7,7 +7,12 @@ import { keywordFor } from "../use-fixes.js";
 import { field, tools as toolCount } from "./phrases.js";
 
 const PARSES_TEXT = "mcp 패키지는 타입이 str만이 아닌 매개변수의 JSON 텍스트를 파싱합니다.";
-const LIBRARY = "argproof의 defineTool";
+
+export const offer: typeof english.offer = ({ by, policy }) => {
+  if (by === "enforce")
+    return `또는 argproof의 enforce(server${policy ? `, { ${policy} }` : ""}) 한 줄을 더하면 모든 도구에 적용됩니다.`;
+  return `또는 서버는 그대로 두고 ${policy ? `계약의 policy에 ${policy}를 적은 뒤 ` : ""}argproof guard를 거쳐 실행하세요.`;
+};
 
 function who({ layer }: Finding, tools: number, what: string): string {
   return layer ? `${layer} 계층이 ${toolCount(tools)}에서 ${what}` : `${toolCount(tools)}가 ${what}`;
@@ -55,12 +60,12 @@ export const rules: Translation<typeof english.rules> = {
       finding.variant === "format"
         ? "format은 검사하지 않으면 힌트일 뿐입니다. 직접 검사하거나 pattern을 추가하세요."
         : fixFor(finding, stack, {
-            "low-level": `저수준 Server는 아무것도 검사하지 않습니다. 핸들러가 동작하기 전에 검증하거나 ${LIBRARY}을 쓰세요.`,
+            "low-level": "저수준 Server는 아무것도 검사하지 않습니다. 핸들러가 동작하기 전에 검증하세요.",
             "python-low-level": "@server.call_tool()의 validate_input을 켜 두세요.",
             zod: "제약을 zod 타입 자체에 넣으세요. .meta()에 적은 제약은 공개만 되고 검사되지 않습니다.",
             pydantic:
               "제약을 Field(…) 자체에 넣으세요. json_schema_extra에 적은 제약은 공개만 되고 검사되지 않습니다.",
-            other: `핸들러가 동작하기 전에 공개한 스키마로 검증하거나 ${LIBRARY}을 쓰세요.`,
+            other: "핸들러가 동작하기 전에 공개한 스키마로 검증하세요.",
           }),
   },
   "invalid-succeeded": {
@@ -121,10 +126,11 @@ export const rules: Translation<typeof english.rules> = {
           })
         : fixFor(finding, stack, {
             layer: inLayer(finding),
-            zod: `z.coerce를 없애세요. 따옴표 붙은 값을 안전하게 받으려면 ${LIBRARY}에 onQuoted: "convert"를 지정하세요.`,
+            zod: 'z.coerce를 없애세요. 따옴표 붙은 값은 onQuoted: "convert" 정책으로 안전하게 받을 수 있습니다.',
             pydantic:
               "StrictBool을 쓰고, 숫자에는 bool과 str을 거부하는 BeforeValidator를 쓰세요(StrictInt는 10.0도 거부합니다). fastmcp에서는 strict_input_validation=True로 설정하세요.",
-            other: `쓰기 전에 타입을 검사하세요. 따옴표 붙은 값을 안전하게 받으려면 ${LIBRARY}에 onQuoted: "convert"를 지정하세요.`,
+            other:
+              '쓰기 전에 타입을 검사하세요. 따옴표 붙은 값은 onQuoted: "convert" 정책으로 안전하게 받을 수 있습니다.',
           }),
   },
   "value-converted": {
@@ -146,10 +152,10 @@ export const rules: Translation<typeof english.rules> = {
     fix: (finding, stack) =>
       fixFor(finding, stack, {
         layer: inLayer(finding),
-        zod: `의도한 것이면 argproof.yaml에서 합의하거나 ${LIBRARY}로 공개하세요. 아니면 z.coerce, z.preprocess, .catch()를 없애세요.`,
+        zod: "의도한 것이면 argproof.yaml에서 합의하세요. 아니면 z.coerce, z.preprocess, .catch()를 없애세요.",
         pydantic:
           "의도한 것이면 argproof.yaml에서 합의하세요. 아니면 엄격한 타입이나 fastmcp의 strict_input_validation=True를 쓰세요.",
-        other: `의도한 것이면 argproof.yaml에서 합의하거나 ${LIBRARY}로 공개하세요. 아니면 값을 거부하세요.`,
+        other: "의도한 것이면 argproof.yaml에서 합의하세요. 아니면 값을 거부하세요.",
       }),
   },
   "valid-changed": {
@@ -270,7 +276,7 @@ export const rules: Translation<typeof english.rules> = {
       fixFor(finding, stack, {
         zod: ".default(value)를 맨 뒤에 쓰세요. 필드에 기본값이 있는 객체라면 zod 4에서는 .prefault({})를 쓰세요.",
         "python-low-level": "arguments.get(name, default)처럼 핸들러에서 적용하세요.",
-        other: `핸들러에서 적용하거나, 공개한 기본값을 채워 주는 ${LIBRARY}을 쓰세요.`,
+        other: "핸들러에서 적용하세요.",
       }),
   },
   "default-hidden": {
