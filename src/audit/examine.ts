@@ -108,12 +108,19 @@ export async function examine(examination: Examination): Promise<Run> {
   await closing;
 
   const mask = (unmasked: Run) => maskRun(unmasked, resolved.secrets, contract?.tools);
-  if (!contract || !sends || plan) return withWording(mask(run));
+  const finish = async (judgedRun: Run) => {
+    if (!server || judgedRun.findings.length === 0) return withWording(mask(judgedRun));
+    const { withLocations } = await import("../locations/locate.js");
+    const seen = { proofs: server.first.proofs, observations: observed.atServer, cwd: options.cwd ?? "" };
+    const findings = withLocations(judgedRun.findings, { tools: judgedRun.tools, ...seen });
+    return withWording(mask({ ...judgedRun, findings }));
+  };
+  if (!contract || !sends || plan) return finish(run);
   const { applyContract } = await import("../acceptance/apply-contract.js");
   const leavesLayerOut = contract.summary.through.some((name) => !layers.some(({ id }) => id === name));
   const partial = Boolean(options.samples ?? options.sample) || !isAll || leavesLayerOut;
   const updateBaseline = options.updateBaseline ?? false;
-  return withWording(mask(applyContract(run, contract, { updateBaseline, partial, mask })));
+  return finish(applyContract(run, contract, { updateBaseline, partial, mask }));
 }
 
 async function selectTools({ resolved, options }: Examination, server?: Server, given?: Sample[]) {

@@ -1,9 +1,10 @@
 import { statSync } from "node:fs";
-import { basename } from "node:path";
+import { basename, relative, sep } from "node:path";
 import { InputError, messageOf } from "../common/errors.js";
 import { RESERVED_NAMES } from "../files/names.js";
 import { readSoFar } from "../files/read.js";
 import { writeWhole } from "../files/write.js";
+import { renderAnnotations } from "../report/annotations.js";
 import { type Format, type Renderer, type ReportOptions, render } from "../report/render.js";
 import type { Run } from "../run/types.js";
 import { EXIT_CODES, verdictOf } from "../run/verdict.js";
@@ -92,6 +93,12 @@ export async function emit(run: Run, flags: ReportFlags, view?: Renderer): Promi
     flags,
   );
   process.exitCode = EXIT_CODES[verdictOf(run, flags.failOn)];
+  if (process.env.GITHUB_ACTIONS === "true") {
+    const inRepository = (file: string) =>
+      relative(process.env.GITHUB_WORKSPACE ?? "", file).replaceAll(sep, "/");
+    // GitHub reads both streams, and stdout may be a report that a program reads.
+    for (const line of renderAnnotations(run, reportOptions(flags), inRepository)) process.stderr.write(line);
+  }
 }
 
 /** Writes the `--out` files and prints the report. A file that can't be written stops nothing else. */

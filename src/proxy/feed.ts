@@ -76,6 +76,7 @@ export class Feed {
       // The tap's file is emptied even after recording has stopped.
       const events = (rotate ? this.tap?.drain() : this.tap?.read()) ?? [];
       if (this.#hasStopped || (bytes === 0 && events.length === 0 && !unanswered)) return;
+      this.tap?.checkNoneLost();
       this.#backlog += bytes;
       if (this.#backlog > MAX_BACKLOG_BYTES) throw new Error("the traffic is faster than its analysis");
       const batch: Batch = { host: Buffer.concat(host), server: Buffer.concat(server), events, unanswered };
@@ -88,7 +89,7 @@ export class Feed {
   #stop(cause: string): void {
     if (this.#hasStopped) return;
     this.#hasStopped = true;
-    this.warn(`Recording has stopped: ${cause}.`);
+    this.warn(`Recording has stopped: ${cause.replace(/\.$/, "")}.`);
     void this.#worker.terminate();
   }
 }

@@ -57,8 +57,8 @@ export function sarifParts(run: Run, options: ReportOptions): SarifParts {
       ),
     ),
   ];
-  const uri = artifactUri(run);
-  return { rules, notifications, results: worded.map((each) => resultOf(each, uri, words)) };
+  const fallbackFile = fileNaming(run);
+  return { rules, notifications, results: worded.map((each) => resultOf(each, fallbackFile, words)) };
 }
 
 export function* sarifLog(version: string, parts: SarifParts, { language }: ReportOptions): Iterable<string> {
@@ -89,15 +89,18 @@ export function message(text: string): { text: string } {
   return { text: printableLines(text).replace(/[{}]/g, "$&$&").replaceAll("](", "] (") };
 }
 
-function resultOf(worded: WordedFinding, uri: string, words: Words): Result {
-  const { rule, severity, tool, path, schemaPath, accepted, samples } = worded.finding;
+function resultOf(worded: WordedFinding, fallbackFile: string, words: Words): Result {
+  const { rule, severity, tool, path, schemaPath, accepted, samples, location } = worded.finding;
   return {
     ruleId: rule,
     level: severity,
     message: message(joined([joined([tool, worded.message], ": "), findingText(worded, words)], "\n")),
     locations: [
       {
-        physicalLocation: { artifactLocation: { uri }, region: { startLine: 1 } },
+        physicalLocation: {
+          artifactLocation: { uri: uriOf(location?.file ?? fallbackFile) },
+          region: { startLine: location?.line ?? 1, startColumn: location?.column },
+        },
         logicalLocations:
           tool === undefined
             ? undefined
@@ -113,18 +116,22 @@ function resultOf(worded: WordedFinding, uri: string, words: Words): Result {
   };
 }
 
-/** Every result has the same line, so the tool and path tell one alert from another. */
+/** Results may share a line, so the tool and path tell one alert from another. */
 function fingerprint({ rule, tool, path, schemaPath, layer, variant }: Finding): string {
   const identity = JSON.stringify([rule, tool, path, schemaPath, layer, variant]);
   return `${createHash("sha256").update(identity).digest("hex").slice(0, 16)}:1`;
 }
 
-/** Code scanning needs a file, and a run knows no lines: the nearest is the file that names the server. */
-function artifactUri({ contract, source }: Run): string {
-  const file =
+/** Code scanning needs a file, so a finding with no location goes in the one that names the server. */
+function fileNaming({ contract, source }: Run): string {
+  return (
     contract?.file ??
     source.args.find((arg) => SOURCE_FILE.test(arg) && !arg.includes("://")) ??
-    "package.json";
+    "package.json"
+  );
+}
+
+function uriOf(file: string): string {
   if (isAbsolute(file)) return pathToFileURL(file).href;
   return normalize(file)
     .split(sep)

@@ -2,6 +2,7 @@
 import type { ChangeKind } from "../json/changes.js";
 import type { Json } from "../json/value.js";
 import type { Policy } from "../policy/types.js";
+import type { Location } from "./location.js";
 import type { FieldUse, Use } from "./uses.js";
 
 export const FORMAT_VERSION = 1;
@@ -199,6 +200,8 @@ export interface Finding {
   path?: string;
   /** Schema rules: the place in the schema, as a pointer. */
   schemaPath?: string;
+  /** Where to mend it. Absent where that is not known. */
+  location?: Location;
   /** The layer at fault, where it is not the server. */
   layer?: string;
   /** Sample ids, the most telling first. */

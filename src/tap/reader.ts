@@ -57,9 +57,9 @@ export class Tap {
 
   /** Throws if a tap could not write an event. A missing event would be read as a rejection. */
   checkNoneLost(): void {
-    if (!this.#current.isReadOnly) return;
+    if (!this.#current.isReadOnly && !this.#retired?.isReadOnly) return;
     throw new InputError(
-      `Some of what was seen inside the server could not be written to ${this.#folder.path}, so there is no verdict. ` +
+      `What was seen inside the server could not be written to ${this.#folder.path}, so it can't be judged. ` +
         "The disk may be full: free some space, or set TMPDIR to another folder.",
     );
   }

@@ -44,7 +44,7 @@ export interface AuditedCall {
   validated(passed: boolean, value?: unknown): void;
   authorized(passed: boolean): void;
   /** Reports handler entry, and says whether the handler may run. */
-  enter(value: unknown): boolean;
+  enter(value: unknown, tool: { input: unknown; authorize?: unknown; handler: unknown }): boolean;
 }
 
 export function auditHook(): AuditHook | undefined {

@@ -68,7 +68,8 @@ export function callbackOf(tool: Prepared, options: CallOptions): Callback {
     }
 
     record({ reason: authorize ? "authorized" : "valid", corrected }, context);
-    if (audit && !audit.enter(value)) return errorResult("argproof dry run: the handler did not run.");
+    if (audit && !audit.enter(value, definition))
+      return errorResult("argproof dry run: the handler did not run.");
     if (output === undefined) return handler(value, context) as ToolResult;
     const result = (await handler(value, context)) as ToolResult;
     const fault = output.faultOf(result);

@@ -16,7 +16,7 @@ export const server = (file, ...args) => [process.execPath, join(root, "test/ser
 export async function argproof(args, { cwd = root, env } = {}) {
   const child = spawn(process.execPath, [cliPath, ...args], {
     cwd,
-    env: { ...process.env, NO_COLOR: "1", ...env },
+    env: { ...process.env, NO_COLOR: "1", GITHUB_ACTIONS: undefined, ...env },
     stdio: ["ignore", "pipe", "pipe"],
   });
   const [stdout, stderr, [code]] = await Promise.all([

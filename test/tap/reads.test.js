@@ -5,7 +5,7 @@ import { tapped } from "./support.js";
 const values = { a: "1", b: "2" };
 const start = (kind, mode = "sandbox") => tapped(server("tap/reads.js", kind), mode);
 
-describe.each(["sdk1", "sdk2", "fastmcp", "low-level-sdk1", "low-level-sdk2"])("on %s", (kind) => {
+describe.each(["sdk1", "sdk2", "fastmcp", "library", "low-level-sdk1", "low-level-sdk2"])("on %s", (kind) => {
   let call;
   beforeAll(async () => {
     ({ call } = await start(kind));
@@ -24,7 +24,7 @@ describe.each(["sdk1", "sdk2", "fastmcp", "low-level-sdk1", "low-level-sdk2"])("
     });
   });
 
-  test("a refinement is a use", async () => {
+  test("a refinement or an authorization is a use", async () => {
     expect((await call("refined", values)).reads.unused).toEqual([]);
   });
 

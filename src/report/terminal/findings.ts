@@ -45,7 +45,7 @@ function* causeLines(cause: Cause, screen: Screen, words: Words, verbose = false
 }
 
 function* exampleLines(worded: WordedFinding, screen: Screen, words: Words): Iterable<string> {
-  const { tool = "", via = DIRECT } = worded.finding;
+  const { tool = "", via = DIRECT, location } = worded.finding;
   const name = screen.paint(tool);
   const fits = widthOf(name) <= WIDEST_NAME;
   if (!fits) yield `  ${name}\n`;
@@ -54,6 +54,13 @@ function* exampleLines(worded: WordedFinding, screen: Screen, words: Words): Ite
     via === DIRECT || worded.message.includes(via) ? worded.message : `${worded.message} (${words.via(via)})`;
   yield screen.hang(lead, message);
   const indent = " ".repeat(widthOf(lead));
+  if (location) {
+    const { file, line, text = "" } = location;
+    const lead = `${indent}${screen.paint(`${file}:${line}`, "quiet")}  `;
+    const shown = printable(text);
+    const room = screen.roomAfter(lead);
+    yield `${(lead + (shown.length > room ? `${shown.slice(0, room - 1)}…` : shown)).trimEnd()}\n`;
+  }
   const labelWidth = widest([words.stage.received, words.stage.effect]) + 2;
   for (const { name, value } of exampleOf(worded, words, Math.max(screen.width, LONGEST_WHOLE))) {
     const label = indent + pad(screen.paint(words.stage[name], "quiet"), labelWidth);

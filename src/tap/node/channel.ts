@@ -1,8 +1,10 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { chmodSync, closeSync, openSync, writeSync } from "node:fs";
+import { attempt } from "../../common/attempt.js";
 import { taggedText } from "../../json/tagged.js";
 import type { RequestId } from "../../mcp/types.js";
 import type { Mode } from "../../run/types.js";
+import type { EnvironmentEvent } from "../event-schema.js";
 import {
   DRY_ID_PREFIX,
   EVENTS_LOST_MODE,
@@ -12,7 +14,7 @@ import {
   type TapEvent,
 } from "../events.js";
 import { type ArgumentCode, type Reads, unwatched } from "../reads/reads.js";
-import { attempt } from "./attempt.js";
+import { framesOfAction } from "./own-frames.js";
 
 // Read once, now: the server may change its own environment, and the observer wraps `fs`.
 export const mode = process.env[TAP_MODE] as Mode | undefined;
@@ -53,7 +55,7 @@ function descriptor(): number {
   return opened.descriptor;
 }
 
-function emit(event: TapEvent): void {
+function emit(event: TapEvent | EnvironmentEvent): void {
   const isWritten = attempt(() => {
     const line = Buffer.from(`${JSON.stringify(event)}\n`);
     return write(descriptor(), line) === line.length;
@@ -64,8 +66,13 @@ function emit(event: TapEvent): void {
 /** The calls that run for real in the sandbox and have no answer yet. */
 export const running = new Map<RequestId, Reads>();
 
+function withStack(event: TapEvent | EnvironmentEvent): typeof event {
+  if (event.type !== "effect" || event.id === undefined) return event;
+  return { ...event, stack: framesOfAction(event.id, event.effect.kind === "http") };
+}
+
 export const channel: TapChannel = {
-  emit,
+  emit: (event) => emit(withStack(event)),
   currentId: () => calls.getStore(),
   isRunning: (id) => running.has(id),
   unwatched,

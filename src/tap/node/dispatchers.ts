@@ -1,5 +1,5 @@
+import { attempt } from "../../common/attempt.js";
 import type { NotIntercepted } from "../events.js";
-import { attempt } from "./attempt.js";
 import type { Framework } from "./framework.js";
 import { watchMessagePath } from "./message-path.js";
 import type { HandlerMap, Protocol } from "./sdk.js";

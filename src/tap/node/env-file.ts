@@ -1,7 +1,7 @@
 // Node takes NODE_OPTIONS from an `--env-file` only where the environment has none, and the tap is loaded through it.
 import { existsSync, readFileSync } from "node:fs";
 import { parseEnv } from "node:util";
-import { attempt } from "./attempt.js";
+import { attempt } from "../../common/attempt.js";
 
 const ONLY_THE_TAP = /^--require "(?:[^"\\]|\\.)*"$/;
 const ENV_FILE_FLAG = /^--env-file(?:-if-exists)?(?:=(.*))?$/s;

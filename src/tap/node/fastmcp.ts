@@ -17,6 +17,7 @@ export function fastmcpFramework(session: FastSession, tools: FastTool[]): Frame
   return {
     protocol: session.server,
     intercept: (name) => (intercepted.has(byName.get(name) ?? {}) ? undefined : "unknown-tool"),
+    toolNames: () => byName.keys(),
     describe(name) {
       const schema = byName.get(name)?.parameters;
       return { stack: { framework: "fastmcp", validator: validatorOf(schema) }, schema };

@@ -9,6 +9,7 @@ export interface Framework {
   passesContext?: boolean;
   /** Puts the tap in front of the tool's handler, or says why it can't. Asked again for every call. */
   intercept(tool: string): NotIntercepted | undefined;
+  toolNames?(): Iterable<string>;
   describe(tool: string): { stack: Stack; schema?: unknown };
   /** Adds a throw-away tool, and returns what removes it. Absent where tools can't be added. */
   addCanary?(name: string, handler: () => unknown): () => void;

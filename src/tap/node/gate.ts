@@ -1,7 +1,8 @@
 // Every SDK keeps its request handlers in a Map keyed by method, so that is where the tap steps in.
+
+import { attempt, whenSettled } from "../../common/attempt.js";
 import { CANARY_PREFIX } from "../events.js";
 import { Reads } from "../reads/reads.js";
-import { attempt, whenSettled } from "./attempt.js";
 import { calls, channel, errorResult, idIn, isIntercepted, lastEntered, mode, running } from "./channel.js";
 import {
   adoptDispatcher,
@@ -13,6 +14,7 @@ import {
 import type { Framework } from "./framework.js";
 import { callSites, readFrames } from "./inspector.js";
 import { proveListings } from "./listing.js";
+import { framesOfLastRequest } from "./own-frames.js";
 import { findFramework } from "./owner.js";
 import type { HandlerMap, RequestHandler, RpcRequest } from "./sdk.js";
 
@@ -87,6 +89,7 @@ function gateCalls(handlers: HandlerMap, dispatch: RequestHandler): RequestHandl
 function runInSandbox(reads: Reads, run: () => unknown): unknown {
   const finish = () => {
     running.delete(reads.call.id);
+    framesOfLastRequest.delete(reads.call.id);
     const event = reads.finish();
     if (event) channel.emit(event);
   };

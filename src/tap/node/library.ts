@@ -89,6 +89,7 @@ function reporter(id: RequestId | undefined): AuditedCall {
     validated: (passed, value) =>
       step("validated", { verdict: verdict(passed), value: passed ? textOf(value) : undefined }),
     authorized: (passed) => step("authorized", { verdict: verdict(passed) }),
-    enter: (value) => enter(id, value),
+    enter: (value, { input, authorize, handler }) =>
+      enter(id, value, () => ({ input, handlers: [authorize, handler] })),
   };
 }

@@ -1,23 +1,30 @@
 // Each `tools/list` is answered on the side with a proof: what the tap can intercept, and what it found running.
+
+import { attempt, whenSettled } from "../../common/attempt.js";
 import type { RequestId } from "../../mcp/types.js";
-import { attempt, whenSettled } from "./attempt.js";
 import { channel } from "./channel.js";
 import { type Dispatcher, dispatchers, whyNotIntercepted } from "./dispatchers.js";
 import { reportEnvironment } from "./environment.js";
 import { withDefinedInput } from "./library.js";
+import { ownFiles } from "./own-frames.js";
 import type { HandlerMap, RequestHandler } from "./sdk.js";
+import { unlistableField } from "./unlistable.js";
 import { describeLibraries } from "./versions.js";
 
 export function proveListings(handlers: HandlerMap, list: RequestHandler): RequestHandler {
   return (request, context) => {
     // Where the proof fails, no tool counts as intercepted.
     const prove = (result: unknown) => emitProof(request.id, dispatchers.get(handlers), result);
-    return whenSettled(
-      () => list(request, context),
-      prove,
-      () => {},
-    );
+    const explain = (error: unknown) => emitUnlistable(request.id, dispatchers.get(handlers), error);
+    return whenSettled(() => list(request, context), prove, explain);
   };
+}
+
+function emitUnlistable(id: RequestId, dispatcher: Dispatcher | undefined, error: unknown): void {
+  for (const tool of dispatcher?.framework?.toolNames?.() ?? []) {
+    const path = unlistableField(dispatcher?.framework?.describe(tool).schema, error);
+    if (path) channel.emit({ type: "unlistable", id, tool, path });
+  }
 }
 
 function emitProof(id: RequestId, dispatcher: Dispatcher | undefined, result: unknown): void {
@@ -37,6 +44,7 @@ function emitProof(id: RequestId, dispatcher: Dispatcher | undefined, result: un
     id,
     versions: { node: process.versions.node },
     ...attempt(() => describeLibraries(dispatcher?.files ?? [], tools)),
+    files: attempt(() => ownFiles(dispatcher?.files ?? [])),
     tools: tools.map(({ name, notIntercepted, stack }) => ({ name, notIntercepted, stack })),
   });
 }

@@ -33,6 +33,7 @@ export function mcpServerFramework(server: McpServer): Framework | undefined {
       const record = interceptRecord(getOwn(records, name));
       return record && intercepted.has(record) ? undefined : "unknown-tool";
     },
+    toolNames: () => Object.keys(records),
     describe(name) {
       const record = getOwn(records, name);
       const declaredWith = record && trustedCallbacks.get(realHandlers.get(record) ?? record);

@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
-import { fileURLToPath } from "node:url";
 import type { Json } from "../../json/value.js";
 import type { Stack } from "../../run/types.js";
 import type { ProofEvent } from "../events.js";
 import { mode } from "./channel.js";
 import { callSites } from "./inspector.js";
+import { pathOf } from "./own-frames.js";
 
 const UNKNOWN = "unknown";
 const SDK_PACKAGES: Record<string, string[]> = {
@@ -108,7 +108,7 @@ function ajvOptions(schema: StandardSchema): Record<string, Json> | undefined {
 }
 
 function packagesOf(files: string[]): Map<string, string> {
-  const paths = files.map((file) => (file.startsWith("file:") ? fileURLToPath(file) : file));
+  const paths = files.map(pathOf);
   const folders = new Set(
     paths.flatMap((path) => /^.*node_modules[\\/](?:@[^\\/]+[\\/])?[^\\/]+/.exec(path) ?? []),
   );

@@ -1,8 +1,8 @@
 // Reads the running server's functions and objects without running the user's code.
 import { isProxy } from "node:util/types";
 import { type AnyNode, type Function as FunctionNode, type Pattern, parse } from "acorn";
+import { attempt } from "../../common/attempt.js";
 import { descendantsOf, isFunction, namesDeclaredBy, namesIn } from "../../common/syntax.js";
-import { attempt } from "../node/attempt.js";
 import { internalsOf } from "../node/inspector.js";
 import type { Source } from "./scope.js";
 import { known, type Value } from "./values.js";

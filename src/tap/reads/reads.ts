@@ -1,9 +1,9 @@
 // The `reads` event: what a call that ran in the sandbox did with the keys of its arguments.
 import { realpathSync } from "node:fs";
+import { attempt } from "../../common/attempt.js";
 import { isWithin, lastKey } from "../../json/pointer.js";
 import type { RequestId } from "../../mcp/types.js";
 import type { CallEvent } from "../events.js";
-import { attempt } from "../node/attempt.js";
 import { callSites } from "../node/inspector.js";
 import { Accessors } from "./accessors.js";
 import type { Uses } from "./values.js";

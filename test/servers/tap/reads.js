@@ -89,6 +89,19 @@ await {
     await server.connect(new StdioServerTransport());
   },
   "low-level-sdk2": sdk2Server,
+  async library() {
+    const { defineTool, register } = await import("../../../dist/index.js");
+    const { McpServer } = await import("@modelcontextprotocol/server");
+    const { StdioServerTransport } = await import("@modelcontextprotocol/server/stdio");
+    const server = new McpServer(info);
+    const define = (name, handler, more) =>
+      defineTool({ name, description: "A tool", input, handler, ...more });
+    register(server, [
+      ...Object.entries(handlers).map(([name, handler]) => define(name, handler)),
+      define("refined", handlers.destructured, { authorize: ({ b }) => b === "2" }),
+    ]);
+    await server.connect(new StdioServerTransport());
+  },
   async middleware() {
     const server = await sdk2Server();
     server.use(

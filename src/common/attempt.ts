@@ -1,4 +1,4 @@
-/** Runs a step of the tap's own. If it fails, the result is undefined and the server carries on. */
+/** Runs a step that must not fail its caller, such as a tap's in a server. If it throws, the result is undefined. */
 export function attempt<Result>(step: () => Result): Result | undefined {
   try {
     return step();
