@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, test } from "vitest";
-import { auditOf, node, noticeCodes } from "./support.js";
+import { auditOf, dryRunOf, node, noticeCodes } from "./support.js";
 
 test.each(["sdk1", "sdk2", "fastmcp"])(
   "a correct strict server on %s gets no error and no warning",
@@ -16,7 +16,7 @@ test.each(["sdk1", "sdk2", "fastmcp"])(
 describe("a server with one mistake a tool", () => {
   let audit;
   beforeAll(async () => {
-    audit = await auditOf(node("mistakes.js"));
+    audit = await dryRunOf(node("mistakes.js"));
   });
   const findingsOf = (name) => audit.run.findings.filter(({ tool }) => tool === name);
 
@@ -82,7 +82,7 @@ test("what JSON can't hold is tagged, and a user's key can't pass for a tag", as
   const samples = [
     '{"id":"a","tool":"non-json","arguments":{"at":"2030-01-15T00:00:00Z","$argproof":"Date"}}',
   ];
-  const { trace } = await auditOf(node("mistakes.js"), { samples });
+  const { trace } = await dryRunOf(node("mistakes.js"), { samples });
   expect(trace("a").received).toBe(
     '{"at":{"$argproof":"Date","value":"2030-01-15T00:00:00.000Z"},"$$argproof":"Date"}',
   );
@@ -91,7 +91,7 @@ test("what JSON can't hold is tagged, and a user's key can't pass for a tag", as
 
 test("text that is split at its commas is not taken to have been parsed", async () => {
   const samples = ["a,b", '["a"]'].map((tags) => JSON.stringify({ tool: "text-split", arguments: { tags } }));
-  const { run } = await auditOf(node("mistakes.js"), { samples });
+  const { run } = await dryRunOf(node("mistakes.js"), { samples });
   const onTraces = run.findings.filter((finding) => finding.samples.length > 0);
   expect(onTraces.map(({ rule, path, facts }) => [rule, path, facts.after])).toEqual([
     ["meaning-changed", "/tags", String.raw`["[\"a\"]"]`],
@@ -120,7 +120,7 @@ test("an integer past 2^53 that is rounded is a note", async () => {
   const samples = [
     '{"id":"a","tool":"dynamic","arguments":{"id":"x","at":9007199254740993,"second":1,"day":"2020-01-02","epoch":"2020-01-02"}}',
   ];
-  const { run, trace } = await auditOf(node("strict.js", "sdk1"), { samples });
+  const { run, trace } = await dryRunOf(node("strict.js", "sdk1"), { samples });
   expect(trace("a").changes).toEqual([
     { path: "/at", kind: "rounded", layer: "server", before: "9007199254740993", after: "9007199254740992" },
   ]);
