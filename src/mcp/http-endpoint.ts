@@ -1,17 +1,15 @@
 import type { IncomingMessage } from "node:http";
 import { isSecretName } from "../privacy/credentials.js";
 import type { Headers } from "./http-headers.js";
-import { type Outgoing, Sockets } from "./http-sockets.js";
+import { type Outgoing, type SocketOptions, Sockets } from "./http-sockets.js";
 import { redirectTarget } from "./http-url.js";
 import { Login } from "./oauth/login.js";
 
 const MAX_REDIRECTS = 5;
 
-export interface EndpointOptions {
+export interface EndpointOptions extends SocketOptions {
   /** Sent with every request. Credentials among them take the place of a stored login. */
   headers?: Headers;
-  noProxy?: boolean;
-  maxSockets?: number;
 }
 
 /** One URL, with the user's credentials for it. Nothing is ever sent to another origin. */
@@ -25,14 +23,14 @@ export class Endpoint {
 
   constructor(
     public url: URL,
-    { headers = {}, noProxy, maxSockets }: EndpointOptions = {},
+    { headers = {}, ...route }: EndpointOptions = {},
   ) {
     const isGiven = url.username !== "" || Object.keys(headers).some(isSecretName);
     this.#login = isGiven ? undefined : Login.storedFor(url);
     this.credentials = isGiven ? "given" : this.#login ? "login" : "none";
     this.namedUrl = url;
     this.#headers = headers;
-    this.#sockets = new Sockets(url, { noProxy, maxSockets });
+    this.#sockets = new Sockets(url, route);
   }
 
   async send(outgoing: Outgoing): Promise<IncomingMessage> {

@@ -1,5 +1,6 @@
 import http, { type IncomingMessage } from "node:http";
 import { createRequire } from "node:module";
+import type { Socket } from "node:net";
 import { getProxyForUrl } from "proxy-from-env";
 import type { Headers } from "./http-headers.js";
 import { isLoopback } from "./http-url.js";
@@ -21,6 +22,15 @@ export interface Outgoing {
 
 export class TimeoutError extends Error {}
 
+/** Opens a TCP connection in a network other than argproof's own. */
+export type Dial = (host: string, port: number) => Promise<Socket>;
+
+export interface SocketOptions {
+  noProxy?: boolean;
+  maxSockets?: number;
+  dial?: Dial;
+}
+
 interface Agents {
   pooled: http.Agent;
   /** `false` makes Node open a socket for one request. */
@@ -32,19 +42,21 @@ export class Sockets {
   readonly #transport: Pick<typeof http, "request" | "Agent">;
   readonly #proxy: string;
   readonly #maxSockets: number;
+  readonly #dial: Dial | undefined;
   readonly #closing = new AbortController();
   readonly #inFlight = new Set<http.ClientRequest>();
   #agents: Promise<Agents> | undefined;
   #pooledRequests = 0;
   #lastUsed = 0;
 
-  constructor(origin: URL, { noProxy = false, maxSockets = MAX_SOCKETS } = {}) {
+  constructor(origin: URL, { noProxy, dial, maxSockets = MAX_SOCKETS }: SocketOptions = {}) {
     this.#maxSockets = maxSockets;
+    this.#dial = dial;
     const isTls = origin.protocol === "https:";
     // TLS is slow to load, and most audited servers are on loopback.
     this.#transport = isTls ? createRequire(import.meta.url)("node:https") : http;
     // Plain HTTP to this machine must not leave it, since a proxy could read its credentials.
-    this.#proxy = noProxy || (!isTls && isLoopback(origin)) ? "" : getProxyForUrl(origin.href);
+    this.#proxy = noProxy || dial || (!isTls && isLoopback(origin)) ? "" : getProxyForUrl(origin.href);
   }
 
   async send(
@@ -109,8 +121,27 @@ export class Sockets {
     this.#agents?.then(({ pooled }) => pooled.destroy()).catch(() => {});
   }
 
+  #dialling(dial: Dial, options: http.AgentOptions): http.Agent {
+    const agent = new this.#transport.Agent(options);
+    const secure = agent.createConnection.bind(agent);
+    agent.createConnection = (target, done) => {
+      dial(String(target.host), Number(target.port))
+        .then((socket) =>
+          this.#transport === http ? socket : secure({ ...target, socket } as typeof target),
+        )
+        .then(
+          (socket) => done?.(null, socket as Socket),
+          (error) => done?.(error, undefined as never),
+        );
+      return undefined;
+    };
+    return agent;
+  }
+
   async #makeAgents(url: URL): Promise<Agents> {
     const pool = { keepAlive: true, maxSockets: this.#maxSockets };
+    if (this.#dial)
+      return { pooled: this.#dialling(this.#dial, pool), single: this.#dialling(this.#dial, {}) };
     if (!this.#proxy) return { pooled: new this.#transport.Agent(pool), single: false };
     const { proxyAgent } = await import("./http-proxy.js");
     const { signal } = this.#closing;

@@ -1,4 +1,5 @@
 // Streamable HTTP, with or without the `initialize` handshake.
+import { once } from "node:events";
 import type { IncomingMessage } from "node:http";
 import { connect } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -9,6 +10,7 @@ import { isObject, type JsonObject } from "../json/value.js";
 import { Endpoint, type EndpointOptions } from "./http-endpoint.js";
 import { cannotBeMirrored, checkedHeaders, type Headers, mirroredHeaders } from "./http-headers.js";
 import { denial, noAnswer, readMessages, type StreamPosition, TooLargeError } from "./http-response.js";
+import type { Dial } from "./http-sockets.js";
 import { TimeoutError } from "./http-sockets.js";
 import { RateLimitError, Throttle } from "./http-throttle.js";
 import { parseHttpUrl, shownUrl } from "./http-url.js";
@@ -47,25 +49,32 @@ export function connectHttp(url: string, options: HttpOptions): Connection {
 /** Whether the URL's port takes connections in time. It sends nothing, and tries at least once. */
 export async function waitForUrl(
   url: string,
-  { timeoutMs, hasEnded }: { timeoutMs: number; hasEnded(): boolean },
+  { timeoutMs, hasEnded, dial = dialHere }: { timeoutMs: number; hasEnded(): boolean; dial?: Dial },
 ): Promise<boolean> {
   const address = parseHttpUrl(url);
   const deadline = performance.now() + timeoutMs;
-  while (!(await isListening(address))) {
+  while (!(await isListening(address, dial))) {
     if (hasEnded() || performance.now() >= deadline) return false;
     await sleep(POLL_MS);
   }
   return true;
 }
 
-function isListening({ hostname, port, protocol }: URL): Promise<boolean> {
-  const host = hostname.replace(/^\[|\]$/g, "");
-  const socket = connect({ host, port: Number(port || (protocol === "https:" ? 443 : 80)), timeout: 1000 });
-  return new Promise<boolean>((resolve) => {
-    socket.on("connect", () => resolve(true));
-    for (const failure of ["error", "timeout"]) socket.on(failure, () => resolve(false));
-  }).finally(() => socket.destroy());
+function isListening({ hostname, port, protocol }: URL, dial: Dial): Promise<boolean> {
+  return dial(hostname.replace(/^\[|\]$/g, ""), Number(port || (protocol === "https:" ? 443 : 80))).then(
+    (socket) => socket.destroy().destroyed,
+    () => false,
+  );
 }
+
+const dialHere: Dial = async (host, port) => {
+  const socket = connect({ host, port, timeout: 1000 });
+  await once(
+    socket.on("timeout", () => socket.destroy(new Error("timeout"))),
+    "connect",
+  );
+  return socket;
+};
 
 class HttpConnection implements Connection {
   readonly #endpoint: Endpoint;
@@ -79,10 +88,11 @@ class HttpConnection implements Connection {
   #reopening: Promise<void> | undefined;
   #answering = 0;
 
-  constructor(url: URL, { headers = {}, noProxy, timeoutMs, polite, relay }: HttpOptions) {
+  constructor(url: URL, { headers = {}, noProxy, dial, timeoutMs, polite, relay }: HttpOptions) {
     this.#endpoint = new Endpoint(url, {
       headers: { "user-agent": `argproof/${VERSION}`, ...checkedHeaders(headers), ...ACCEPT },
       noProxy,
+      dial,
       maxSockets: relay && Number.POSITIVE_INFINITY,
     });
     this.#throttle = relay ? UNTHROTTLED : new Throttle(polite);

@@ -4,6 +4,7 @@ import { resolve as resolvePath } from "node:path";
 import type { Readable, Writable } from "node:stream";
 import spawn from "cross-spawn";
 import { shellLine } from "../common/shell.js";
+import { settlesWithin } from "../common/wait.js";
 import { atExit } from "../files/cleanup.js";
 import type { Launch } from "./types.js";
 
@@ -79,19 +80,12 @@ export class Program {
   /** `patient` lets it finish its work first: it may be writing real data. */
   async stop({ patient = false } = {}): Promise<void> {
     this.stdin.end();
-    if (patient) await this.#endsWithin(GRACE_MS);
+    if (patient) await settlesWithin(this.ended, GRACE_MS);
     this.#signal("SIGTERM");
-    await this.#endsWithin(GRACE_MS);
+    await settlesWithin(this.ended, GRACE_MS);
     this.#kill();
     await this.ended;
     for (const stream of this.#child.stdio) stream?.destroy();
-  }
-
-  #endsWithin(milliseconds: number): Promise<void> {
-    return new Promise((resolve) => {
-      const timer = setTimeout(resolve, milliseconds);
-      void this.ended.then(() => resolve(clearTimeout(timer)));
-    });
   }
 
   #signal(signal: NodeJS.Signals): void {

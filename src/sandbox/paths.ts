@@ -8,6 +8,7 @@ import {
   statSync,
 } from "node:fs";
 import { delimiter, dirname, join, resolve } from "node:path";
+import type { Launch } from "../mcp/types.js";
 
 const LARGEST_SCRIPT = 65_536;
 
@@ -63,4 +64,10 @@ export function linksOnTheWay(path: string): [link: string, target: string][] {
     }
   }
   return links;
+}
+
+/** Whether a command is Node itself, or a script that Node runs, as `npx` is. */
+export function isNodeProgram({ command: [name = ""], env, cwd }: Launch): boolean {
+  const program = realPathOf(findProgram(name, env.PATH, cwd) ?? "") ?? "";
+  return /(\/node|\.[cm]?js)$/.test(program) || /^#!.*\bnode\b/.test(scriptAt(program));
 }

@@ -32,7 +32,7 @@ export interface SandboxOptions {
   /** The one file outside that can be written. It must exist. */
   tapFile: string;
   /** Shown read-only, with the changes that argproof makes to it. */
-  standInFolder?: string;
+  standInFolder: string;
 }
 
 const ISOLATION = ["--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"];
@@ -66,7 +66,7 @@ export async function openSandbox(launch: Launch, options: SandboxOptions): Prom
       [bubblewrap, ...ISOLATION, "--seccomp", String(2 + descriptors.length)],
       [...setUp, "--dev", "/dev", "--proc", "/proc"],
       ["--bind", tapFile, tapFile],
-      standInFolder ? ["--ro-bind", standInFolder, standInFolder] : [],
+      ["--ro-bind", standInFolder, standInFolder],
       ["--dir", cwd, "--chdir", cwd, "--", ...inner.command],
     ].flat();
     return { command, cwd, env: { ...inner.env, ...OFFLINE }, descriptors };

@@ -5,6 +5,7 @@ import type { Caveat } from "../run/caveats.js";
 import type { Mode, Notice } from "../run/types.js";
 import type { Sample } from "../samples/types.js";
 import { notice } from "../wording/wording.js";
+import { ConfinedCalls } from "./confined-calls.js";
 import {
   type Failure,
   isAnsweredPastTap,
@@ -13,6 +14,7 @@ import {
   type Relisting,
   type Seen,
   unsent,
+  wasAnsweredByStandIn,
 } from "./observation.js";
 import type { Server } from "./server.js";
 import type { Session } from "./session.js";
@@ -53,6 +55,9 @@ export class CallSender {
   readonly #caveats: Caveat[] = [];
   /** Failures so far, by kind and tool, and by kind alone. */
   readonly #failures = new Map<string, number>();
+  readonly #confined: ConfinedCalls | undefined;
+  /** Tools that end the server whatever the stand-in answers. Their other samples would only cost restarts. */
+  readonly #endOnEveryAnswer = new Set<string>();
   #samples: Sample[] = [];
   /** Whether the server ends with no call at all. This is tried before the first call is blamed. */
   #endsByItself: boolean | undefined;
@@ -63,7 +68,13 @@ export class CallSender {
     readonly server: Server,
     readonly targets: Targets,
     readonly pass: Pass,
-  ) {}
+  ) {
+    const { mode, purpose, principal } = pass;
+    const runsConfined = mode === "sandbox" && purpose !== "intercept";
+    this.#confined = runsConfined
+      ? new ConfinedCalls(server, targets, principal, purpose === "follow")
+      : undefined;
+  }
 
   async send(samples: Sample[]): Promise<Seen> {
     this.#samples = samples;
@@ -114,26 +125,69 @@ export class CallSender {
 
   /** Sends the samples, and checks that the server outlives them. After a failure the server is stopped. */
   async #attempt(samples: Sample[], { patient = true } = {}): Promise<Attempt> {
-    const session = await this.#session();
-    const attempt = await this.#pipeline(session, samples);
-    const mayWait = this.pass.purpose === "follow" && attempt.failure?.type === "timeout";
-    const { ending, tools } = attempt.failure && !mayWait ? {} : await session.settle({ patient });
+    const attempt = await (this.#confined
+      ? this.#sendByStyle(this.#confined, samples)
+      : this.#pipeline(await this.#session(), samples));
+    const isExcused = (each: Observation) => this.pass.purpose === "follow" || wasAnsweredByStandIn(each);
+    const mayWait = attempt.failure?.type === "timeout" && attempt.unanswered.every(isExcused);
+    const session = attempt.failure && !mayWait ? undefined : await this.#session();
+    const { ending, tools } = (await session?.settle({ patient })) ?? {};
     if (mayWait && tools) {
       // The server still answers, so these handlers only wait, and the rest can go on.
       for (const each of attempt.unanswered) this.#observed.set(each.sample, each);
+      for (const tool of new Set(attempt.unanswered.map(({ sample }) => sample.tool)))
+        this.#count(`timeout ${tool}`);
       return { sent: attempt.sent, unanswered: [] };
     }
     // A principal may rightly see other tools.
-    if (tools && this.pass.principal === undefined)
+    if (session && tools && this.pass.principal === undefined)
       this.#relistings[0] = { before: session.listing.tools, after: tools };
     const failure = attempt.failure ?? ending;
     if (failure) await this.server.reset();
     return { ...attempt, failure };
   }
 
+  /** Sends until all is answered or something fails, each tool's calls in the style that suits it. */
+  async #sendByStyle(confined: ConfinedCalls, samples: Sample[]): Promise<Attempt> {
+    let sent = 0;
+    for (let sample = samples[0]; sample !== undefined; sample = samples[sent]) {
+      let alone: Observation | undefined;
+      if (this.#hasGivenUp(sample)) sent++;
+      else if (confined.needsTrial(sample)) {
+        alone = await confined.trial(sample);
+        if (alone.reply.type === "closed" && wasAnsweredByStandIn(alone))
+          this.#endOnEveryAnswer.add(sample.tool);
+      } else {
+        const session = await this.#session();
+        const { run, style } = confined.nextRun(session, samples, sent);
+        if (style.oneAtATime) alone = (await confined.callAlone(session, sample, style)).observation;
+        else {
+          const attempt = await this.#pipeline(session, run);
+          sent += attempt.sent;
+          if (attempt.failure) return { ...attempt, sent };
+        }
+      }
+      if (alone === undefined) continue;
+      sent++;
+      if (isFailure(alone.reply) && !this.#endOnEveryAnswer.has(sample.tool))
+        return { failure: alone.reply, sent, unanswered: [alone] };
+      this.#keep(alone);
+    }
+    return { sent, unanswered: [] };
+  }
+
+  /** A sample's first answer counts, though the search for a failure may send it again. */
+  #keep(observation: Observation): void {
+    const { mode, purpose, onAnswer } = this.pass;
+    if (this.#observed.has(observation.sample)) return;
+    this.#observed.set(observation.sample, observation);
+    this.#slippedPast ||= mode === "dry-run" && isAnsweredPastTap(observation);
+    if (purpose !== "follow") onAnswer?.();
+  }
+
   /** Sends until all is answered or something fails. */
   async #pipeline(session: Session, samples: Sample[]): Promise<Attempt> {
-    const { mode, purpose, onAnswer } = this.pass;
+    const { mode, purpose } = this.pass;
     const intercepted = purpose === "intercept";
     const unanswered: Observation[] = [];
     let sent = 0;
@@ -150,17 +204,14 @@ export class CallSender {
     };
     for (let batch = sendBatch(); batch.length > 0 || (unanswered.length === 0 && sent < samples.length); ) {
       const next = isCautious() ? undefined : sendBatch();
-      const replies = await Promise.all(batch.map((call) => call.reply));
+      const replies = await (this.#confined?.repliesTo(session, batch) ??
+        Promise.all(batch.map((call) => call.reply)));
       session.readTap();
       for (const [index, { sample, id }] of batch.entries()) {
         const reply = replies[index] as Reply;
         const observation = { sample, mode, intercepted, reply, events: session.takeEvents(id) };
         if (isFailure(reply)) unanswered.push(observation);
-        else if (!this.#observed.has(sample)) {
-          this.#observed.set(sample, observation);
-          this.#slippedPast ||= mode === "dry-run" && isAnsweredPastTap(observation);
-          if (purpose !== "follow") onAnswer?.();
-        }
+        else this.#keep(observation);
       }
       batch = next ?? sendBatch();
     }
@@ -244,6 +295,7 @@ export class CallSender {
   #hasGivenUp(sample?: Sample): boolean {
     const { mode, purpose } = this.pass;
     if (this.#endsByItself || this.#slippedPast) return true;
+    if (sample && this.#endOnEveryAnswer.has(sample.tool)) return true;
     if (
       mode === "dry-run" &&
       this.server.unconfinedStarts >= MOST_UNCONFINED_STARTS &&

@@ -1,7 +1,7 @@
 import type { ListedTool } from "../mcp/server-spec.js";
 import type { Reply } from "../mcp/types.js";
 import type { Caveat } from "../run/caveats.js";
-import type { Mode, Notice } from "../run/types.js";
+import type { Effect, Mode, Notice } from "../run/types.js";
 import type { Sample } from "../samples/types.js";
 import type { CallEvent } from "../tap/events.js";
 
@@ -50,4 +50,13 @@ export function isAnsweredPastTap({ intercepted, reply, events }: Observation): 
 
 export function unsent(sample: Sample, mode: Observation["mode"], notice?: Notice): Observation {
   return { sample, mode, intercepted: false, reply: { type: "unsent", notice }, events: [] };
+}
+
+export function actionsIn({ events }: Pick<Observation, "events">): Effect[] {
+  return events.flatMap((event) => (event.type === "effect" ? event.effect : []));
+}
+
+/** From its first request or command on, what a handler does depends on a made-up answer. */
+export function wasAnsweredByStandIn(observation: Pick<Observation, "events">): boolean {
+  return actionsIn(observation).some(({ kind }) => kind === "http" || kind === "process");
 }

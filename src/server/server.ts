@@ -4,12 +4,13 @@ import type { ServerSpec } from "../mcp/server-spec.js";
 import type { Launch } from "../mcp/types.js";
 import type { Caveat } from "../run/caveats.js";
 import { type Layer, type Mode, type Notice, SERVER_LAYER, type Stack } from "../run/types.js";
-import type { Sandbox } from "../sandbox/sandbox.js";
+import type { BackendRule, StandIn } from "../stand-in/stand-in.js";
 import { type OnEnvironment, Tap } from "../tap/reader.js";
 import { notice } from "../wording/wording.js";
+import type { CallStyle } from "./call-style.js";
+import type { Confinement } from "./confinement.js";
 import type { Relisting } from "./observation.js";
 import { Session } from "./session.js";
-
 /** The audit's options that decide how the server is run. */
 export interface ServerOptions {
   cwd?: string;
@@ -23,6 +24,8 @@ export interface ServerOptions {
   plan?: boolean;
   /** Gets the environment of the running server, which may contain secrets of its own. */
   onEnvironment?: OnEnvironment;
+  /** The contract's answers for the stand-in. */
+  backend?: BackendRule[];
 }
 
 export type Principals = Record<string, Pick<ServerSpec, "env" | "headers">>;
@@ -42,12 +45,14 @@ export class Server {
   startedOutside = false;
   /** How often its start-up code has run outside the sandbox. */
   unconfinedStarts = 0;
+  /** By tool, once its trial calls have reached the stand-in. */
+  readonly callStyles = new Map<string, CallStyle>();
   readonly timeoutMs: number;
   readonly #spec: ServerSpec;
   readonly #principals: Principals;
   readonly #options: ServerOptions;
   readonly #tap: Tap | undefined;
-  #sandbox: Sandbox | undefined;
+  #confinement: Confinement | undefined;
   #sandboxed: Promise<Session | Notice> | undefined;
   #running: { key: string; session: Session } | undefined;
   #refusesTap = false;
@@ -81,10 +86,19 @@ export class Server {
     return this.#spec.command === undefined;
   }
 
+  get standIn(): StandIn | undefined {
+    return this.#confinement?.standIn;
+  }
+
   get caveats(): Caveat[] {
     const count = String(this.unconfinedStarts);
     const expected = 2 * (1 + Object.keys(this.#principals).length);
-    return this.unconfinedStarts > expected ? [{ notice: notice("restarted-unconfined", { count }) }] : [];
+    const restarts = this.unconfinedStarts > expected ? [notice("restarted-unconfined", { count })] : [];
+    const asked =
+      this.first.isConfined && this.#confinement?.startActions.some(({ kind }) => kind === "http");
+    return [...restarts, ...(asked ? [notice("listed-from-stand-in")] : [])].map((each) => ({
+      notice: each,
+    }));
   }
 
   stackOf(tool: string): Stack | undefined {
@@ -127,16 +141,14 @@ export class Server {
     };
     const launch = this.isRemote ? undefined : this.#launch(spec, mode);
     if (launch && mode !== "sandbox") this.unconfinedStarts++;
-    const session = await Session.open({
-      spec,
-      launch: launch && mode === "sandbox" ? (this.#sandbox as Sandbox).confine(launch) : launch,
-      tap: this.#tap,
-      mode,
-      protocol: this.#options.protocol,
-      timeoutMs: this.timeoutMs,
-      startTimeoutMs:
-        1000 * Math.max(this.#options.timeout ?? DEFAULT_START_SECONDS, DEFAULT_TIMEOUT_SECONDS),
-    });
+    const { protocol, timeout = DEFAULT_START_SECONDS } = this.#options;
+    const startTimeoutMs = 1000 * Math.max(timeout, DEFAULT_TIMEOUT_SECONDS);
+    const common = { spec, tap: this.#tap, mode, protocol, timeoutMs: this.timeoutMs, startTimeoutMs };
+    const session = await (launch && mode === "sandbox"
+      ? (this.#confinement as Confinement).start(launch, principal, (confined) =>
+          Session.open({ ...common, launch: confined, dial: this.standIn?.loopback?.connect }),
+        )
+      : Session.open({ ...common, launch }));
     this.#running = { key, session };
     this.#tap?.readEnvironments();
     return session;
@@ -150,7 +162,7 @@ export class Server {
 
   async close(): Promise<void> {
     await this.reset();
-    this.#sandbox?.close();
+    this.#confinement?.close();
     this.#tap?.close();
   }
 
@@ -164,6 +176,8 @@ export class Server {
     try {
       return await this.session("dry-run");
     } catch (error) {
+      const address = this.#confinement?.missingService;
+      if (error instanceof StartError && address) error.message += `\nIt tried to connect to ${address}.`;
       // Node's permission model may forbid reading the tap. The server then starts without it.
       if (!(error instanceof StartError && /ERR_ACCESS_DENIED|FileSystemRead/.test(error.message)))
         throw error;
@@ -173,31 +187,35 @@ export class Server {
   }
 
   async #startInSandbox(): Promise<Session | Notice> {
-    if (this.#tap === undefined || this.#spec.url)
-      return notice(this.isRemote ? "remote-server" : "http-unconfined");
-    const { openSandbox } = await import("../sandbox/sandbox.js");
-    const readable = (this.#options.sandboxRead ?? []).map((path) => resolve(this.#options.cwd ?? "", path));
-    const opened = await openSandbox(this.#launch(this.#spec, "sandbox"), {
-      readable,
-      tapFile: this.#tap.file,
+    if (this.#tap === undefined) return notice("remote-server");
+    const { Confinement } = await import("./confinement.js");
+    const { sandboxRead = [], cwd = "", backend } = this.#options;
+    const opened = await Confinement.open(this.#launch(this.#spec, "sandbox"), {
+      tap: this.#tap,
+      readable: sandboxRead.map((path) => resolve(cwd, path)),
+      url: this.#spec.url,
+      backend,
     });
     if ("code" in opened) return opened;
-    this.#sandbox = opened;
+    this.#confinement = opened;
     try {
       const session = await this.session("sandbox");
       if (session.listing.tools.length > 0) return session;
       return notice("sandbox-no-tools");
     } catch (error) {
       if (!(error instanceof StartError)) throw error;
-      return notice("sandbox-no-start", { detail: error.message });
+      const [address, detail] = [opened.missingService, error.message];
+      return address
+        ? notice("sandbox-needs-service", { address, detail })
+        : notice("sandbox-no-start", { detail });
     }
   }
 
   /** A start outside may be all that the server lacked, as when `npx` had to download it. */
   async #retrySandbox(): Promise<void> {
     const before = await this.#sandboxed;
-    if (this.#sandbox === undefined || before instanceof Session) return;
-    this.#sandbox.close();
+    if (this.#confinement === undefined || before instanceof Session) return;
+    this.#confinement.close();
     this.#sandboxed = undefined;
     this.startedOutside = true;
     const inside = await this.sandboxed();

@@ -1,11 +1,13 @@
 import { statSync } from "node:fs";
 import { setTimeout as pause } from "node:timers/promises";
+import { settlesWithin } from "../common/wait.js";
 import { Client, type Listing, StartError } from "../mcp/client.js";
+import type { Dial } from "../mcp/http-sockets.js";
 import { Program } from "../mcp/process.js";
 import type { ListedTool, ServerSpec } from "../mcp/server-spec.js";
 import { connectStdio, type Noise } from "../mcp/stdio.js";
 import type { Connection, Launch, Reply, RequestId } from "../mcp/types.js";
-import type { Mode, Stack } from "../run/types.js";
+import type { Effect, Mode, Stack } from "../run/types.js";
 import type { Sample } from "../samples/types.js";
 import {
   CANARY_PREFIX,
@@ -18,6 +20,8 @@ import type { Tap } from "../tap/reader.js";
 
 /** A crash can come just after a reply, so the search for one waits this long. */
 const SETTLE_MS = 300;
+/** A server that is silent for this part of the timeout, before and after it answers another request, only waits. */
+const WAITING_SHARE = 0.05;
 
 type Ending = Extract<Reply, { type: "closed" }>;
 
@@ -26,6 +30,8 @@ export interface SessionOptions {
   /** Absent for a server that runs elsewhere. */
   launch?: Launch;
   tap?: Tap;
+  /** The way to a server that listens inside the sandbox. */
+  dial?: Dial;
   mode: Mode;
   protocol?: string;
   timeoutMs: number;
@@ -44,6 +50,8 @@ export class Session {
   readonly noise = new Set<Noise>();
   readonly #options: SessionOptions;
   readonly #events = new Map<RequestId, (CallEvent | ProofEvent)[]>();
+  readonly #strayActions: Effect[] = [];
+  #actionCount = 0;
   #program: Program | undefined;
   #connection: Connection | undefined;
   #notIntercepted = new Map<string, WhyNotIntercepted | undefined>();
@@ -65,8 +73,17 @@ export class Session {
     }
   }
 
+  get isConfined(): boolean {
+    return this.#options.mode === "sandbox";
+  }
+
   get hasProcess(): boolean {
     return this.#program !== undefined;
+  }
+
+  /** Node's observer knows which call makes a request. Without it, only the order of events tells. */
+  get hasNodeObserver(): boolean {
+    return this.proofs.some(({ versions }) => "node" in versions);
   }
 
   /** How the process ended, if it has. */
@@ -99,16 +116,48 @@ export class Session {
 
   /** In the sandbox the tap runs a handler unless the call's id says not to. */
   call(tool: ListedTool, { id, text }: Partial<Sample>, intercepted: boolean) {
-    const isMarked = intercepted && this.#options.mode === "sandbox";
+    const isMarked = intercepted && this.isConfined;
     return this.client.callTool(tool, text, id, isMarked ? DRY_ID_PREFIX : undefined);
+  }
+
+  /** The replies, with an early timeout for calls that only wait, provided that all of them may be given up. */
+  async repliesUnlessWaiting(
+    calls: { id: RequestId; reply: Promise<Reply> }[],
+    mayGiveUp: (id: RequestId) => boolean,
+  ): Promise<Reply[]> {
+    const replies = new Map<RequestId, Reply>();
+    const all = Promise.all(calls.map(async ({ id, reply }) => replies.set(id, await reply)));
+    const isSilent = async () => {
+      const before = replies.size + this.#actionCount;
+      if (await settlesWithin(all, WAITING_SHARE * this.#options.timeoutMs)) return false;
+      this.readTap();
+      return replies.size + this.#actionCount === before;
+    };
+    while (replies.size < calls.length) {
+      if (!(await isSilent()) || !calls.every(({ id }) => replies.has(id) || mayGiveUp(id))) continue;
+      if ((await this.settle()).tools && (await isSilent())) break;
+    }
+    return calls.map(({ id }) => replies.get(id) ?? { type: "timeout" });
   }
 
   /** Fetches what the tap has written, for `takeEvents`. */
   readTap(): void {
     for (const event of this.#options.tap?.read() ?? []) {
+      if (event.type === "effect" && event.id !== undefined) this.#actionCount++;
       if (event.id !== undefined)
         this.#events.get(event.id)?.push(event) ?? this.#events.set(event.id, [event]);
+      else if (event.type === "effect") this.#strayActions.push(event.effect);
     }
+  }
+
+  /** The actions that the observer saw outside any call. */
+  takeStrayActions(): Effect[] {
+    return this.#strayActions.splice(0);
+  }
+
+  /** A call's events so far. */
+  eventsOf(id: RequestId): CallEvent[] {
+    return (this.#events.get(id) ?? []) as CallEvent[];
   }
 
   takeEvents<Event extends CallEvent | ProofEvent = CallEvent>(id: RequestId): Event[] {
@@ -160,22 +209,23 @@ export class Session {
   }
 
   async #connectHttp(url: string): Promise<Connection> {
-    const { spec, launch, mode, timeoutMs, startTimeoutMs } = this.#options;
+    const { spec, launch, dial, mode, timeoutMs, startTimeoutMs } = this.#options;
     const { connectHttp, waitForUrl } = await import("../mcp/http.js");
     const connection = connectHttp(url, {
       headers: spec.headers ?? {},
       timeoutMs,
+      dial,
       polite: mode === "live" || !launch,
     });
     if (launch === undefined) return connection;
-    if (await waitForUrl(url, { timeoutMs: 0, hasEnded: () => false })) {
+    if (!dial && (await waitForUrl(url, { timeoutMs: 0, hasEnded: () => false }))) {
       throw new StartError(
         `Something listens at ${url} already, so the calls would not reach the command. Stop it first.`,
       );
     }
     const program = this.#spawn();
     program.stdout.resume();
-    if (await waitForUrl(url, { timeoutMs: startTimeoutMs, hasEnded: () => program.hasEnded }))
+    if (await waitForUrl(url, { timeoutMs: startTimeoutMs, hasEnded: () => program.hasEnded, dial }))
       return connection;
     const how = program.hasEnded ? await program.exitReport() : `did not listen at ${url} in time.`;
     throw new StartError(`The server ${how}`);

@@ -1,7 +1,7 @@
 // Speaks HTTP/1.1 and HTTP/2 on a connection, whether that is a real socket or a stream in memory.
 import type { IncomingMessage, Server, ServerResponse } from "node:http";
 import type { Http2ServerRequest, Http2ServerResponse } from "node:http2";
-import type { Duplex } from "node:stream";
+import { Duplex } from "node:stream";
 import type { Effect } from "../run/types.js";
 import type { Answer } from "./answers.js";
 import { isServicePort, isWebPort } from "./ports.js";
@@ -50,7 +50,11 @@ export function serve(connection: Duplex, start: string, caller: Caller): void {
     const http2 = process
       .getBuiltinModule("node:http2")
       .createServer((request, response) => handle(request, response, caller));
-    http2.emit("connection", connection);
+    // Given a real socket, Node would read past the stream, and miss the bytes that `peek` put back.
+    http2.emit(
+      "connection",
+      Duplex.from({ readable: connection, writable: connection }).on("error", () => {}),
+    );
   } else if (REQUEST_LINE.test(start)) {
     http1 ??= process
       .getBuiltinModule("node:http")

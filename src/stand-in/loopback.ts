@@ -69,8 +69,12 @@ export class Loopback {
     );
   }
 
-  connect(host: string, port: number): Promise<Socket> {
-    return (this.#network as Network).connect(host, port);
+  /** A connection from argproof to a server in the sandbox. */
+  readonly connect: Network["connect"] = (host, port) => (this.#network as Network).connect(host, port);
+
+  /** How many actions the next `take` would give, so far. */
+  get count(): number {
+    return this.#effects.length + this.#handshakes.size;
   }
 
   /** The actions since the last take. A request is recorded before it is answered, so a reply never overtakes it. */

@@ -7,7 +7,7 @@ const SOUNDS_LIKE_FAILURE =
   /\b(error|exception|failed|invalid|cannot|undefined|not a function|not iterable|NoneType|unmarshal)\b/i;
 
 /** Higher is further. More kinds of action count most, then success, then few repeats. */
-export function progressOf(reply: Reply, actions: Effect[]): number {
+export function progressOf(reply: Reply | { type: "unsent" }, actions: Effect[]): number {
   const isEndless = actions.some(({ problem }) => problem === "too-many-actions");
   if (isEndless || (reply.type !== "result" && reply.type !== "error")) return -1;
   const distinct = new Set(actions.map(kindOf)).size;

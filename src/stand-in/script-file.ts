@@ -1,5 +1,6 @@
 // How the script gets from argproof to the observer: a small file that the sandbox shows read-only.
 import { readFileSync, writeFileSync } from "node:fs";
+import type { RequestId } from "../mcp/types.js";
 import { commandOutputOf, DEFAULT_SCRIPT, type Script } from "./answers.js";
 
 /** The environment variable that names the file. */
@@ -10,6 +11,8 @@ export interface SharedScript extends Script {
   backEndPorts: number[];
   /** Ports on which argproof itself listens inside the sandbox. */
   standInPorts: number[];
+  /** The only call that is running, which is therefore behind any request that can't be traced. */
+  soleCall?: RequestId;
 }
 
 export function writeScript(file: string, script: SharedScript): void {

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { scratchFolder } from "../files/cleanup.js";
 import { stringifyExact } from "../json/text.js";
 import type { Json } from "../json/value.js";
-import type { Launch } from "../mcp/types.js";
+import type { Launch, RequestId } from "../mcp/types.js";
 import { DEFAULT_SCRIPT, type GenericAnswer, type Script } from "./answers.js";
 import type { Loopback, Network } from "./loopback.js";
 import type { PortPlan } from "./port-plan.js";
@@ -48,7 +48,8 @@ export class StandIn {
   readonly #scriptFile = join(this.folder, "script.json");
   readonly #trustFile = join(this.folder, "authority.pem");
   readonly #rules: BackendRule[];
-  #script = DEFAULT_SCRIPT;
+  #script: Script & { soleCall?: RequestId } = DEFAULT_SCRIPT;
+  #scriptKey = "";
 
   constructor(ports: PortPlan, rules: BackendRule[] = []) {
     this.ports = ports;
@@ -56,9 +57,12 @@ export class StandIn {
   }
 
   /** Call it only while no call is running. */
-  answerWith(generic: GenericAnswer, principal: string | undefined): void {
+  answerWith(generic: GenericAnswer, principal: string | undefined, soleCall?: RequestId): void {
+    const key = JSON.stringify([generic, principal, soleCall]);
+    if (key === this.#scriptKey) return;
+    this.#scriptKey = key;
     const rules = this.#rules.filter((rule) => rule.as === undefined || rule.as === principal);
-    this.#script = { generic, rules: rules.map(scriptRule) };
+    this.#script = { generic, rules: rules.map(scriptRule), soleCall };
     this.#share();
   }
 
@@ -90,6 +94,13 @@ export class StandIn {
   async listenAfterStart(): Promise<void> {
     await this.loopback?.listen(this.ports.afterStart);
     this.#share();
+  }
+
+  /** After a call that reached no back end and gave this error. False if there is no further port to try. */
+  async listenOnMore(error: string | undefined): Promise<boolean> {
+    if (error === undefined || !this.loopback || !this.ports.learnFromCall(error)) return false;
+    await this.listenAfterStart();
+    return true;
   }
 
   close(): void {

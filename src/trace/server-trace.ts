@@ -4,7 +4,7 @@ import type { Reply } from "../mcp/types.js";
 import { type Change, DIRECT, type Layer, SERVER_LAYER, type Trace } from "../run/types.js";
 import { receivedValue, sentValue } from "../run/values.js";
 import type { Reference } from "../schema/reference.js";
-import { isFailure, type Observation } from "../server/observation.js";
+import { actionsIn, isFailure, type Observation, wasAnsweredByStandIn } from "../server/observation.js";
 import { notice } from "../wording/wording.js";
 import { changesBy } from "./changes.js";
 import { emptyTrace } from "./empty-trace.js";
@@ -39,7 +39,7 @@ export function serverTrace(observation: Observation, reference: Reference | und
 /** Adds what the handler went on to do in the sandbox. Whatever that was, the outcome at its entry stands. */
 export function withHandlerRun(atEntry: Trace, { reply, events }: Observation): Trace {
   if (reply.type === "unsent") return { ...atEntry, notice: notice("not-followed:unsent") };
-  const effects = events.flatMap((event) => (event.type === "effect" ? event.effect : []));
+  const effects = actionsIn({ events });
   return {
     ...atEntry,
     ...replyFacts(reply),
@@ -60,6 +60,8 @@ function outcomeOf(
   { intercepted, reply, events }: Observation,
   trace: Trace,
 ): Pick<Trace, "outcome" | "evidence" | "notice"> {
+  if (isFailure(reply) && wasAnsweredByStandIn({ events }))
+    return { outcome: "error", evidence: "response", notice: notice(`not-followed:${reply.type}`) };
   if (reply.type === "closed") return { outcome: "crashed", evidence: "response" };
   if (reply.type === "timeout") return { outcome: "timeout", evidence: "response" };
   if (trace.received !== undefined) return { outcome: "handled", evidence: "handler" };

@@ -108,9 +108,11 @@ function standIn(
   const caller: Caller = {
     scheme,
     closesAfterRequest: true,
-    // An HTTP/2 session outlives the call that opened it, and carries other calls' requests.
-    answer: (request, version) =>
-      actionsOf(version === 2 ? undefined : id).answerRequest(request, currentScript()),
+    answer(request, version) {
+      const script = currentScript();
+      // An HTTP/2 session outlives the call that opened it, and carries other calls' requests.
+      return actionsOf((version === 1 ? id : undefined) ?? script.soleCall).answerRequest(request, script);
+    },
     onUnknownProtocol: () => refuse(socket, id, port ? `${host ?? "localhost"}:${port}` : String(path)),
   };
   const peer = pairWith(socket);

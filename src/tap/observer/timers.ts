@@ -10,7 +10,7 @@ import { type Method, wrap } from "./wrap.js";
 const TICK_MS = 5;
 /** A long timer is often a deadline, so what it guards gets a fair share of real time first. */
 const SPEED_UP = 100;
-const LONGEST_WAIT_MS = 300;
+const LONGEST_WAIT_MS = 150;
 /** A call that sleeps more often is waiting for the real clock. */
 const MAX_JUMPS = 100;
 
@@ -67,7 +67,7 @@ function tick(): void {
     tick();
     for (const [id, clock] of clocks) {
       if (!channel.isRunning(id)) clocks.delete(id);
-      else if (isIdle) advance(clock, Math.min(idle, 2 * TICK_MS));
+      else if (isIdle) advance(clock, idle);
     }
   }, TICK_MS).unref();
 }

@@ -23,7 +23,7 @@ export const notices = {
   "remote-server": () =>
     `argproof can't intercept or sandbox a remote server. Give the command that serves it after --. ${HOW_TO_GO_LIVE}`,
   "http-unconfined": () =>
-    `The sandbox has no network, so it takes stdio servers only. Audit this one over stdio. ${HOW_TO_GO_LIVE}`,
+    `An HTTP server can be sandboxed only with bubblewrap, at a localhost URL, and where user namespaces may be nested. Audit this one over stdio. ${HOW_TO_GO_LIVE}`,
   "generated-not-sent": () =>
     "Generated samples were not sent. --live-generated sends them to the real handler.",
   "nothing-live": () =>

@@ -13,7 +13,11 @@ export const notices = {
   "sandbox-leaks": ({ doors }: Facts<"doors">) =>
     `The sandbox failed its self-test, so it was not used. Left open: ${doors}. Check which bwrap is on PATH, or ${CONTAINER}.`,
   "sandbox-no-start": ({ detail }: Facts<"detail">) =>
-    `The server starts outside the sandbox but not inside, where it has no network and sees only its runtime and project. Name any other path that it reads with --sandbox-read PATH. If it needs a service to start, give it a test instance and use --live. It said: ${detail}`,
+    `The server starts outside the sandbox but not inside, where it sees only its runtime and project, and a stand-in for its back ends. Name any other path that it reads with --sandbox-read PATH, and any answer that it needs under backend in argproof.yaml. It said: ${detail}`,
+  "sandbox-needs-service": ({ address, detail }: Facts<"address" | "detail">) =>
+    `The server does not start in the sandbox: it connects to ${address}, and the stand-in speaks only HTTP. Have the command start that service first, as in -- sh -c 'START-SERVICE && exec SERVER', and it runs in the sandbox too. It said: ${detail}`,
+  "listed-from-stand-in": () =>
+    "The server made requests before it listed its tools, and got the stand-in's answers. With its real back end it may list others.",
   "sandbox-unseen": ({ detail }: Facts<"detail">) =>
     `In the sandbox, the valid sample ended in an error before anything was seen to accept it, so errors on the other samples prove nothing. Give the tool an example that works offline, or use --live on a test instance. It said: ${detail}`,
 };

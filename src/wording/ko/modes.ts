@@ -21,7 +21,7 @@ export const notices: typeof english.notices = {
   "remote-server": () =>
     `원격 서버는 핸들러를 가로채거나 샌드박스에서 실행할 수 없습니다. -- 뒤에 서버 실행 명령을 적으세요. ${HOW_TO_GO_LIVE}`,
   "http-unconfined": () =>
-    `샌드박스에는 네트워크가 없어 stdio 서버만 실행할 수 있습니다. stdio로 점검하세요. ${HOW_TO_GO_LIVE}`,
+    `HTTP 서버는 bubblewrap이 있고, URL이 localhost이며, 사용자 네임스페이스를 중첩할 수 있을 때만 샌드박스에서 실행됩니다. 이 서버는 stdio로 검사하세요. ${HOW_TO_GO_LIVE}`,
   "generated-not-sent": () =>
     "생성한 샘플은 보내지 않았습니다. --live-generated를 쓰면 실제 핸들러로 보냅니다.",
   "nothing-live": () =>

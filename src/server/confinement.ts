@@ -1,0 +1,126 @@
+// Starts a server in the sandbox, with as much of the stand-in as it turns out to need.
+import { StartError } from "../mcp/client.js";
+import type { Launch } from "../mcp/types.js";
+import type { Effect, Notice } from "../run/types.js";
+import { isNodeProgram } from "../sandbox/paths.js";
+import { type ConfineWithNetwork, openSandbox, type Sandbox } from "../sandbox/sandbox.js";
+import { GENERIC_ANSWER_NAMES, type GenericAnswer } from "../stand-in/answers.js";
+import { NO_CONNECTION, PortPlan } from "../stand-in/port-plan.js";
+import { addressesIn, isLoopback } from "../stand-in/ports.js";
+import { type BackendRule, StandIn } from "../stand-in/stand-in.js";
+import type { Tap } from "../tap/reader.js";
+import { notice } from "../wording/wording.js";
+import type { Session } from "./session.js";
+
+export interface ConfinementOptions {
+  tap: Tap;
+  readable: string[];
+  /** Where the command serves HTTP, if it does. */
+  url?: string;
+  backend?: BackendRule[];
+}
+
+type Open = (launch: Launch) => Promise<Session>;
+
+export class Confinement {
+  /** What the server did before it listed its tools, or failed to. */
+  startActions: Effect[] = [];
+  #confineWithNetwork: ConfineWithNetwork | undefined;
+  #hasTriedLoopback = false;
+  #startAnswers = [...GENERIC_ANSWER_NAMES];
+  #hasStarted = false;
+
+  private constructor(
+    readonly sandbox: Sandbox,
+    readonly standIn: StandIn,
+    readonly tap: Tap,
+  ) {}
+
+  static async open(
+    launch: Launch,
+    { tap, readable, url, backend }: ConfinementOptions,
+  ): Promise<Confinement | Notice> {
+    const [served] = addressesIn([url ?? ""], {});
+    if (served && !isLoopback(served.host)) return notice("http-unconfined");
+    const standIn = new StandIn(new PortPlan(addressesIn(launch.command, launch.env), served?.port), backend);
+    const sandbox = await openSandbox(launch, { readable, tapFile: tap.file, standInFolder: standIn.folder });
+    if ("code" in sandbox) {
+      standIn.close();
+      return sandbox;
+    }
+    const confinement = new Confinement(sandbox, standIn, tap);
+    if (served || !isNodeProgram(launch)) await confinement.#addLoopback();
+    if (!served || standIn.loopback) return confinement;
+    confinement.close();
+    return notice("http-unconfined");
+  }
+
+  /** The address of a database or the like that the server tried to reach while it started. */
+  get missingService(): string | undefined {
+    const attempt = this.startActions.find(({ problem }) => problem === "unknown-protocol");
+    return attempt?.target.replace("connect ", "");
+  }
+
+  /** The first start is repeated for as long as its failure shows what to change. */
+  async start(launch: Launch, principal: string | undefined, open: Open): Promise<Session> {
+    for (;;) {
+      const outcome = await this.#tryStart(launch, principal, open);
+      const isFinal = this.#hasStarted || !(await this.#adaptTo(outcome));
+      if (outcome instanceof StartError) {
+        if (isFinal) throw outcome;
+      } else if (isFinal) {
+        this.#hasStarted = true;
+        await this.standIn.listenAfterStart();
+        return outcome;
+      } else await outcome.close();
+    }
+  }
+
+  close(): void {
+    this.standIn.close();
+    this.sandbox.close();
+  }
+
+  async #tryStart(launch: Launch, principal: string | undefined, open: Open): Promise<Session | StartError> {
+    const { standIn } = this;
+    standIn.answerWith(this.#startAnswers[0] as GenericAnswer, principal);
+    const inner = { ...launch, env: standIn.environment(launch.env) };
+    const confined = this.#confineWithNetwork?.(inner, (network) => standIn.prepare(network));
+    try {
+      const session = await open(confined ?? this.sandbox.confine(inner));
+      this.startActions = [...session.takeStrayActions(), ...(standIn.loopback?.take() ?? [])];
+      return session;
+    } catch (error) {
+      if (!(error instanceof StartError)) throw error;
+      const observed = this.tap.read().flatMap((event) => (event.type === "effect" ? event.effect : []));
+      this.startActions = [...observed, ...(standIn.loopback?.take() ?? [])];
+      return error;
+    }
+  }
+
+  /** Whether something was changed that makes another start worth its time. */
+  async #adaptTo(outcome: Session | StartError): Promise<boolean> {
+    const hasFailed = outcome instanceof StartError;
+    // A launcher such as npx may turn out to run a program in another language.
+    const needsLoopback = hasFailed
+      ? this.startActions.length === 0 && NO_CONNECTION.test(outcome.message)
+      : !outcome.hasNodeObserver;
+    if (needsLoopback && (await this.#addLoopback())) return true;
+    if (!hasFailed && outcome.listing.tools.length > 0) return false;
+    if (this.missingService) return false;
+    if (hasFailed && this.standIn.loopback && this.standIn.ports.learnFromStart(outcome.message)) return true;
+    const wasAnswered = this.startActions.some(({ status }) => status !== undefined);
+    const isSlowToFail = hasFailed && !/\b(exited|ended)\b/.test(outcome.message);
+    if (!wasAnswered || isSlowToFail || this.#startAnswers.length === 1) return false;
+    this.#startAnswers.shift();
+    return true;
+  }
+
+  async #addLoopback(): Promise<boolean> {
+    if (this.#hasTriedLoopback) return false;
+    this.#hasTriedLoopback = true;
+    this.#confineWithNetwork = await this.sandbox.withNetwork();
+    if (this.#confineWithNetwork) await this.standIn.addLoopback();
+    return this.#confineWithNetwork !== undefined;
+  }
+}
