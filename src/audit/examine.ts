@@ -22,6 +22,7 @@ import { listingChanges } from "../trace/relistings.js";
 import { tracesOf } from "../trace/traces.js";
 import { withUses } from "../trace/uses/with-uses.js";
 import { withWording } from "../wording/english-run.js";
+import { followFurther } from "./follow-further.js";
 import { observe } from "./observe.js";
 import { repeatFills } from "./repeat-fills.js";
 
@@ -61,9 +62,12 @@ export async function examine(examination: Examination): Promise<Run> {
   const relistings = server && !sends ? await server.relist() : observed.relistings;
   const traced = tracesOf(observed, context);
   const repeats = sending ? await repeatFills(traced, observed.samples, sending, context) : [];
+  const followed = withUses(traced, observed.atServer, targets);
+  const uses = sending
+    ? await followFurther(followed.tools, observed.samples, sending, context)
+    : followed.tools;
   const closing = server?.reset();
 
-  const followed = withUses(traced, observed.atServer, targets);
   // A replayed sample is judged beside its siblings, and reported alone.
   const only = plan ? undefined : options.sample;
   const traces = followed.traces.filter(({ sample }) => only === undefined || sample === only);
@@ -74,7 +78,7 @@ export async function examine(examination: Examination): Promise<Run> {
     const mode = modes?.ofTool(name) ?? "skipped";
     const known = { mode, stack: server?.stackOf(name), dynamicDefaults: relisted.dynamicDefaults.get(name) };
     const own = [...(tracesByTool.get(name) ?? []), ...repeats.filter(({ tool }) => tool === name)];
-    return describeTool(target, { ...known, ...followed.tools.get(name) }, own);
+    return describeTool(target, { ...known, ...uses.get(name) }, own);
   });
   const coverage = tools.flatMap(({ tool }) => {
     const own = plan ? [] : (tracesByTool.get(tool.name) ?? []);

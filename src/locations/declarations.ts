@@ -39,7 +39,10 @@ export class Declarations {
   positionOf(tool: Tool, path = ""): Position | undefined {
     if (!this.#found.has(tool)) {
       // The name may be a constant from another file.
-      this.#found.set(tool, this.#find(tool, (text) => text.includes(tool.name)) ?? this.#find(tool, () => true));
+      this.#found.set(
+        tool,
+        this.#find(tool, (text) => text.includes(tool.name)) ?? this.#find(tool, () => true),
+      );
     }
     const declaration = this.#found.get(tool);
     if (!declaration) return undefined;
@@ -63,7 +66,11 @@ export class Declarations {
 
   #candidatesIn(nodes: AnyNode[]): Map<string, Candidate[]> {
     const candidates =
-      this.#candidates.get(nodes) ?? groupBy(nodes.flatMap((node) => this.#candidateAt(node) ?? []), ({ name }) => name);
+      this.#candidates.get(nodes) ??
+      groupBy(
+        nodes.flatMap((node) => this.#candidateAt(node) ?? []),
+        ({ name }) => name,
+      );
     this.#candidates.set(nodes, candidates);
     return candidates;
   }
@@ -87,13 +94,18 @@ export class Declarations {
     return written && name !== undefined ? { name, at: written.key, parts: [node] } : undefined;
   }
 
-  #asDeclarationOf({ description, inputSchema }: Tool, { at, callee = "", parts }: Candidate): Declaration | undefined {
+  #asDeclarationOf(
+    { description, inputSchema }: Tool,
+    { at, callee = "", parts }: Candidate,
+  ): Declaration | undefined {
     const read = new Expressions(this.project);
     const settings = parts.flatMap((part) => [...read.propertiesOf(part)]);
     const schemas = settings.flatMap(([key, { value }]) => (SCHEMA_KEY.test(key) ? value : []));
     const descriptions = settings.flatMap(([key, { value }]) => (key === "description" ? value : []));
-    const isDescribed = Boolean(description) && [...parts, ...descriptions].some((each) => read.textOf(each) === description);
-    const isRegistered = REGISTERS_TOOL.test(callee) || settings.some(([key]) => /^input_?schema$/i.test(key));
+    const isDescribed =
+      Boolean(description) && [...parts, ...descriptions].some((each) => read.textOf(each) === description);
+    const isRegistered =
+      REGISTERS_TOOL.test(callee) || settings.some(([key]) => /^input_?schema$/i.test(key));
 
     const properties = isObject(inputSchema) ? inputSchema.properties : undefined;
     const listed = isObject(properties) ? Object.keys(properties) : [];
@@ -112,5 +124,9 @@ export class Declarations {
 function calleeName(node: AnyNode): string | undefined {
   if (node.type !== "CallExpression" && node.type !== "NewExpression") return undefined;
   const { callee } = node;
-  return callee.type === "MemberExpression" ? writtenKey(callee) : callee.type === "Identifier" ? callee.name : undefined;
+  return callee.type === "MemberExpression"
+    ? writtenKey(callee)
+    : callee.type === "Identifier"
+      ? callee.name
+      : undefined;
 }

@@ -96,7 +96,10 @@ export class Project {
 
   #declaredBy(statement: AnyNode, name: unknown): AnyNode | undefined {
     if (statement.type === "VariableDeclaration") {
-      return statement.declarations.find(({ id }) => id.type === "Identifier" && id.name === name)?.init ?? undefined;
+      return (
+        statement.declarations.find(({ id }) => id.type === "Identifier" && id.name === name)?.init ??
+        undefined
+      );
     }
     if (/^(Function|TSEnum)Declaration$/.test(statement.type)) {
       return (statement as { id?: Identifier }).id?.name === name ? statement : undefined;
@@ -105,7 +108,10 @@ export class Project {
     const specifier = statement.specifiers.find(({ local }) => local.name === name);
     const source = specifier && this.#moduleOf(statement);
     if (!source || specifier.type === "ImportNamespaceSpecifier") return source;
-    return this.exportOf(source, specifier.type === "ImportSpecifier" ? nameOf(specifier.imported) : "default");
+    return this.exportOf(
+      source,
+      specifier.type === "ImportSpecifier" ? nameOf(specifier.imported) : "default",
+    );
   }
 
   #moduleOf(statement: AnyNode): Program | undefined {
@@ -146,8 +152,14 @@ function parseSource({ path, text }: SourceFile): Program | undefined {
 /** As Node or TypeScript would resolve it. A package counts where it is a link into the user's workspace. */
 function importedFile(from: string, specifier: string): string | undefined {
   const path = resolve(dirname(from), specifier);
-  const spellings = [path, path.replace(/js(x?)$/, "ts$1"), ...[".ts", ".js", "/index.ts", "/index.js"].map((end) => path + end)];
-  const found = specifier.startsWith(".") ? spellings.find(isFile) : attempt(() => createRequire(from).resolve(specifier));
+  const spellings = [
+    path,
+    path.replace(/js(x?)$/, "ts$1"),
+    ...[".ts", ".js", "/index.ts", "/index.js"].map((end) => path + end),
+  ];
+  const found = specifier.startsWith(".")
+    ? spellings.find(isFile)
+    : attempt(() => createRequire(from).resolve(specifier));
   const real = found && SCRIPT.test(found) ? attempt(() => realpathSync(found)) : undefined;
   return real && isUsersOwn(real) ? real : undefined;
 }

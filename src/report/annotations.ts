@@ -29,7 +29,10 @@ export function* renderAnnotations(
     const shown = located.filter(({ finding }) => finding.severity === level).slice(0, MOST_SHOWN);
     for (const { finding, message, fix } of shown) {
       const { file = "", line, column } = finding.location ?? {};
-      const text = joined([joined([finding.tool, message], ": "), fix && `${WORDS[language].fix}: ${fix}`], "\n");
+      const text = joined(
+        [joined([finding.tool, message], ": "), fix && `${WORDS[language].fix}: ${fix}`],
+        "\n",
+      );
       const title = property(`argproof ${finding.rule}`);
       yield `::${level} file=${property(inRepository(file))},line=${line},col=${column},title=${title}::${data(text)}\n`;
     }

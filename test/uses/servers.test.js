@@ -86,6 +86,15 @@ describe("correct handlers that invite false alarms", () => {
     expect(code).toBe(0);
   });
 
+  test("a field that matters only beside another is followed too", async () => {
+    const { run } = await auditOf("correct.js");
+    expect(fieldsOf(run, "needs_a_companion")[1]).toEqual({
+      path: "/grace",
+      use: "forwarded",
+      place: "body grace",
+    });
+  });
+
   test.for([
     ["sends_a_header", { use: "forwarded", place: "header x-tenant" }],
     ["changes_the_unit", { use: "influences", place: "body ms" }],

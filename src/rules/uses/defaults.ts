@@ -74,6 +74,8 @@ function defaultInUse(field: FollowedField, omitted: FieldCall, explicit: FieldC
       facts: { before: undefined, after: whenMissing, place, shownBy: "action" },
     };
   }
+  // A value that is there, but not the same on every call, is made anew each time.
+  if (whenMissing === undefined && omitted.out != null) return undefined;
   const isChoice = ({ sent }: FieldCall) =>
     typeof sent === "boolean" || (sent != null && shapes.some((shape) => membersOf(shape)?.includes(sent)));
   const isClear =

@@ -5,7 +5,8 @@ interface Schema {
   _zod?: { def: { type: string; shape?: Record<string, Schema> } & Record<string, unknown> };
 }
 
-const MESSAGE = /^(date|bigint|symbol|undefined|void|map|set|nan|custom|function)\w*( types)? cannot be represented in JSON Schema/i;
+const MESSAGE =
+  /^(date|bigint|symbol|undefined|void|map|set|nan|custom|function)\w*( types)? cannot be represented in JSON Schema/i;
 const PARTS = ["innerType", "element", "options", "valueType", "left", "right", "items", "in"];
 
 /** The first field of `schema` whose type is the one that `error` names. */

@@ -109,5 +109,10 @@ tool("defaults_to_another", { name: text(), title: text().optional() }, ({ name,
   api("POST", "/pages", { name, title }),
 );
 tool("asks_for_reasons", { reasoning: text("Why you call this tool") }, () => api("GET", "/status"));
+tool(
+  "needs_a_companion",
+  { operation: z.enum(["list", "drain"]).describe("What to do"), grace: count() },
+  ({ operation, grace }) => (operation === "list" ? api("GET", "/nodes") : api("POST", "/drain", { grace })),
+);
 
 await start();
