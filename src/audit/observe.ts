@@ -1,16 +1,15 @@
 // The rounds of calls: the samples as they are, new ones where those got nowhere, then what each layer makes of them.
-import { groupBy } from "../common/group.js";
 import { sampleNamed } from "../inputs/selection.js";
 import type { Layers } from "../layers/layers.js";
 import { type LayerObservation, passSamples } from "../layers/pass-samples.js";
 import type { Layer } from "../run/types.js";
-import { makeSamples, withVerdict } from "../samples/make.js";
-import { BASE_SCENARIO, type Sample } from "../samples/types.js";
+import { withVerdict } from "../samples/make.js";
+import type { Sample } from "../samples/types.js";
 import { allSeen, type Seen } from "../server/observation.js";
 import { type Sending, sendSamples } from "../server/send.js";
 import { layerTrace, textPassedOn } from "../trace/layer-trace.js";
-import { type Observations, type TraceContext, tracesOf } from "../trace/traces.js";
-import { fullerBases, isStalled } from "../trace/working-base.js";
+import type { Observations, TraceContext } from "../trace/traces.js";
+import { type Round, withRetries } from "./retries.js";
 
 export interface Rounds extends TraceContext {
   /** Absent where there is no server. */
@@ -26,7 +25,7 @@ export interface Observed extends Observations, Omit<Seen, "observations"> {
 
 export async function observe(all: Sample[], rounds: Rounds): Promise<Observed> {
   const { sending, through, targets, only } = rounds;
-  const direct = sending ? await sendDirect(all, sending, rounds) : { samples: all, seen: [] };
+  const direct = sending ? await sendDirect(all, sending, rounds) : { samples: all, seen: {} };
   const { samples } = direct;
   const wanted = only === undefined ? samples : [sampleNamed(only, samples)];
   const passed = through && (await passSamples(through, wanted, targets));
@@ -35,58 +34,21 @@ export async function observe(all: Sample[], rounds: Rounds): Promise<Observed> 
   const fresh = new Set(forwarded.values());
   for (const sample of samples) fresh.delete(sample);
   const onward = sending && fresh.size > 0 ? [await sendSamples([...fresh], sending)] : [];
-  const { observations: atServer, ...rest } = allSeen([...direct.seen, ...onward]);
+  const { observations: atServer, ...rest } = allSeen([direct.seen, ...onward]);
   const layers = passed?.layers ?? [];
   // A plan lists what the server would be sent, which includes what the layers make of the samples.
   if (sending?.plan) return { samples: [...wanted, ...fresh], atServer, layers, ...rest };
   return { samples, atLayers: passed?.observations, forwarded, atServer, layers, ...rest };
 }
 
-/** In the sandbox a call is read beside its siblings, so those are sent even where only one is wanted. */
-async function sendDirect(all: Sample[], sending: Sending, rounds: Rounds) {
+/** A call is read beside its siblings, so where calls are harmless those are sent even if only one is wanted. */
+async function sendDirect(all: Sample[], sending: Sending, rounds: Rounds): Promise<Round> {
   const { only } = rounds;
-  const isConfined = (sample: Sample) => !sending.plan && sending.modes.ofSample(sample) === "sandbox";
-  const isAlone = !all.some(isConfined) || all.some((sample) => sample.id === only && !isConfined(sample));
-  const samples = only === undefined ? all : isAlone ? [sampleNamed(only, all)] : all.filter(isConfined);
-  const seen = await sendSamples(samples, sending);
-  const bases = samples.filter((sample) => sample.scenario === BASE_SCENARIO && isConfined(sample));
-  if (isAlone || bases.length === 0) return { samples, seen: [seen] };
-
-  const traces = tracesOf({ samples: bases, atServer: seen.observations }, rounds);
-  const stalled = bases.filter((_, index) => isStalled(traces[index] as (typeof traces)[number]));
-  const byTool = groupBy(samples, (sample) => sample.tool);
-  const again = await sampleAgain(
-    stalled.flatMap((base) => fullerBases(base, byTool.get(base.tool) ?? [])),
-    { ...sending, onProgress: undefined },
-    rounds,
-  );
-  const isReplaced = ({ tool, origin }: Sample) => origin === "generated" && again.samples.has(tool);
-  const observations = seen.observations.filter(({ sample }) => !isReplaced(sample));
-  return {
-    samples: [...byTool].flatMap(([tool, earlier]) => [
-      ...(again.samples.get(tool) ?? []),
-      ...earlier.filter((sample) => !isReplaced(sample)),
-    ]),
-    seen: [again.seen, { ...seen, observations }],
-  };
-}
-
-/** Tries other bases, and samples each tool anew from the first that works. */
-async function sampleAgain(bases: Sample[], sending: Sending, context: TraceContext) {
-  const referenceOf = (tool: string) => context.targets.get(tool)?.reference;
-  const candidates = bases.map((base) => withVerdict(base, referenceOf(base.tool)));
-  const tried = await sendSamples(candidates, sending);
-  const working = tracesOf({ samples: candidates, atServer: tried.observations }, context).filter(
-    (trace) => trace.valid && trace.outcome === "handled" && !isStalled(trace),
-  );
-  const made = makeSamples(
-    [...groupBy(working, (trace) => trace.tool)].map(([tool, [{ made: example }]]) => ({
-      ...{ tool, reference: referenceOf(tool), example },
-      ...{ written: [], generates: true },
-    })),
-  );
-  const samples = [...made.values()].flatMap((each) => each.samples);
-  return { samples: groupBy(samples, (sample) => sample.tool), seen: await sendSamples(samples, sending) };
+  const isHarmless = (sample: Sample) => !sending.plan && sending.modes.ofSample(sample) !== "live";
+  const isAlone = !all.some(isHarmless) || all.some((sample) => sample.id === only && !isHarmless(sample));
+  const samples = only === undefined ? all : isAlone ? [sampleNamed(only, all)] : all.filter(isHarmless);
+  const first = { samples, seen: await sendSamples(samples, sending) };
+  return isAlone ? first : withRetries(first, sending, rounds);
 }
 
 /** What the server is to be sent for each sample that a layer passed. No call is made twice. */

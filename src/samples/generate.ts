@@ -68,7 +68,10 @@ function leastArguments(values: Values): JsonObject | undefined {
   return undefined;
 }
 
-function listNotice(code: "fields-unreached" | "bounds-untried" | "pattern-slow", names: string[]): Notice[] {
+export function listNotice(
+  code: "fields-unreached" | "bounds-untried" | "pattern-slow" | "fields-unexercised",
+  names: string[],
+): Notice[] {
   if (names.length === 0) return [];
   const shown = names.slice(0, NAMED_IN_A_NOTICE).map((name) => name.slice(0, 200));
   return [notice(code, { list: (names.length > shown.length ? [...shown, "…"] : shown).join(", ") })];

@@ -7,6 +7,8 @@ import { notice } from "../wording/wording.js";
 import { generateSamples } from "./generate.js";
 import type { Sample } from "./types.js";
 
+const LEAVES_FIELDS_UNTRIED = new Set(["fields-unreached", "fields-capped", "samples-capped"]);
+
 export interface SampleRequest {
   tool: string;
   reference?: Reference;
@@ -44,7 +46,11 @@ function samplesOf({ tool, reference, written, generates, example }: SampleReque
   const { samples, notices } = generates && reference ? generateSamples(tool, reference, example) : none;
   return {
     samples: [...samples, ...written].map((sample) => withVerdict(sample, reference)),
-    caveats: notices.map((notice) => ({ tool, notice, inconclusive: samples.length === 0 })),
+    caveats: notices.map((notice) => ({
+      tool,
+      notice,
+      inconclusive: samples.length === 0 || LEAVES_FIELDS_UNTRIED.has(notice.code),
+    })),
   };
 }
 

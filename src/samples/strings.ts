@@ -2,12 +2,12 @@ import { getOwn } from "../json/value.js";
 import { patternsOf, type Shape } from "../schema/shapes.js";
 import { isInFormat } from "../schema/validator.js";
 import { ANY_TEXT, FORMATS, formatOf, hintedMaker, plainText, USUAL_MAKERS } from "./formats.js";
+import { MAY_NAME_A_HOST, wellKnownText } from "./guesses.js";
 import { MAX_LENGTH } from "./limits.js";
 import { Pattern } from "./pattern.js";
 
 const PATTERN_VARIANTS = 40;
 const LONG_CANDIDATE = 1000;
-const MAY_NAME_A_HOST = /\w\.\w|:\/\/|@|::|localhost/;
 
 /** Makes the strings of one tool. */
 export class Strings {
@@ -70,6 +70,8 @@ export class Strings {
     const format = formatOf(shape);
     const example = Array.isArray(shape.examples) ? shape.examples[nth] : undefined;
     if (typeof example === "string" && !MAY_NAME_A_HOST.test(example)) yield example;
+    const known = format !== undefined && !Object.hasOwn(FORMATS, format) && wellKnownText(format);
+    if (known && nth === 0) yield known;
     const isFree = format === undefined || (this.mayGuess && !Object.hasOwn(FORMATS, format));
     const maker = isFree ? hintedMaker(word, shape.description) : getOwn(FORMATS, format);
     const others = pattern !== undefined && (isFree || !maker) ? USUAL_MAKERS : isFree ? [plainText] : [];

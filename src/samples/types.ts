@@ -19,6 +19,8 @@ export interface Sample {
 
 /** The scenario of the valid sample that a tool's other samples are one step from. */
 export const BASE_SCENARIO = "base";
+/** The same arguments, sent last, which shows what changes with no change of arguments. */
+export const BASE_AGAIN_SCENARIO = "base-again";
 
 /** A sample given in code. Pass `arguments` as JSON text in `argumentsText` where the spelling matters. */
 export interface GivenSample {

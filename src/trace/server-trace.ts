@@ -1,4 +1,5 @@
-import { getOwn, isObject } from "../json/value.js";
+import { valueAt } from "../json/pointer.js";
+import { getOwn, isNumeric, isObject } from "../json/value.js";
 import { failureText } from "../mcp/messages.js";
 import type { Reply } from "../mcp/types.js";
 import { type Change, DIRECT, type Layer, SERVER_LAYER, type Trace } from "../run/types.js";
@@ -63,7 +64,15 @@ function outcomeOf(
   if (isFailure(reply) && wasAnsweredByStandIn({ events }))
     return { outcome: "error", evidence: "response", notice: notice(`not-followed:${reply.type}`) };
   if (reply.type === "closed") return { outcome: "crashed", evidence: "response" };
-  if (reply.type === "timeout") return { outcome: "timeout", evidence: "response" };
+  if (reply.type === "timeout") {
+    const mayWait =
+      !intercepted && trace.valid && isNumeric(valueAt(sentValue(trace.sent), trace.path ?? ""));
+    return {
+      outcome: "timeout",
+      evidence: "response",
+      notice: mayWait ? notice("not-followed:timeout") : undefined,
+    };
+  }
   if (trace.received !== undefined) return { outcome: "handled", evidence: "handler" };
   if (reply.type === "denied") return { outcome: "refused", evidence: "response" };
 

@@ -1,35 +1,88 @@
-// A schema often marks as optional what the handler can't do without: "either name or manifest is needed".
-// The least valid sample then stops short, and so does every sample one step from it.
+// The least valid sample may get nowhere, and then neither does any sample one step from it. The handler may
+// need a field that the schema calls optional, or a check in code may refuse the plain value of a string.
 import { groupBy } from "../common/group.js";
-import { splitPointer } from "../json/pointer.js";
+import { appendPointer, lastKey, splitPointer } from "../json/pointer.js";
 import { stringifyExact } from "../json/text.js";
-import { getOwn, isObject, type JsonObject, setOwn } from "../json/value.js";
+import { getOwn, isObject, type Json, type JsonObject, mapValues, setOwn } from "../json/value.js";
 import type { Trace } from "../run/types.js";
 import { sentValue } from "../run/values.js";
-import type { Sample } from "../samples/types.js";
+import { guessesFor } from "../samples/guesses.js";
+import { innerWord } from "../samples/names.js";
+import { fieldAt } from "../schema/fields.js";
+import type { Reference } from "../schema/reference.js";
+import { unexercisedFields } from "./exercised.js";
 
 const MOST_FIELDS = 30;
+const MOST_GUESSES = 4;
 
 /** The call ended in an error before it did anything. */
 export function isStalled({ reply, effects }: Trace): boolean {
   return (reply === "isError" || reply === "rpc-error") && effects === undefined;
 }
 
-/** For each field in the schema's order: the base with that field, and with all the fields so far. */
-export function fullerBases(base: Sample, samples: Sample[]): Sample[] {
-  const least = sentValue(base.text) as JsonObject;
+export const isWorking = (trace: Trace) =>
+  trace.valid === true && trace.outcome === "handled" && !isStalled(trace);
+
+/** Arguments to try as the tool's base, as text. There are none where its base works and reaches every field. */
+export function otherBases(base: Trace, traces: Trace[], reference: Reference): string[] {
+  const least = sentValue(base.made) as JsonObject;
+  if (!isStalled(base)) {
+    const blocked = base.outcome === "handled" ? unexercisedFields(traces) : [];
+    const keys = new Set(blocked.map((path) => splitPointer(path)[0]));
+    if (keys.size === 0) return [];
+    return plainFields(traces)
+      .filter(([key]) => keys.has(key))
+      .flatMap(([key, value]) => withGuesses({ [key]: value }, reference))
+      .map((guessed) => stringifyExact({ ...least, ...guessed }));
+  }
+  // For each field in the schema's order: the base with that field, and with all the fields so far.
   const grown = { ...least };
-  const texts = new Set<string>();
-  const plain = samples.filter(
+  const fuller = plainFields(traces).flatMap(([key, value]) => {
+    setOwn(grown, key, value);
+    return [{ ...least, [key]: value }, { ...grown }];
+  });
+  const texts = [...fuller, ...withGuesses(least, reference)].map(stringifyExact);
+  return [...new Set(texts)].filter((text) => text !== base.made);
+}
+
+/** Where several bases each got another field through: all of them in one, then fewer and fewer. */
+export function mergedBases(working: Trace[]): string[] {
+  let merged: JsonObject = {};
+  const texts = working.map(({ made }) => {
+    merged = { ...(sentValue(made) as JsonObject), ...merged };
+    return stringifyExact(merged);
+  });
+  return [...new Set(texts)].reverse();
+}
+
+/** Each top-level field with its plain valid value. */
+function plainFields(traces: Trace[]): [string, Json][] {
+  const plain = traces.filter(
     ({ scenario, valid }) => valid && (scenario === "valid" || scenario === "enum-member"),
   );
-  const fields = [...groupBy(plain, (sample) => splitPointer(sample.path ?? "")[0] ?? "")];
-  for (const [key, [first]] of fields.slice(0, MOST_FIELDS)) {
-    const sent = sentValue(first.text);
-    const value = isObject(sent) ? getOwn(sent, key) : undefined;
-    if (value === undefined) continue;
-    setOwn(grown, key, value);
-    texts.add(stringifyExact({ ...least, [key]: value })).add(stringifyExact(grown));
-  }
-  return [...texts].map((text) => ({ ...base, text }));
+  return [...groupBy(plain, (trace) => splitPointer(trace.path ?? "")[0] ?? "")]
+    .slice(0, MOST_FIELDS)
+    .flatMap(([key, [first]]): [string, Json][] => {
+      const sent = sentValue(first.made);
+      const value = isObject(sent) ? getOwn(sent, key) : undefined;
+      return value === undefined ? [] : [[key, value]];
+    });
+}
+
+/** Copies of `whole` in which each string is its field's first guess, its second, and so on. */
+function withGuesses(whole: JsonObject, reference: Reference): JsonObject[] {
+  const replace = (value: Json, path: string, nth: number): Json => {
+    const inner = (member: Json, key: string | number) => replace(member, appendPointer(path, key), nth);
+    if (Array.isArray(value)) return value.map(inner);
+    if (isObject(value)) return mapValues(value, inner);
+    if (typeof value !== "string") return value;
+    const { shapes } = fieldAt(reference.shapes, path, whole);
+    const fits = (guess: string) => shapes.some((shape) => reference.isValidUnder(shape, guess));
+    const guesses = guessesFor(innerWord("", lastKey(path)), shapes).filter(fits);
+    return guesses[nth] ?? guesses.at(-1) ?? value;
+  };
+  const copies = Array.from({ length: MOST_GUESSES }, (_, nth) => replace(whole, "", nth) as JsonObject);
+  const distinct = new Map(copies.map((copy) => [stringifyExact(copy), copy]));
+  distinct.delete(stringifyExact(whole));
+  return [...distinct.values()];
 }

@@ -6,6 +6,12 @@ export const noAnswer: Rule<"no-answer"> = {
   severity: "error",
   check: ({ traces }) =>
     traces
-      .filter((trace) => trace.outcome === "timeout" && reachedServer(trace))
+      // A handler may rightly wait for as long as a valid number tells it to.
+      .filter(
+        (trace) =>
+          trace.outcome === "timeout" &&
+          trace.notice?.code !== "not-followed:timeout" &&
+          reachedServer(trace),
+      )
       .map((trace) => ({ trace, path: trace.path })),
 };

@@ -58,6 +58,10 @@ export const notices = {
     "The server ended while the handler ran, so the call was not followed further.",
   "not-followed:timeout": () => "The handler did not finish in time, so the call was not followed further.",
   "not-followed:unsent": () => "The handler was not run on this sample, after too many crashes or hangs.",
+  "answered-by-state": ({ count, detail }: Facts<"count" | "detail">) =>
+    `${count} samples got no verdict, since the server answered from its state and not by their arguments: ${detail}`,
+  "fields-unexercised": ({ list }: Facts<"list">) =>
+    `Every call with these fields was turned away, so they were not checked: ${list}. Give a call that has them as the tool's example in argproof.yaml.`,
   "not-json": () => "Not sent: the text is not JSON, so only a host can take it.",
   "answered-before-handler": () => "A successful result came, though the handler was not entered.",
   "no-verdict": () => "The server asked for more input instead of answering.",

@@ -53,6 +53,10 @@ export const notices: typeof english.notices = {
   "not-followed:closed": () => "핸들러가 실행되는 동안 서버가 종료되어 더 추적하지 못했습니다.",
   "not-followed:timeout": () => "핸들러가 제한 시간 안에 끝나지 않아 더 추적하지 못했습니다.",
   "not-followed:unsent": () => "서버가 여러 번 종료되거나 멈춰, 이 샘플로는 핸들러를 실행하지 않았습니다.",
+  "answered-by-state": ({ count, detail }) =>
+    `서버가 인수가 아니라 자신의 상태에 따라 응답하여 샘플 ${count}개를 판정하지 못했습니다: ${detail}`,
+  "fields-unexercised": ({ list }) =>
+    `다음 필드가 들어간 호출이 모두 거부되어 이 필드는 검사하지 못했습니다: ${list}. 이 필드를 넣은 정상 호출을 argproof.yaml에 도구의 example로 적으세요.`,
   "not-json": () => "보내지 않았습니다. JSON이 아닌 텍스트는 호스트만 받을 수 있습니다.",
   "answered-before-handler": () => "핸들러에 들어가지 않았는데 성공 결과가 왔습니다.",
   "no-verdict": () => "서버가 답하는 대신 추가 입력을 요청했습니다.",
