@@ -13,7 +13,7 @@ export async function runAndReport(
   const entries =
     flags.config === undefined
       ? undefined
-      : (await import("./fleet.js")).selectEntries(flags.config, options);
+      : (await import("./fleet.js")).selectEntries(kind, flags.config, options);
   if (entries && entries.names.length > 1 && kind !== "compare" && flags.sample === undefined) {
     const [{ auditFleet }, { emitFleet }] = await Promise.all([
       import("../fleet/audit-fleet.js"),

@@ -4,7 +4,7 @@ import { InputError } from "../common/errors.js";
 import { VERSION } from "../common/version.js";
 import type { HostConfig } from "../inputs/host-config.js";
 import type { AuditOptions } from "../inputs/options.js";
-import { checkOneSource, type SourceOptions } from "../inputs/source.js";
+import type { SourceOptions } from "../inputs/source.js";
 import type { Fleet, FleetServer } from "../run/fleet.js";
 import { FORMAT_VERSION } from "../run/types.js";
 import { verdictOf } from "../run/verdict.js";
@@ -38,7 +38,6 @@ export async function auditFleet(
   options: FleetOptions,
 ): Promise<Fleet> {
   const { config, hostConfig, jobs = DEFAULT_JOBS } = options;
-  checkOneSource(kind, options);
   for (const [option, flag] of Object.entries(FOR_ONE_SERVER)) {
     if (options[option as keyof AuditOptions])
       throw new InputError(

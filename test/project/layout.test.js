@@ -6,7 +6,7 @@ import { root } from "../support/cli.js";
 const read = (...path) => readFileSync(join(root, ...path), "utf8");
 
 test("a folder imports only from those above it in ARCHITECTURE.md", () => {
-  const order = [...read("ARCHITECTURE.md").matchAll(/^\| `(\w+)\/` \|/gm)].map(([, folder]) => folder);
+  const order = [...read("ARCHITECTURE.md").matchAll(/^\| `([\w-]+)\/` \|/gm)].map(([, folder]) => folder);
   const files = readdirSync(join(root, "src"), { recursive: true }).filter((file) => /\/.*\.ts$/.test(file));
   const rank = (file) => order.indexOf(file.split("/")[0]);
   const upward = files.flatMap((file) =>
