@@ -2,7 +2,7 @@
 import { Client } from "@modelcontextprotocol/client";
 import { fromJsonSchema, InMemoryTransport, McpServer } from "@modelcontextprotocol/server";
 import { z } from "zod";
-import { defineTool, register } from "../../dist/index.js";
+import { defineTool, enforce, register } from "../../dist/index.js";
 import { CreateEventInput, LimitInput } from "../../examples/schemas.js";
 import { interleave } from "../measure.js";
 
@@ -48,11 +48,14 @@ async function connected(server) {
 }
 
 export default async function* library() {
-  const [plain, withLibrary] = ["plain", "library"].map((name) => new McpServer({ name, version: "1" }));
+  const [plain, withLibrary, enforced] = ["plain", "library", "enforced"].map(
+    (name) => new McpServer({ name, version: "1" }),
+  );
   const tools = TOOLS.map(({ name, input, values, checks }) => {
     const tool = defineTool({ name, input, policy: { onNull: "missing", onQuoted: "convert" }, handler });
     register(withLibrary, [tool]);
     const inputSchema = "~standard" in input ? input : fromJsonSchema(input);
+    enforced.registerTool(name, { inputSchema }, handler);
     const registered = plain.registerTool(name, { inputSchema }, handler);
     return {
       name,
@@ -62,7 +65,12 @@ export default async function* library() {
       values: values.map((value) => JSON.parse(JSON.stringify(value))),
     };
   });
-  const clients = { sdk: await connected(plain), library: await connected(withLibrary) };
+  enforce(enforced, { onNull: "missing", onQuoted: "convert" });
+  const clients = {
+    sdk: await connected(plain),
+    library: await connected(withLibrary),
+    enforced: await connected(enforced),
+  };
 
   for (const { name, tool, registered, values, checks } of tools) {
     const times = await interleave(
@@ -97,7 +105,7 @@ export default async function* library() {
       }
     };
     const times = await interleave(
-      { sdk: calling(clients.sdk), library: calling(clients.library) },
+      { sdk: calling(clients.sdk), library: calling(clients.library), enforced: calling(clients.enforced) },
       CALL_ROUNDS,
     );
     const each = (ms) => ((ms / CALLS) * 1000).toFixed(1);
@@ -106,6 +114,12 @@ export default async function* library() {
       ratio: times.library / times.sdk,
       atMost: 1,
       detail: `${each(times.library)} and ${each(times.sdk)} µs`,
+    };
+    yield {
+      what: `whole call of ${name} under enforce: time against the SDK alone`,
+      ratio: times.enforced / times.sdk,
+      atMost: 1.05,
+      detail: `${each(times.enforced)} and ${each(times.sdk)} µs`,
     };
   }
   await Promise.all(Object.values(clients).map((client) => client.close()));

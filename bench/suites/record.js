@@ -1,40 +1,14 @@
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { cli, interleave, root } from "../measure.js";
+import { cli } from "../measure.js";
+import { CALLS, connect, ROUNDS, roundTrips, SERVER } from "../round-trips.js";
 
-const CALLS = 200;
-const ROUNDS = 21;
-const SERVER = [process.execPath, `${root}test/servers/record/server.js`];
 /** The least that a proxy written in Node can do. */
 const RELAY = `const [program, ...args] = process.argv.slice(1);
 const server = require("node:child_process").spawn(program, args);
 process.stdin.pipe(server.stdin);
 server.stdout.pipe(process.stdout);`;
-
-async function connect([command, ...args]) {
-  const client = new Client({ name: "bench", version: "1" });
-  await client.connect(new StdioClientTransport({ command, args }));
-  await client.listTools();
-  return client;
-}
-
-/** Times calls to `name` through each client, and gives each one's figures against the direct client's. */
-async function roundTrips(clients, name) {
-  const calling = (client) => async () => {
-    for (let n = 0; n < CALLS; n++) await client.callTool({ name, arguments: { query: `shoes ${n}` } });
-  };
-  const contenders = Object.entries(clients).map(([way, client]) => [way, calling(client)]);
-  const times = await interleave(Object.fromEntries(contenders), ROUNDS);
-  return (way) => ({
-    ratio: times[way] / times.direct,
-    detail: [way, "direct"]
-      .map((each) => `${((1000 * times[each]) / CALLS).toFixed(0)} µs`)
-      .join(" against "),
-  });
-}
 
 export default async function* record() {
   const folder = mkdtempSync(join(tmpdir(), "argproof-bench-"));

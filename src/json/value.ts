@@ -52,6 +52,8 @@ export function sameValue(a: Json | undefined, b: Json | undefined): boolean {
 export function isTooDeep(value: unknown, levelsLeft = MAX_DEPTH): boolean {
   if (typeof value !== "object" || value === null) return false;
   if (levelsLeft === 0) return true;
+  // `for…in` would make a string of each index.
+  if (Array.isArray(value)) return value.some((item) => isTooDeep(item, levelsLeft - 1));
   for (const key in value) if (isTooDeep((value as JsonObject)[key], levelsLeft - 1)) return true;
   return false;
 }

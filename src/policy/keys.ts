@@ -1,7 +1,7 @@
 // Which keys of an object a schema knows, and where it is open on purpose.
 import { isObject } from "../json/value.js";
 import { resolveRef } from "../schema/refs.js";
-import { isClosed, type Shape, typesOf } from "../schema/shapes.js";
+import { isClosed, type Shape, type Shapes, typesOf } from "../schema/shapes.js";
 import type { Schema } from "../schema/types.js";
 
 export const OBJECT_KEYWORDS = [
@@ -21,6 +21,18 @@ export function isOpenOnPurpose(shape: Shape): boolean {
   const { properties, required = [], additionalProperties, unevaluatedProperties } = shape;
   if (properties === undefined || (additionalProperties ?? unevaluatedProperties) !== undefined) return true;
   return required.some((key) => !Object.hasOwn(properties, key));
+}
+
+/** Whether a value with no unknown key can nest no deeper than `schema`, which must have no `$ref`. */
+export function boundsDepth(shapes: Shapes, schema: Schema): boolean {
+  return shapes.of(schema).every((way) => {
+    const { items, prefixItems, properties = {}, patternProperties } = way;
+    if (takes(way, "array") && !(isObject(items) && !prefixItems && boundsDepth(shapes, items))) return false;
+    if (!takes(way, "object")) return true;
+    if (isOpenOnPurpose(way) || patternProperties || conditionalKeys(shapes.root, schema).length > 0)
+      return false;
+    return Object.values(properties).every((each) => boundsDepth(shapes, each));
+  });
 }
 
 /** The keys listed under `if`, `then`, `else` and dependent schemas, which shapes leave out. */

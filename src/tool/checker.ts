@@ -3,6 +3,7 @@ import { memberOf, splitPointer, valueAt } from "../json/pointer.js";
 import { isObject, isTooDeep, type Json, MAX_DEPTH, setOwn } from "../json/value.js";
 import { type Corrected, Corrector } from "../policy/correct.js";
 import { policyFaults, policyPathFaults } from "../policy/faults.js";
+import { boundsDepth } from "../policy/keys.js";
 import { Scope } from "../policy/scope.js";
 import { type Correction, POLICY_CHOICES, POLICY_KEYS, type Policy } from "../policy/types.js";
 import { Shapes } from "../schema/shapes.js";
@@ -25,7 +26,7 @@ interface Source {
   defaults: ComputedDefaults;
   policy: Policy;
   assertsFormats: boolean;
-  /** Refuse arguments that nest too deep, even where the schema would not look that far. */
+  /** Refuse arguments that nest too deep, even in a free-form field. */
   limitsDepth?: boolean;
 }
 
@@ -75,8 +76,8 @@ export class Checker {
     const { $schema } = this.listSchema();
     this.#validator = compileValidator({ ...schema, $schema: String($schema), type: "object" }, { formats });
     // Only a recursive schema, or `uniqueItems`, follows a value to any depth.
-    this.#limitsDepth =
-      limitsDepth ?? [...paths.keys()].some((node) => node.$ref !== undefined || node.uniqueItems);
+    const mayRecurse = [...paths.keys()].some((node) => node.$ref !== undefined || node.uniqueItems);
+    this.#limitsDepth = mayRecurse || (limitsDepth === true && !boundsDepth(this.#shapes, reading.schema));
     if (reading.parse && reading.stripsKeys) this.#findStrippedKeys = strippedKeyFinder(this.#shapes);
     this.corrector = new Corrector(this.policy, this.#shapes, (ways) =>
       defaults.makerOf(ways.find((way) => way.default !== undefined)),

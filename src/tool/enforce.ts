@@ -29,7 +29,7 @@ interface Protocol {
 
 interface McpServer {
   server: Protocol;
-  _registeredTools: Record<string, { inputSchema?: { "~standard"?: { vendor: string } } }>;
+  _registeredTools: Record<string, { enabled?: boolean; inputSchema?: { "~standard"?: { vendor: string } } }>;
   sendToolListChanged(): unknown;
 }
 
@@ -61,6 +61,9 @@ export function enforce(server: AnyServer, policy: Policy = {}, options: Enforce
   /** A tool of `defineTool` or `defineInput` has a policy of its own, and the same check. */
   const checksItself = ({ name, _meta }: AdvertisedTool) =>
     (isObject(_meta?.[POLICY_META]) && !published.has(_meta[POLICY_META])) || vendorOf(name) === VENDOR;
+  /** McpServer turns down a tool that it lacks or has disabled, in its own words. */
+  const needsNoCheck = (unlisted: unknown) =>
+    mcpServer ? recordOf(unlisted)?.enabled !== true : auditHook()?.isCanary(unlisted);
   const handlerOf = (method: string): Handler | undefined =>
     Map.prototype.get.call(handlers, method) ?? protocol.fallbackRequestHandler;
 
@@ -86,8 +89,7 @@ export function enforce(server: AnyServer, policy: Policy = {}, options: Enforce
 
   function decide(params: CallParams, sdkContext: unknown): Decision {
     const listed = enforcer.listed(params.name);
-    // McpServer turns down a tool that it doesn't list, in its own words.
-    if (listed ? checksItself(listed) : mcpServer || auditHook()?.isCanary(params.name))
+    if (listed ? checksItself(listed) : needsNoCheck(params.name))
       return { passes: true, arguments: params.arguments };
     return enforcer.decide(params, auditHook()?.currentCall(sdkContext));
   }

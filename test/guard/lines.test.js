@@ -8,6 +8,7 @@ import { text } from "node:stream/consumers";
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 import { LineFilter } from "../../src/proxy/line-filter.ts";
+import { withArguments } from "../../src/proxy/rewrite.ts";
 import { argproof, cliPath, scratch, server } from "../support/cli.js";
 
 const SCRIPTED = server("guard/scripted.js");
@@ -176,4 +177,16 @@ test("however bytes are chunked, the same lines come out", async () => {
     );
   });
   await fc.assert(sameLines, { seed: 1 });
+});
+
+test("a rewritten line has exactly the corrected arguments, and the same other members", () => {
+  const object = fc.dictionary(fc.constantFrom("a", "b", "__proto__"), fc.jsonValue({ maxDepth: 2 }));
+  const asParsed = (value) => JSON.parse(JSON.stringify(value));
+  const rewrites = fc.property(object.map(asParsed), object.map(asParsed), (sent, changed) => {
+    const call = (args) => ({ id: 1, params: { arguments: args, name: "t" } });
+    const corrected = { ...sent, ...changed };
+    const line = withArguments(JSON.stringify(call(sent), null, 1), sent, corrected);
+    expect(JSON.stringify(JSON.parse(line))).toBe(JSON.stringify(call(corrected)));
+  });
+  fc.assert(rewrites, { seed: 1 });
 });

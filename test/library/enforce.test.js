@@ -173,11 +173,19 @@ test("a tool whose schema can't be compiled is refused, and the others work", as
   expect(await call("purge", { id: "a" })).toEqual({ id: "a" });
 });
 
-test("arguments that nest too deep are refused, even in a free-form field", async () => {
-  const call = await lowLevel({ any: { type: "object" } });
-  expect(await call("any", { a: JSON.parse("[".repeat(300) + "]".repeat(300)) })).toMatch(
-    "must not nest deeper than 200",
-  );
+test("arguments that nest too deep are refused, wherever the schema leaves room for them", async () => {
+  const fields = [
+    {},
+    true,
+    { type: "array" },
+    { type: "array", items: {} },
+    { anyOf: [{ type: "null" }, {}] },
+  ];
+  const schemas = [{ type: "object" }, ...fields.map((a) => ({ type: "object", properties: { a } }))];
+  const call = await lowLevel({ ...schemas });
+  const a = JSON.parse("[".repeat(300) + "]".repeat(300));
+  for (const name of Object.keys(schemas))
+    expect(await call(name, { a })).toMatch("must not nest deeper than 200");
 });
 
 test("a tool's own policy is laid over the server's, and a misspelling is told", async () => {
@@ -224,6 +232,14 @@ test("handlers that are wrapped afterwards, and a fallback handler, are still ch
     expect(await caller(client)("purge", { id: 1 })).toMatch("/id: must be a string");
     expect(await caller(client)("purge", { id: "a" })).toEqual({ id: "a" });
   }
+});
+
+test("a tool that an McpServer hides from its listing does not run unchecked", async () => {
+  const server = MCP1.create();
+  server.registerTool("hidden", {}, echo);
+  server.server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: [] }));
+  enforce(server);
+  await expect(caller(await MCP1.connect(server))("hidden", {})).rejects.toThrow("Tool hidden not found");
 });
 
 test("wrong use throws at once", () => {

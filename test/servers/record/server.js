@@ -29,4 +29,5 @@ server.registerTool("wait", { inputSchema: { query: z.string() } }, (args) =>
 );
 server.registerTool("tap_file", {}, async () => reply(process.env.ARGPROOF_TAP_FILE ?? ""));
 
+if (process.argv[2] === "enforce") (await import("argproof")).enforce(server);
 await server.connect(new StdioServerTransport());
