@@ -27,7 +27,7 @@ const GROUPS = 12;
 const FAILURE_LIMITS = { closed: { tool: 10, server: 50 }, timeout: { tool: 3, server: 9 } };
 const FOLLOWING_LIMITS = { closed: { tool: 2, server: 20 }, timeout: { tool: 2, server: 9 } };
 /** Outside the sandbox a server's start-up code acts on the real world, so a dry run restarts it sparingly. */
-const MOST_UNCONFINED_STARTS = 6;
+const MOST_UNCONFINED_RESTARTS = 5;
 /** A dry run sends its first calls one by one, so that it can stop at once if one slips past the tap. */
 const CAUTIOUS_CALLS = 50;
 
@@ -95,7 +95,7 @@ export class CallSender {
   /** For intercepted or confined handlers, whose calls may be sent again in the search for a failure. */
   async #sendRepeatable(samples: Sample[]): Promise<void> {
     for (let rest = samples; !this.#hasGivenUp(); ) {
-      const attempt = await this.#attempt(rest, { patient: false });
+      const attempt = await this.#attempt(rest);
       if (attempt.failure)
         await this.#explain(attempt.failure, rest.slice(0, attempt.sent), attempt.unanswered);
       else if (attempt.sent === rest.length) return;
@@ -296,12 +296,7 @@ export class CallSender {
     const { mode, purpose } = this.pass;
     if (this.#endsByItself || this.#slippedPast) return true;
     if (sample && this.#endOnEveryAnswer.has(sample.tool)) return true;
-    if (
-      mode === "dry-run" &&
-      this.server.unconfinedStarts >= MOST_UNCONFINED_STARTS &&
-      this.#failures.size > 0
-    )
-      return true;
+    if (mode === "dry-run" && this.server.unconfinedRestarts >= MOST_UNCONFINED_RESTARTS) return true;
     if (this.#failures.size === 0) return false;
     return Object.entries(purpose === "follow" ? FOLLOWING_LIMITS : FAILURE_LIMITS).some(
       ([kind, limit]) =>

@@ -43,8 +43,8 @@ export class Server {
   first!: Session;
   /** It did not start in the sandbox at first, so its start-up code ran outside. */
   startedOutside = false;
-  /** How often its start-up code has run outside the sandbox. */
-  unconfinedStarts = 0;
+  /** How often its start-up code has run again outside the sandbox, after a failure. */
+  unconfinedRestarts = 0;
   /** By tool, once its trial calls have reached the stand-in. */
   readonly callStyles = new Map<string, CallStyle>();
   readonly timeoutMs: number;
@@ -55,6 +55,7 @@ export class Server {
   #confinement: Confinement | undefined;
   #sandboxed: Promise<Session | Notice> | undefined;
   #running: { key: string; session: Session } | undefined;
+  #lastKey: string | undefined;
   #refusesTap = false;
 
   private constructor(spec: ServerSpec, principals: Principals, options: ServerOptions) {
@@ -91,9 +92,8 @@ export class Server {
   }
 
   get caveats(): Caveat[] {
-    const count = String(this.unconfinedStarts);
-    const expected = 2 * (1 + Object.keys(this.#principals).length);
-    const restarts = this.unconfinedStarts > expected ? [notice("restarted-unconfined", { count })] : [];
+    const count = String(this.unconfinedRestarts + 1);
+    const restarts = this.unconfinedRestarts > 0 ? [notice("restarted-unconfined", { count })] : [];
     const asked =
       this.first.isConfined && this.#confinement?.startActions.some(({ kind }) => kind === "http");
     return [...restarts, ...(asked ? [notice("listed-from-stand-in")] : [])].map((each) => ({
@@ -106,7 +106,7 @@ export class Server {
   }
 
   async relist(): Promise<Relisting[]> {
-    const { tools } = await this.first.settle();
+    const { tools } = await this.first.settle({ patient: true });
     return tools ? [{ before: this.first.listing.tools, after: tools }] : [];
   }
 
@@ -140,7 +140,7 @@ export class Server {
       headers: { ...lowerCased(this.#spec.headers), ...lowerCased(caller?.headers) },
     };
     const launch = this.isRemote ? undefined : this.#launch(spec, mode);
-    if (launch && mode !== "sandbox") this.unconfinedStarts++;
+    if (launch && mode !== "sandbox" && key === this.#lastKey) this.unconfinedRestarts++;
     const { protocol, timeout = DEFAULT_START_SECONDS } = this.#options;
     const startTimeoutMs = 1000 * Math.max(timeout, DEFAULT_TIMEOUT_SECONDS);
     const common = { spec, tap: this.#tap, mode, protocol, timeoutMs: this.timeoutMs, startTimeoutMs };
@@ -150,6 +150,7 @@ export class Server {
         )
       : Session.open({ ...common, launch }));
     this.#running = { key, session };
+    this.#lastKey = key;
     this.#tap?.readEnvironments();
     return session;
   }

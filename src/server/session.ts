@@ -18,8 +18,8 @@ import {
 } from "../tap/events.js";
 import type { Tap } from "../tap/reader.js";
 
-/** A crash can come just after a reply, so the search for one waits this long. */
-const SETTLE_MS = 300;
+/** A crash or a new tool can come just after a reply. This long is waited for one, unless the server is idle. */
+const SETTLE_MS = 150;
 /** A server that is silent for this part of the timeout, before and after it answers another request, only waits. */
 const WAITING_SHARE = 0.05;
 
@@ -91,11 +91,19 @@ export class Session {
     return this.#program?.hasEnded ? { type: "closed", detail: await this.#program.exitReport() } : undefined;
   }
 
-  /** Lists the tools again, which also shows whether the server has outlived its calls. */
+  /**
+   * Lists the tools again, which also shows whether the server has outlived its calls. A timer that was due
+   * has fired before the listing is answered, however busy the machine is.
+   */
   async settle({ patient = false } = {}): Promise<{ tools?: ListedTool[]; ending?: Ending }> {
     try {
-      if (patient) await pause(SETTLE_MS);
-      return { tools: (await this.client.listTools()).tools };
+      const { tools, requestIds } = await this.client.listTools();
+      if (!patient || !this.hasProcess) return { tools };
+      this.readTap();
+      const proofs = this.takeEvents<ProofEvent>(requestIds.at(-1) as RequestId);
+      if (proofs.length > 0 && proofs.every(({ idle }) => idle)) return { tools };
+      await pause(SETTLE_MS);
+      return await this.settle();
     } catch (error) {
       if (!(error instanceof StartError)) throw error;
       return { ending: await this.ending() };

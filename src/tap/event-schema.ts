@@ -34,6 +34,8 @@ const proofEvent = event("proof", {
   id,
   /** The runtime, SDK and validators: name to exact version, or to "unknown". */
   versions: texts,
+  /** The process has no timer or other work pending, so nothing more will come of the calls so far. */
+  idle: Type.Optional(Type.Boolean()),
   /** The validator's options, where they can be read. */
   options: Type.Optional(Type.Unsafe<Record<string, Json>>({ type: "object" })),
   tools: Type.Array(

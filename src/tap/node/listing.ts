@@ -11,6 +11,9 @@ import type { HandlerMap, RequestHandler } from "./sdk.js";
 import { unlistableField } from "./unlistable.js";
 import { describeLibraries } from "./versions.js";
 
+/** Pipes and sockets do nothing until something is sent to them. */
+const ONLY_WAITS = /^(Pipe|TTY|TCP)/;
+
 export function proveListings(handlers: HandlerMap, list: RequestHandler): RequestHandler {
   return (request, context) => {
     // Where the proof fails, no tool counts as intercepted.
@@ -42,6 +45,7 @@ function emitProof(id: RequestId, dispatcher: Dispatcher | undefined, result: un
   channel.emit({
     type: "proof",
     id,
+    idle: process.getActiveResourcesInfo().every((resource) => ONLY_WAITS.test(resource)),
     versions: { node: process.versions.node },
     ...attempt(() => describeLibraries(dispatcher?.files ?? [], tools)),
     files: attempt(() => ownFiles(dispatcher?.files ?? [])),

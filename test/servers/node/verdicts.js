@@ -48,7 +48,9 @@ const servers = {
       unguessable: withOption({ code: z.string().refine((text) => text === "open sesame") }),
     }),
   "too-deep": () =>
-    serveSdk1({ deep: Array.from({ length: 40 }).reduce((inner) => z.strictObject({ inner: inner.optional() }), force) }),
+    serveSdk1({
+      deep: Array.from({ length: 40 }).reduce((inner) => z.strictObject({ inner: inner.optional() }), force),
+    }),
   "already-exists"() {
     const ids = new Set();
     return stateful((id) => check(ids.size < ids.add(id).size, "That one is taken"));
