@@ -26,7 +26,9 @@ export async function decideModes(server: Server, targets: Targets, options: Ser
   );
 
   const triesSandbox = !options.dryRun && needSafeMode.length > 0;
-  const inside = triesSandbox ? await server.sandboxed() : notice("dry-run-only");
+  const inside = triesSandbox
+    ? await server.sandboxed()
+    : notice(server.isInContainer ? "in-container" : "dry-run-only");
   const isConfined = inside instanceof Session;
   const session = isConfined
     ? inside
@@ -40,7 +42,7 @@ export async function decideModes(server: Server, targets: Targets, options: Ser
   for (const tool of needSafeMode) {
     const why = session.whyNotIntercepted(tool);
     if (why === undefined) continue;
-    if (!server.isRemote) caveats.push({ tool, notice: notice(`not-held:${why}`) });
+    if (!server.isRemote && !server.isInContainer) caveats.push({ tool, notice: notice(`not-held:${why}`) });
     if (!isConfined) caveats.push({ tool, notice: isLive(tool) ? notice("generated-not-sent") : inside });
   }
   if (triesSandbox && !isConfined && needSafeMode.every(isIntercepted)) caveats.push({ notice: inside });

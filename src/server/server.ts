@@ -9,6 +9,7 @@ import { type OnEnvironment, Tap } from "../tap/reader.js";
 import { notice } from "../wording/wording.js";
 import type { CallStyle } from "./call-style.js";
 import type { Confinement } from "./confinement.js";
+import { startsContainer } from "./container.js";
 import type { Relisting } from "./observation.js";
 import { Session } from "./session.js";
 /** The audit's options that decide how the server is run. */
@@ -57,6 +58,7 @@ export class Server {
   #running: { key: string; session: Session } | undefined;
   #lastKey: string | undefined;
   #refusesTap = false;
+  #unchecked = { prompts: 0, templates: 0 };
 
   private constructor(spec: ServerSpec, principals: Principals, options: ServerOptions) {
     this.#spec = spec;
@@ -75,6 +77,7 @@ export class Server {
     const server = new Server(spec, principals, options);
     try {
       server.first = await server.#startFirst(sendsCalls);
+      server.#unchecked = await server.first.client.countUnchecked();
       await server.#retrySandbox();
       return server;
     } catch (error) {
@@ -87,6 +90,10 @@ export class Server {
     return this.#spec.command === undefined;
   }
 
+  get isInContainer(): boolean {
+    return startsContainer(this.#spec.command);
+  }
+
   get standIn(): StandIn | undefined {
     return this.#confinement?.standIn;
   }
@@ -96,7 +103,13 @@ export class Server {
     const restarts = this.unconfinedRestarts > 0 ? [notice("restarted-unconfined", { count })] : [];
     const asked =
       this.first.isConfined && this.#confinement?.startActions.some(({ kind }) => kind === "http");
-    return [...restarts, ...(asked ? [notice("listed-from-stand-in")] : [])].map((each) => ({
+    const { prompts, templates } = this.#unchecked;
+    const notTools = notice("not-tools", { prompts: String(prompts), templates: String(templates) });
+    return [
+      ...restarts,
+      ...(asked ? [notice("listed-from-stand-in")] : []),
+      ...(prompts + templates > 0 ? [notTools] : []),
+    ].map((each) => ({
       notice: each,
     }));
   }
@@ -189,6 +202,7 @@ export class Server {
 
   async #startInSandbox(): Promise<Session | Notice> {
     if (this.#tap === undefined) return notice("remote-server");
+    if (this.isInContainer) return notice("in-container");
     const { Confinement } = await import("./confinement.js");
     const { sandboxRead = [], cwd = "", backend } = this.#options;
     const opened = await Confinement.open(this.#launch(this.#spec, "sandbox"), {

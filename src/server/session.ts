@@ -223,6 +223,8 @@ export class Session {
       headers: spec.headers ?? {},
       timeoutMs,
       dial,
+      // A proxy would send the calls to some other process than the one that was started.
+      noProxy: launch !== undefined,
       polite: mode === "live" || !launch,
     });
     if (launch === undefined) return connection;

@@ -1,5 +1,8 @@
 import type { Facts } from "../../run/types.js";
+import { count } from "./phrases.js";
 
+export const INSIDE_IMAGE =
+  'docker run --rm --network none -v "$PWD/node_modules:/audit/node_modules:ro" --entrypoint node IMAGE /audit/node_modules/argproof/dist/cli.js audit -- COMMAND';
 const HOW_TO_GO_LIVE = "To run its real handlers, name them with --live (given samples) or --live-generated.";
 const ASK_FOR_EXAMPLE =
   "Give a call that works as the tool's example in argproof.yaml, or send your own with --samples.";
@@ -21,7 +24,13 @@ export const notices = {
   "not-held:canary-failed": () =>
     "The tap failed to intercept a trial call, so it is not relied on for any handler.",
   "remote-server": () =>
-    `argproof can't intercept or sandbox a remote server. Give the command that serves it after --. ${HOW_TO_GO_LIVE}`,
+    `argproof can't intercept or sandbox a remote server, so only its schemas were checked. --profile and --through need no call either. If you have its code, give the command that serves it after --. ${HOW_TO_GO_LIVE} --plan lists those calls first.`,
+  "in-container": () =>
+    `The server runs in a container, which argproof can neither tap nor sandbox. To audit it inside an image that has Node:\n${INSIDE_IMAGE}`,
+  "not-tools": ({ prompts, templates }: Facts<"prompts" | "templates">) => {
+    const kinds = [count(Number(prompts), "prompt"), count(Number(templates), "resource template")];
+    return `Not checked: ${kinds.filter((kind) => !kind.startsWith("0")).join(" and ")}. argproof checks only tools.`;
+  },
   "http-unconfined": () =>
     `An HTTP server can be sandboxed only with bubblewrap, at a localhost URL, and where user namespaces may be nested. Audit this one over stdio. ${HOW_TO_GO_LIVE}`,
   "generated-not-sent": () =>

@@ -1,4 +1,5 @@
 import type * as english from "../en/modes.js";
+import { INSIDE_IMAGE } from "../en/modes.js";
 
 const HOW_TO_GO_LIVE =
   "실제 핸들러를 실행하려면 --live(직접 준 샘플) 또는 --live-generated로 도구를 지정하세요.";
@@ -19,7 +20,11 @@ export const notices: typeof english.notices = {
   "not-held:canary-failed": () =>
     "시험 호출이 관찰 코드(tap)에서 멈추지 않아, 어떤 핸들러도 가로챘다고 보지 않습니다.",
   "remote-server": () =>
-    `원격 서버는 핸들러를 가로채거나 샌드박스에서 실행할 수 없습니다. -- 뒤에 서버 실행 명령을 적으세요. ${HOW_TO_GO_LIVE}`,
+    `원격 서버는 핸들러를 가로채거나 샌드박스에서 실행할 수 없어 스키마만 확인했습니다. --profile과 --through도 호출 없이 쓸 수 있습니다. 코드가 있다면 -- 뒤에 서버 실행 명령을 적으세요. ${HOW_TO_GO_LIVE} 보낼 호출은 --plan으로 미리 볼 수 있습니다.`,
+  "in-container": () =>
+    `컨테이너에서 도는 서버는 탭을 붙이거나 샌드박스에서 실행할 수 없습니다. Node가 있는 이미지라면 그 안에서 점검하세요:\n${INSIDE_IMAGE}`,
+  "not-tools": ({ prompts, templates }) =>
+    `프롬프트 ${prompts}개와 리소스 템플릿 ${templates}개는 확인하지 않았습니다. argproof는 도구만 점검합니다.`,
   "http-unconfined": () =>
     `HTTP 서버는 bubblewrap이 있고, URL이 localhost이며, 사용자 네임스페이스를 중첩할 수 있을 때만 샌드박스에서 실행됩니다. 이 서버는 stdio로 검사하세요. ${HOW_TO_GO_LIVE}`,
   "generated-not-sent": () =>

@@ -9,6 +9,7 @@ const send = (message) => write(`${JSON.stringify({ jsonrpc: "2.0", ...message }
 const inputSchema = process.env.SCHEMA ?? '{"type":"object","properties":{"n":{"type":"integer"}}}';
 const tool = (name) => `{"name":${JSON.stringify(name)},"inputSchema":${inputSchema}}`;
 const done = { content: [] };
+const capabilities = how === "has-prompts" ? { tools: {}, prompts: {}, resources: {} } : { tools: {} };
 let listings = 0;
 let asker;
 
@@ -69,7 +70,11 @@ for await (const line of createInterface({ input: process.stdin })) {
   if (how === "noisy") write('> npm start\n{"level":"info"}\n[1,2]\nprogress… ');
   if (message.id === "question") send({ id: asker, result: { content: [], isError: true } });
   else if (message.method === "initialize")
-    send({ id: message.id, result: { protocolVersion: "2025-06-18", capabilities: { tools: {} } } });
+    send({ id: message.id, result: { protocolVersion: "2025-06-18", capabilities } });
   else if (message.method === "tools/list") list(message);
+  else if (message.method === "prompts/list")
+    send({ id: message.id, result: { prompts: [{ name: "a" }, { name: "b" }] } });
+  else if (message.method === "resources/templates/list")
+    send({ id: message.id, error: { code: -32601, message: "" } });
   else if (message.method === "tools/call") call(message);
 }
