@@ -198,6 +198,8 @@ export interface Finding {
   tool?: string;
   /** The field, as a pointer into the arguments. */
   path?: string;
+  /** The unknown key that the first sample made up. `path` is then the field that it misspells, or else its object. */
+  key?: string;
   /** Schema rules: the place in the schema, as a pointer. */
   schemaPath?: string;
   /** Where to mend it. Absent where that is not known. */
@@ -213,6 +215,8 @@ export interface Finding {
   facts?: Facts;
   /** The reason that a contract gives for accepting it. An accepted finding fails nothing. */
   accepted?: string;
+  /** What set it aside: the suppressions file, or `--ignore`. It then fails nothing itself, but still fails its acceptance row. */
+  suppressed?: "file" | "ignore";
   /** In English, for readers of the JSON. Reports word a finding from the fields above. */
   message?: string;
   fix?: string;

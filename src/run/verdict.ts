@@ -6,7 +6,7 @@ export type Verdict = "passed" | "failed" | "incomplete";
 export const EXIT_CODES = { passed: 0, failed: 1, badInput: 2, incomplete: 3 } as const;
 
 export function fails(finding: Finding, failOn: FailOn): boolean {
-  if (failOn === "never" || finding.accepted !== undefined) return false;
+  if (failOn === "never" || finding.accepted !== undefined || finding.suppressed) return false;
   return SEVERITIES.indexOf(finding.severity) <= SEVERITIES.indexOf(failOn);
 }
 
