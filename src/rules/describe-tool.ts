@@ -1,11 +1,12 @@
 import type { Target } from "../mcp/targets.js";
 import { policyFaults } from "../policy/faults.js";
 import { DIRECT, type Stack, type Tool, type Trace } from "../run/types.js";
+import type { TappedStack } from "../tap/events.js";
 import { POLICY_META } from "../tool/audit-hook.js";
 import type { AuditedTool } from "./rule.js";
 import { varyingDefaults } from "./trace/defaults.js";
 
-type Known = Pick<Tool, "mode" | "stack" | "dynamicDefaults" | "fields" | "undeclared">;
+type Known = Pick<Tool, "mode" | "dynamicDefaults" | "fields" | "undeclared"> & { stack?: TappedStack | undefined };
 
 /** A tool as the rules and the run have it: its listing, and what the server and the traces show of it. */
 export function describeTool(

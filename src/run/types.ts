@@ -60,8 +60,6 @@ export interface Stack {
   framework?: "sdk1" | "sdk2" | "fastmcp" | "low-level" | "argproof" | "python-fastmcp" | "python-low-level";
   /** "zod3", "zod4", "valibot", "arktype", "json-schema", "pydantic", or another Standard Schema vendor. */
   validator?: string;
-  /** From the tap alone: the policy of a `defineInput`, which no listing shows. A run has it as the tool's `policy`. */
-  policy?: Policy;
   language?: "node" | "python" | "go";
 }
 
@@ -72,7 +70,7 @@ export interface Tool {
   /** As advertised, so it may be anything. */
   inputSchema: Json;
   stack?: Stack;
-  /** The correction policy that the tool publishes in its `_meta`. */
+  /** The correction policy that the tool publishes in its `_meta`, or that its `defineInput` has. */
   policy?: Policy;
   /** Pointers into the schema, to each `default` that differed between two listings. */
   dynamicDefaults?: string[];

@@ -2,7 +2,11 @@
 // The product imports only the types. The tests check both taps against the schema.
 import Type, { type Static, type TProperties } from "typebox";
 import type { Json } from "../json/value.js";
+import type { Policy } from "../policy/types.js";
 import type { Effect, Stack } from "../run/types.js";
+
+/** With the policy of a `defineInput`, which no listing shows. */
+export type TappedStack = Stack & { policy?: Policy };
 
 const object = <Members extends TProperties>(members: Members) =>
   Type.Object(members, { additionalProperties: false });
@@ -42,7 +46,7 @@ const proofEvent = event("proof", {
     object({
       name: Type.String(),
       notIntercepted: Type.Optional(notIntercepted),
-      stack: fromRun<Stack>("Stack"),
+      stack: fromRun<TappedStack>("Stack"),
       /** Where the user's own code declares the tool, and its fields by pointer. */
       location: Type.Optional(position),
       fields: Type.Optional(Type.Record(Type.String(), position)),

@@ -22,7 +22,9 @@ function typeErrors(files, { withPackages, ...options }) {
 }
 
 test("the type tests, the snippets of the docs and the library's example compile", () => {
-  const snippets = [...(read("docs/library.md") + read("docs/guard.md")).matchAll(/^```ts\r?\n(.*?)^```/gms)].map(([, code]) => code);
+  const snippets = [
+    ...(read("docs/library.md") + read("docs/guard.md")).matchAll(/^```ts\r?\n(.*?)^```/gms),
+  ].map(([, code]) => code);
   expect(snippets.length).toBeGreaterThan(5);
   const files = {
     ...Object.fromEntries(snippets.map((code, index) => [`snippet-${index + 1}.ts`, code])),

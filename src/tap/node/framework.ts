@@ -1,5 +1,4 @@
-import type { Stack } from "../../run/types.js";
-import type { NotIntercepted } from "../events.js";
+import type { NotIntercepted, TappedStack } from "../events.js";
 import type { AnyFunction, Protocol } from "./sdk.js";
 
 /** McpServer, fastmcp or the library: a dispatcher whose way to each handler is known. */
@@ -10,7 +9,7 @@ export interface Framework {
   /** Puts the tap in front of the tool's handler, or says why it can't. Asked again for every call. */
   intercept(tool: string): NotIntercepted | undefined;
   toolNames?(): Iterable<string>;
-  describe(tool: string): { stack: Stack; schema?: unknown };
+  describe(tool: string): { stack: TappedStack; schema?: unknown };
   /** Adds a throw-away tool, and returns what removes it. Absent where tools can't be added. */
   addCanary?(name: string, handler: () => unknown): () => void;
 }
