@@ -56,14 +56,16 @@ export class ConfinedCalls {
     const usual = firstStyle(session.hasNodeObserver);
     const styleOf = ({ tool }: Sample) => this.server.callStyles.get(tool) ?? usual;
     const style = styleOf(samples[start] as Sample);
+    const readsOriginals = samples[start]?.origin === "generated";
     const fits = (sample: Sample | undefined) =>
       sample &&
+      (sample.origin === "generated") === readsOriginals &&
       !this.needsTrial(sample) &&
       !styleOf(sample).oneAtATime &&
       styleOf(sample).answer === style.answer;
     let end = start + 1;
     while (!style.oneAtATime && fits(samples[end])) end++;
-    this.#standIn.answerWith(style.answer, this.principal);
+    this.#standIn.answerWith(style.answer, this.principal, { readsOriginals });
     return { run: samples.slice(start, end), style };
   }
 
@@ -73,7 +75,10 @@ export class ConfinedCalls {
     loopback?.take();
     session.takeStrayActions();
     const call = session.call((this.targets.get(sample.tool) as Target).listed, sample, false);
-    this.#standIn.answerWith(style.answer, this.principal, style.namesCall ? call.id : undefined);
+    this.#standIn.answerWith(style.answer, this.principal, {
+      soleCall: style.namesCall ? call.id : undefined,
+      readsOriginals: sample.origin === "generated",
+    });
     const [reply] = (await this.repliesTo(session, [call])) as [Reply];
     const countAtReply = loopback?.count;
     if (style.waitsAfterReply) await pause(AFTER_REPLY_MS);

@@ -13,6 +13,8 @@ export interface Script {
   rules: (Answer & { when: string })[];
   /** The answer where no rule matches. */
   generic: GenericAnswer;
+  /** The calls are generated ones, so none is meant to see what another has done to a file. */
+  readsOriginals?: boolean;
 }
 
 /** The values in generic answers. No sample has them, so where one goes out it came from the stand-in. */

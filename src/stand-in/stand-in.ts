@@ -57,12 +57,16 @@ export class StandIn {
   }
 
   /** Call it only while no call is running. */
-  answerWith(generic: GenericAnswer, principal: string | undefined, soleCall?: RequestId): void {
-    const key = JSON.stringify([generic, principal, soleCall]);
+  answerWith(
+    generic: GenericAnswer,
+    principal: string | undefined,
+    calls: { soleCall?: RequestId; readsOriginals?: boolean } = {},
+  ): void {
+    const key = JSON.stringify([generic, principal, calls]);
     if (key === this.#scriptKey) return;
     this.#scriptKey = key;
     const rules = this.#rules.filter((rule) => rule.as === undefined || rule.as === principal);
-    this.#script = { generic, rules: rules.map(scriptRule), soleCall };
+    this.#script = { generic, rules: rules.map(scriptRule), ...calls };
     this.#share();
   }
 

@@ -3,6 +3,7 @@ import { shellLine } from "../../common/shell.js";
 import type { Effect } from "../../run/types.js";
 import { actionsOf, reportWrites, textOf } from "./actions.js";
 import { channel } from "./channel.js";
+import { keepOriginal, readOriginals } from "./original-files.js";
 import { wrap } from "./wrap.js";
 
 /** Each function that changes files, with how many of its first arguments are paths. */
@@ -31,6 +32,7 @@ export function watchFiles(): void {
     watch(fs.promises, name, name, pathCount);
   }
   watchOpenFiles();
+  readOriginals();
 }
 
 /** A file that is opened first is reported as it is written to. */
@@ -66,6 +68,7 @@ function watch(owner: object, method: string, name: string, pathCount: number): 
     try {
       const target = shellLine([verb, ...args.slice(0, pathCount).map(String)]);
       actionsOf(id).add({ kind: "file", target, body: hasData ? textOf(args[1]) : undefined });
+      if (name === "writeFile" || name === "rename") keepOriginal(String(args[pathCount - 1]), id);
       return original.apply(self, args);
     } finally {
       isNested = false;

@@ -1,9 +1,12 @@
 // Each handler has the fault that its name says, behind a schema that is checked strictly.
 import { execSync } from "node:child_process";
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { z } from "zod";
 import { api, reply, start, text, tool } from "./serve.js";
+
+const page = `${tmpdir()}/page.txt`;
+writeFileSync(page, "<p>BODY</p>");
 
 const count = () => z.int().min(0).max(100).optional().describe("How many");
 const flag = () => z.boolean().optional().describe("A flag");
@@ -34,7 +37,7 @@ tool("raw_offset", { since: z.iso.datetime({ offset: true }).describe("From when
 );
 tool("raw_shell", { name: text() }, ({ name }) => reply(String(execSync(`git tag "${name}"`))));
 tool("replacement", { body: text() }, ({ body }) =>
-  reply(writeFileSync(`${tmpdir()}/page.txt`, "<p>BODY</p>".replace("BODY", body))),
+  reply(writeFileSync(page, readFileSync(page, "utf8").replace("BODY", body))),
 );
 tool("undefined_path", { id: text().optional() }, ({ id }) => api("GET", `/items/${encodeURIComponent(id)}`));
 tool("object_as_text", { filter: z.strictObject({ kind: text() }).optional().describe("A filter") }, (args) =>
