@@ -66,6 +66,7 @@ export async function examine(examination: Examination): Promise<Run> {
   const uses = sending
     ? await followFurther(followed.tools, observed.samples, sending, context)
     : followed.tools;
+  server?.checkNoEventsLost();
   const closing = server?.reset();
 
   // A replayed sample is judged beside its siblings, and reported alone.

@@ -1,5 +1,6 @@
 // What an expression in the source spells out: a text, an object's properties, or a schema's fields.
 import type { AnyNode, CallExpression, Property } from "acorn";
+import { groupBy } from "../common/group.js";
 import { isFunction, writtenKey } from "../common/syntax.js";
 import type { Project } from "./project.js";
 
@@ -61,10 +62,7 @@ export class Expressions {
             );
     return new Map(
       (written as AnyNode[]).flatMap((each): [string, Member][] => {
-        if (each.type === "SpreadElement") {
-          const isCall = this.resolve(each.argument)?.type === "CallExpression";
-          return [...(isCall ? this.fieldsOf(each.argument) : this.propertiesOf(each.argument))];
-        }
+        if (each.type === "SpreadElement") return this.#spread(each.argument);
         const name = each.type === "StaticBlock" ? undefined : writtenKey(each as Property);
         const { key, value } = each as Property;
         return name !== undefined && value ? [[name, { key, value }]] : [];
@@ -82,6 +80,17 @@ export class Expressions {
       /^(Literal|ArrayExpression)$/.test(this.resolve(properties.get(name)?.value)?.type ?? "");
     if (!["type", "anyOf", "oneOf", "allOf"].some(isKeyword)) return properties;
     return this.#fieldsOfAll(SUBSCHEMAS.map((keyword) => properties.get(keyword)?.value));
+  }
+
+  #spread(expression: AnyNode): [string, Member][] {
+    const node = this.resolve(expression);
+    if (node?.type === "LogicalExpression" && node.operator === "&&") return this.#spread(node.right);
+    if (node?.type !== "ConditionalExpression") {
+      return [...(node?.type === "CallExpression" ? this.fieldsOf(node) : this.propertiesOf(node))];
+    }
+    // Of a key that both branches have, either could be the one in use.
+    const both = [...this.#spread(node.consequent), ...this.#spread(node.alternate)];
+    return [...groupBy(both, ([key]) => key).values()].flatMap((same) => (same.length === 1 ? same : []));
   }
 
   #fieldsOfCall({ callee, arguments: args }: CallExpression): Members {

@@ -168,6 +168,11 @@ export class Server {
     return session;
   }
 
+  /** Throws where the tap could not tell all that it saw. */
+  checkNoEventsLost(): void {
+    this.#tap?.checkNoneLost();
+  }
+
   async reset(): Promise<void> {
     const running = this.#running;
     this.#running = undefined;

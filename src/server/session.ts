@@ -1,5 +1,6 @@
 import { statSync } from "node:fs";
 import { setTimeout as pause } from "node:timers/promises";
+import { printable } from "../common/printable.js";
 import { settlesWithin } from "../common/wait.js";
 import { Client, type Listing, StartError } from "../mcp/client.js";
 import type { Dial } from "../mcp/http-sockets.js";
@@ -193,7 +194,7 @@ export class Session {
         );
     this.client = new Client(this.#connection);
     await this.client.open(protocol);
-    this.listing = await this.client.listTools();
+    this.listing = await this.client.listTools().catch((error) => this.#blameField(error));
     patience = timeoutMs;
 
     this.readTap();
@@ -205,6 +206,16 @@ export class Session {
       // Behind a proxy several servers may answer one listing, and all must intercept the tool.
       this.#notIntercepted.set(name, this.#notIntercepted.get(name) ?? notIntercepted ?? undefined);
     }
+  }
+
+  /** A schema library says which type it can't list, and only the tap can tell whose type that is. */
+  #blameField(error: unknown): never {
+    const blamed = this.#options.tap?.read().find((event) => event.type === "unlistable");
+    if (!blamed || !(error instanceof StartError)) throw error;
+    throw new StartError(
+      `${error.message}\nThe field ${printable(blamed.path)} of the tool ${JSON.stringify(blamed.tool)} has no JSON Schema form. ` +
+        "Declare the JSON value that a model sends, such as z.iso.datetime() for a date, and convert it in the handler.",
+    );
   }
 
   #spawn(): Program {

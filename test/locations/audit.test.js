@@ -93,7 +93,7 @@ ${CONNECT}`,
   });
 });
 
-test.skip("a server that can't list its tools is told which field is at fault", async () => {
+test("a server that can't list its tools is told which field is at fault", async () => {
   const cwd = project({
     "server.js": `${IMPORTS}
 server.registerTool("fine", { inputSchema: { name: z.string() } }, () => {});

@@ -46,6 +46,10 @@ describe("a field is found", () => {
       `const all = { search: tool({ parameters: z.object({\n limit: z.int(), // here\n }) }) };`,
     ],
     [
+      "in a conditional spread",
+      `s.tool("search", { ...(isSafe ? {} : {\n limit: z.int(), // here\n }) }, run);`,
+    ],
+    [
       "in a class",
       `class Search { name = "search"; description = "Finds things"; schema = {\n limit: z.int(), // here\n }; }`,
     ],

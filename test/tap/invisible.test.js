@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { scratch, server } from "../support/cli.js";
+import { argproof, scratch, server } from "../support/cli.js";
 import { tapped } from "./support.js";
 
 const undisturbed = (name) => server("tap/undisturbed.js", name);
@@ -74,5 +74,19 @@ describe("events that can't be written", () => {
     tap.checkNoneLost();
     for (let count = 0; count < 8; count++) expect((await call("search")).text).toBe("RESULT-TEXT");
     expect(() => tap.checkNoneLost()).toThrow(/could not be written/);
+  });
+
+  test("end an audit with exit 2, and no verdict", async () => {
+    const result = await argproof([
+      "audit",
+      "--dry-run",
+      "--",
+      ...withTinyFiles(server("node/plain.js", "sdk1")),
+    ]);
+    expect(result).toMatchObject({
+      code: 2,
+      stdout: "",
+      stderr: expect.stringMatching(/The disk may be full/),
+    });
   });
 });
