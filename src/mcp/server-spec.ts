@@ -15,7 +15,7 @@ export interface ListedTool {
   name: string;
   description?: string;
   inputSchema: Json;
-  annotations?: { readOnlyHint?: unknown };
+  annotations?: JsonObject;
   execution?: { taskSupport?: string };
   _meta?: JsonObject;
 }

@@ -21,7 +21,7 @@ export function describeTool(
   const readOnly = annotations?.readOnlyHint === true || undefined;
   const language = languageOf(known.stack, traces);
   const stack = language ? { ...written, language } : known.stack && written;
-  const tool = { name, description, ...known, stack, inputSchema, policy, readOnly };
+  const tool = { name, description, ...known, stack, inputSchema, annotations, policy, readOnly };
   const direct = traces.filter(({ via, outcome }) => via === DIRECT && outcome !== "skipped");
   const varying = reference && direct.length > 0 ? varyingDefaults(direct, reference) : [];
   const dynamic = [...new Set([...(known.dynamicDefaults ?? []), ...varying])];

@@ -74,6 +74,8 @@ export interface Tool {
   policy?: Policy;
   /** Pointers into the schema, to each `default` that differed between two listings. */
   dynamicDefaults?: string[];
+  /** As advertised. */
+  annotations?: Json;
   /** It says `readOnlyHint: true`. */
   readOnly?: boolean;
   /** What became of each field, at every depth. Absent where no server was called. */
@@ -155,12 +157,16 @@ export interface Step {
   verdict?: "passed" | "failed";
 }
 
+export type CorrectingStage = "before-sdk" | "validator" | "handler";
+
 export interface Change {
   path: string;
   kind: ChangeKind;
   layer: string;
   before?: string;
   after?: string;
+  /** Which part of the server did it, where that was seen. */
+  stage?: CorrectingStage;
   /** The rule or option that did it, where known. */
   cause?: string;
   /** It was read from the trace's `effects`, and not seen. `sameAs` is a valid sample that acted exactly alike. */
@@ -232,6 +238,8 @@ export interface ContractSummary {
   /** A tool's own policy, laid over the one above. */
   toolPolicies?: Record<string, Policy>;
   through: string[];
+  /** What the stand-in was told to answer. `reply` is JSON text. */
+  backend?: { when: string; as?: string; status?: number; reply?: string }[];
   cases: ContractCase[];
   accept: { rule: string; tool?: string; path?: string; reason: string }[];
   waive: { boundary: Boundary; reason: string }[];
@@ -244,6 +252,19 @@ export interface ContractCase {
   expect: "handled" | "rejected" | "refused";
   /** Exact text of what the handler must get. */
   receive?: string;
+  /** The actions that the call must make, in order. An empty list means none. */
+  out?: ExpectedAction[];
+  /** Text that the refusal must hold. */
+  refusal?: string;
+  /** Set with the acceptance table. `accepted`: it failed, and an `accept` entry covers that. */
+  result?: AcceptanceRow["status"] | "accepted";
+}
+
+export interface ExpectedAction {
+  /** Such as "POST /refunds". */
+  pattern: string;
+  /** JSON text: members that the action's body must have, or a string that it must hold. */
+  body?: string;
 }
 
 export type Boundary = 1 | 2 | 3 | 4 | 5 | 6;

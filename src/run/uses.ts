@@ -8,6 +8,8 @@ export interface FieldUse {
   place?: string;
   /** JSON text of the value at that place when the field is left out. */
   whenMissing?: string;
+  /** JSON text of the number that a copy of the arguments goes out with, whatever is sent for this field. */
+  overwrittenWith?: string;
   /** Why it is `not-seen`. */
   reason?: NotSeenReason;
 }
