@@ -5,7 +5,7 @@ import { readFileSync } from "node:fs";
 const [samplesFile, program, ...args] = process.argv.slice(2);
 const server = spawn(program, args, { stdio: ["pipe", "pipe", "ignore"] });
 const samples = readFileSync(samplesFile, "utf8").trim().split("\n").map(JSON.parse);
-const WINDOW = 500;
+const WINDOW = Number(process.env.WINDOW ?? 500);
 
 const line = (message) => `${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`;
 let sent = 0;

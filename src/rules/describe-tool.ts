@@ -6,7 +6,9 @@ import { POLICY_META } from "../tool/audit-hook.js";
 import type { AuditedTool } from "./rule.js";
 import { varyingDefaults } from "./trace/defaults.js";
 
-type Known = Pick<Tool, "mode" | "dynamicDefaults" | "fields" | "undeclared"> & { stack?: TappedStack | undefined };
+type Known = Pick<Tool, "mode" | "dynamicDefaults" | "fields" | "undeclared"> & {
+  stack?: TappedStack | undefined;
+};
 
 /** A tool as the rules and the run have it: its listing, and what the server and the traces show of it. */
 export function describeTool(

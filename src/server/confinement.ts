@@ -107,11 +107,10 @@ export class Confinement {
       : !outcome.hasNodeObserver;
     if (needsLoopback && (await this.#addLoopback())) return true;
     if (!hasFailed && outcome.listing.tools.length > 0) return false;
-    if (this.missingService) return false;
     if (hasFailed && this.standIn.loopback && this.standIn.ports.learnFromStart(outcome.message)) return true;
     const wasAnswered = this.startActions.some(({ status }) => status !== undefined);
     const isSlowToFail = hasFailed && !/\b(exited|ended)\b/.test(outcome.message);
-    if (!wasAnswered || isSlowToFail || this.#startAnswers.length === 1) return false;
+    if (!wasAnswered || this.missingService || isSlowToFail || this.#startAnswers.length === 1) return false;
     this.#startAnswers.shift();
     return true;
   }

@@ -37,7 +37,7 @@ export function peek(connection: Duplex, port: number | undefined, listener: (st
     connection.off("data", onData);
     listener("");
   };
-  const silence = isWebPort(port) ? undefined : setInterval(onTick, GREETING.tickMs).unref();
+  const silence = isWebPort(port) ? undefined : setInterval(onTick, GREETING.tickMs);
   connection.once("data", onData).once("close", () => clearInterval(silence));
 }
 

@@ -115,7 +115,9 @@ export class StandIn {
   #share(): void {
     writeScript(this.#scriptFile, {
       ...this.#script,
-      backEndPorts: this.ports.beforeStart.filter(({ host }) => isLoopback(host)).map(({ port }) => port),
+      backEndPorts: [...this.ports.beforeStart, ...this.ports.afterStart]
+        .filter(({ host }) => isLoopback(host))
+        .map(({ port }) => port),
       standInPorts: this.loopback?.ports ?? [],
     });
   }

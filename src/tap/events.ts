@@ -2,7 +2,14 @@
 import type { RequestId } from "../mcp/types.js";
 import type { EnvironmentEvent, TapEvent } from "./event-schema.js";
 
-export type { CallEvent, NotIntercepted, Position, ProofEvent, TapEvent, TappedStack } from "./event-schema.js";
+export type {
+  CallEvent,
+  NotIntercepted,
+  Position,
+  ProofEvent,
+  TapEvent,
+  TappedStack,
+} from "./event-schema.js";
 
 /** The environment variables that switch a tap on: the file for its events, and the `Mode`. */
 export const TAP_FILE = "ARGPROOF_TAP_FILE";

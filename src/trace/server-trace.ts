@@ -21,7 +21,9 @@ export function serverTrace(observation: Observation, reference: Reference | und
   const blocked = events.find((event) => event.type === "blocked");
   if (blocked) return { ...trace, notice: notice(`not-held:${blocked.notIntercepted}`) };
 
-  const entry = events.find((event) => event.type === "entry");
+  // A tracing wrapper around the library's callback looks like a handler, but the library's steps follow it.
+  const afterSteps = events.slice(events.findLastIndex((event) => event.type === "step") + 1);
+  const entry = afterSteps.find((event) => event.type === "entry");
   const steps = events.filter((event) => event.type === "step");
   trace.sent = sample.text;
   trace.received = entry?.value;
@@ -76,7 +78,7 @@ function outcomeOf(
   if (trace.received !== undefined) return { outcome: "handled", evidence: "handler" };
   if (reply.type === "denied") return { outcome: "refused", evidence: "response" };
 
-  const entryWouldShow = intercepted || events.some((event) => event.type === "dispatched");
+  const entryWouldShow = intercepted || events.some(({ type }) => type === "dispatched" || type === "entry");
   if (trace.reply === "success") {
     if (!entryWouldShow) return { outcome: "handled", evidence: "response" };
     return {

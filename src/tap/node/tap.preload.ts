@@ -12,7 +12,10 @@ import { libraryHook } from "./library.js";
 import { watchRequestFrames } from "./own-frames.js";
 import { watchAjv } from "./versions.js";
 
-if (process.env[TAP_FILE] && isMainThread && !(HOOK_KEY in globalThis)) {
+// Deno and Bun honour NODE_OPTIONS in part, but lack what the tap relies on. They are seen from the network.
+const isNode = !("Deno" in globalThis || "Bun" in globalThis);
+
+if (isNode && process.env[TAP_FILE] && isMainThread && !(HOOK_KEY in globalThis)) {
   attempt(applyEnvFileOptions);
   Object.defineProperty(globalThis, HOOK_KEY, { value: { ...channel, ...libraryHook } });
   attempt(watchAjv);

@@ -7,7 +7,7 @@ import type { Reference } from "../../schema/reference.js";
 import type { CallEvent } from "../../tap/events.js";
 import { changesBy } from "../changes.js";
 import { CallEffects, isSameError } from "./call-effects.js";
-import { type Call, callsThatDidTheWork, isLogLine } from "./main-work.js";
+import { areMisattributed, type Call, callsThatDidTheWork, isLogLine } from "./main-work.js";
 import { Siblings, withValueAt } from "./siblings.js";
 import { type Treatment, treatmentOfInvalid, treatmentOfUnknown } from "./treatment.js";
 import { type Validation, validationOf } from "./validation.js";
@@ -44,7 +44,10 @@ export function withEffects(
   }
 
   const handled = working.filter(({ trace }) => trace.outcome === "handled");
-  for (const { trace, effects } of working) trace.effects = effects.list;
+  // A valid call's actions are shown even where none depends on its arguments.
+  const valid = acting.filter(({ trace }) => trace.valid);
+  for (const { trace, effects } of [...(areMisattributed(valid) ? [] : valid), ...working])
+    trace.effects = effects.list;
   if (reference) addInferredChanges(handled, reference);
   return copies.map(({ trace }) => trace);
 }

@@ -28,6 +28,11 @@ export interface FieldCalls {
 export function followField(calls: FieldCalls): Followed {
   const { path, siblings, written, hasControl } = calls;
   const valid = siblings.filter(({ trace }) => trace.valid);
+  const actions = valid.flatMap(({ effects }) => effects.list);
+  // The reply is then only the client's error, which may quote the value.
+  const isUnreachable = actions.length > 0 && actions.every(({ kind }) => kind === "socket");
+  if (isUnreachable)
+    return { uses: new Map(), field: { path, use: "not-seen", reason: whyNotSeen(valid, calls) } };
   const place = findPlace(valid, path) ?? stuckFlag(valid, path);
   const firstAlike = new Map<ComparableCall, ComparableCall>();
   const alike = [...groupBy(valid, fingerprint).values()];

@@ -57,7 +57,10 @@ const handlers = {
 };
 
 if (process.argv.includes("needs-api")) (await get("/regions")).map(String);
-if (process.argv.includes("needs-database")) await handlers.database().catch(() => process.exit(1));
+if (process.env.DATABASE) {
+  const { port, hostname } = new URL(process.env.DATABASE);
+  await once(connect(port, hostname), "data").catch(() => process.exit(1));
+}
 
 if (process.argv.includes("low-level")) {
   const schema = object({ text: { type: "string" } }, ["text"]);
