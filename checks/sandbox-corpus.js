@@ -1,7 +1,7 @@
 // node checks/sandbox-corpus.js CORPUS INSTALLED [RUNS]
 //
 // Audits each real server that has a NAME.json ({command, env}) in CORPUS and is installed in INSTALLED/NAME,
-// with no network and a throw-away HOME. Counts its tools by mode and evidence, and looks for the faults
+// with no network and a throw-away HOME. Counts the fields that were followed, and looks for the faults
 // that these servers are known to have. RUNS is a folder to keep the runs in.
 import { spawnSync } from "node:child_process";
 import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
@@ -22,9 +22,13 @@ const KNOWN = [
   ["antv-chart", "generate_liquid_chart", "invalid-accepted", "/percent", /POST .*"percent":2/],
   ["github", "create_issue", "key-dropped", undefined, /POST /],
   ["firecrawl", "firecrawl_scrape", "key-dropped", undefined, /unknown/],
+  ["argocd", "delete_application", "value-unescaped", "/applicationName", /DELETE \S+\/application-name\/p1/],
+  ["google-maps", "maps_search_places", "value-swallowed", "/radius", /"radius":0/],
+  ["google-maps", "maps_search_places", "value-garbled", "/location", /location=undefined%2Cundefined/],
+  ["google-maps", "maps_directions", "default-hidden", "/mode", /mode=driving/],
+  ["replicate", "create_models", "meaning-changed", "/name", /"name":"123".*"name":123/],
 ];
 const VALIDATE_IN_FULL = ["github", "firecrawl"];
-const EVIDENCE = ["handler", "validator", "effect", "response"];
 
 const [corpus, installed, kept] = process.argv.slice(2).map((path) => resolve(path));
 if (!installed) throw new Error("Usage: node checks/sandbox-corpus.js CORPUS INSTALLED [RUNS]");
@@ -53,18 +57,23 @@ function audit(name) {
   }
 }
 
-/** A tool counts under the evidence of its base sample, if that was handled. */
+/** Of the tools that made an action: how many, their top-level fields, and those that were followed. */
 function count(run) {
-  const bases = run.traces.filter(({ scenario, outcome }) => scenario === "base" && outcome === "handled");
-  const inMode = (mode) => run.tools.filter((tool) => tool.mode === mode).length;
-  const seen = EVIDENCE.map((kind) => bases.filter(({ evidence }) => evidence === kind).length);
-  const modes = ["dry-run", "sandbox", "skipped"].map(inMode);
-  return [run.tools.length, ...modes, ...seen, run.tools.length - bases.length, run.traces.length];
+  const acting = new Set(run.traces.filter(({ effects }) => effects?.length).map(({ tool }) => tool));
+  const fields = run.tools
+    .flatMap(({ name, fields = [] }) => (acting.has(name) ? fields : []))
+    .filter(({ path }) => path.lastIndexOf("/") === 0);
+  return [
+    run.tools.length,
+    acting.size,
+    fields.length,
+    fields.filter(({ use }) => use !== "not-seen").length,
+  ];
 }
 
 function shows(run, [, tool, rule, path, action]) {
   const samples = run.findings
-    .filter((finding) => finding.tool === tool && finding.rule === rule && finding.severity === "error")
+    .filter((finding) => finding.tool === tool && finding.rule === rule && finding.severity !== "note")
     .filter((finding) => path === undefined || finding.path === path)
     .flatMap((finding) => finding.samples);
   const actions = ({ sent, effects = [] }) =>
@@ -79,7 +88,7 @@ const row = (cells) => console.log(`| ${cells.join(" | ")} |`);
 const verdicts = [];
 let totals = [];
 
-row(["server", "tools", "dry-run", "sandbox", "skipped", ...EVIDENCE, "none", "samples"]);
+row(["server", "tools", "with an action", "their fields", "followed"]);
 for (const name of names) {
   const run = audit(name);
   const counts = count(run);

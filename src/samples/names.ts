@@ -11,10 +11,14 @@ export function innerWord(parent: string, key: string): string {
   return parent === "" ? wordOf(key) : `${parent.slice(parent.lastIndexOf("-") + 1)}-${wordOf(key)}`;
 }
 
-/** `old-text` for `oldText`. Only ASCII, so that it reads the same in a URL. */
+/** `old-text` for `oldText` or `old_text`. Only ASCII, so that it reads the same in a URL. */
+export function kebab(name: string): string {
+  const words = name.replace(/([a-z\d])([A-Z])/g, "$1-$2").match(/[a-z\d]+/gi) ?? ["text"];
+  return words.join("-").toLowerCase();
+}
+
 function wordOf(key: string): string {
-  const words = key.replace(/([a-z\d])([A-Z])/g, "$1-$2").match(/[a-z\d]+/gi) ?? ["text"];
-  const word = words.join("-").toLowerCase().slice(0, 40);
+  const word = kebab(key).slice(0, 40);
   if (/^[ -~]{1,40}$/.test(key)) return word;
   const hash = [...key].reduce((sum, character) => (sum * 31 + character.charCodeAt(0)) % 46_656, 0);
   return `${word}-${hash.toString(36)}`;

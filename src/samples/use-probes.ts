@@ -12,9 +12,10 @@ export const PUNCTUATION = {
   "dollar-pattern": "$&r1$$r2",
 } as const;
 
+/** The UTF-8 of 회의 has a byte that Windows-1252 lacks, so a reader in that code page fails on it. */
 export const NON_ASCII = {
-  korean: "한글",
-  "korean-decomposed": "한글".normalize("NFD"),
+  korean: "회의",
+  "korean-decomposed": "회의".normalize("NFD"),
   emoji: "🙂",
 } as const;
 

@@ -38,7 +38,7 @@ describe("one field", () => {
       padded: '" f-1 "',
       "letters-only": '"fx"',
       slash: '"f/p1"',
-      korean: '"f한글"',
+      korean: '"f회의"',
       emoji: '"f🙂"',
       "object-for-string": '{"a":1}',
       "wrong-type": "10",

@@ -1,7 +1,7 @@
 import { lastKey, parentPointer } from "../../json/pointer.js";
+import { kebab } from "../../samples/names.js";
 import { BASE_SCENARIO } from "../../samples/types.js";
 import type { Rule } from "../rule.js";
-import { kebab } from "./followed.js";
 
 export const fieldUndeclared: Rule<"field-undeclared"> = {
   id: "field-undeclared",

@@ -1,4 +1,5 @@
 // Joins each followed field with its schema and its valid calls, once for all the rules of this folder.
+
 import { groupBy } from "../../common/group.js";
 import { oncePer } from "../../common/once.js";
 import { lastKey, parentPointer, valueAt } from "../../json/pointer.js";
@@ -7,6 +8,7 @@ import type { Json } from "../../json/value.js";
 import { DIRECT, type Effect, type Trace } from "../../run/types.js";
 import type { FieldUse, Use } from "../../run/uses.js";
 import { sentValue } from "../../run/values.js";
+import { kebab } from "../../samples/names.js";
 import { fieldAt } from "../../schema/fields.js";
 import type { Reference } from "../../schema/reference.js";
 import type { Shape } from "../../schema/shapes.js";
@@ -56,13 +58,6 @@ function join({ tool, traces }: Subject, { shapes: root }: Reference): FollowedF
     )?.description;
     return { ...field, name, description: description ?? "", shapes, calls: own };
   });
-}
-
-export function kebab(name: string): string {
-  return name
-    .replace(/([a-z\d])([A-Z])/g, "$1-$2")
-    .replace(/[_\s.]+/g, "-")
-    .toLowerCase();
 }
 
 /** The call that sent this value, or with none, the first that left the field out. */

@@ -1,13 +1,7 @@
 import { REPLY } from "../../run/uses.js";
+import { kebab } from "../../samples/names.js";
 import type { HitOf, Rule } from "../rule.js";
-import {
-  type FieldCall,
-  type FollowedField,
-  followedFields,
-  kebab,
-  mentions,
-  sentAndOut,
-} from "./followed.js";
+import { type FieldCall, type FollowedField, followedFields, mentions, sentAndOut } from "./followed.js";
 import { actsAsOmitted } from "./value-swallowed.js";
 
 type Hit = HitOf<"value-clamped">;

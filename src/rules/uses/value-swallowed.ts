@@ -1,6 +1,7 @@
 import type { Tool } from "../../run/types.js";
 import { REPLY } from "../../run/uses.js";
 import { formatOf } from "../../samples/formats.js";
+import { kebab } from "../../samples/names.js";
 import { isWrite } from "../../trace/uses/in-use.js";
 import type { HitOf, Rule } from "../rule.js";
 import { advertisedDefault } from "./defaults.js";
@@ -9,7 +10,6 @@ import {
   callWith,
   type FollowedField,
   followedFields,
-  kebab,
   mentions,
   ranToItsEnd,
   sentAndOut,

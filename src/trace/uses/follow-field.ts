@@ -106,7 +106,7 @@ function useOf(
       : undefined;
   const { effect = reading?.output?.effect, ...facts } = damage ?? {};
   const action = effect && call.trace.effects?.indexOf(effect);
-  const isShown = reading && mayKeep(reading, [call, ...siblings], path);
+  const isShown = reading && (mayKeep(reading, [call], path) || mayKeep(reading, siblings, path));
   return {
     path,
     place: isShown ? place?.name : undefined,
