@@ -1,15 +1,18 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
+import { createInterface } from "node:readline";
 import {
   ListRootsRequestSchema,
   ToolListChangedNotificationSchema,
 } from "@modelcontextprotocol/sdk/types.js";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { waitForUrl } from "../../src/mcp/http.ts";
+import { signIn } from "../../src/mcp/oauth/sign-in.ts";
+import { protectedServer } from "../http/oauth-server.js";
 import { freePort } from "../http/port.js";
 import { scripted } from "../http/support.js";
-import { argproofJson, scratch, server } from "../support/cli.js";
+import { argproofJson, cliPath, scratch, server } from "../support/cli.js";
 import { host } from "./support.js";
 
 const STATELESS = { versionNegotiation: { mode: { pin: "2026-07-28" } } };
@@ -45,6 +48,19 @@ test("guard --url speaks the stateless protocol, with its mirrored headers", asy
   });
   expect(await call("route", { region: "서울", fast: true })).toBe('{"region":"서울","fast":true}');
   expect(await call("route", { region: "a", shard: { id: "1" } })).toContain("/shard/id: must be an integer");
+});
+
+test("a stored login is used, and its token never reaches the host", async () => {
+  vi.stubEnv("XDG_CONFIG_HOME", scratch());
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const { url } = await protectedServer();
+  await signIn(new URL(url), { showPage: (page) => void fetch(page) });
+  const guard = spawn(process.execPath, [cliPath, "guard", "--url", url], { cwd: scratch() });
+  guard.stdin.write('{"jsonrpc":"2.0","id":1,"method":"tools/list"}\n');
+  const [line] = await once(createInterface({ input: guard.stdout }), "line");
+  guard.stdin.end();
+  expect(JSON.parse(line).result.tools).toMatchObject([{ description: "For ***" }]);
+  expect(await once(guard, "close")).toEqual([0, null]);
 });
 
 test("record --url records the calls", async () => {

@@ -1,5 +1,6 @@
+import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { CallToolRequestSchema, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
-import { fromJsonSchema } from "@modelcontextprotocol/server";
+import { createMcpHandler, fromJsonSchema } from "@modelcontextprotocol/server";
 import { defineInput, defineTool, enforce, register } from "argproof";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { z } from "zod";
@@ -240,6 +241,22 @@ test("a tool that an McpServer hides from its listing does not run unchecked", a
   server.server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: [] }));
   enforce(server);
   await expect(caller(await MCP1.connect(server))("hidden", {})).rejects.toThrow("Tool hidden not found");
+});
+
+test.each(["legacy", { pin: "2026-07-28" }])("with a new server for each HTTP request (%j)", async (mode) => {
+  const handler = createMcpHandler(() => {
+    const server = MCP2.create();
+    server.registerTool("purge", { inputSchema: fromJsonSchema(PURGE) }, echo);
+    enforce(server, { onQuoted: "convert" });
+    return server;
+  });
+  const fetch = (url, init) => handler.fetch(new Request(url, init));
+  const client = new Client({ name: "test", version: "1" }, { versionNegotiation: { mode } });
+  await client.connect(new StreamableHTTPClientTransport(new URL("http://localhost/mcp"), { fetch }));
+  onTestFinished(() => client.close());
+  expect((await client.listTools()).tools[0].inputSchema.additionalProperties).toBe(false);
+  expect(await caller(client)("purge", { id: "a", limit: "3" })).toEqual({ id: "a", limit: 3 });
+  expect(await caller(client)("purge", { id: "a", limt: 3 })).toMatch('Did you mean "limit"?');
 });
 
 test("wrong use throws at once", () => {

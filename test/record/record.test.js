@@ -95,10 +95,10 @@ describe("the proxy", () => {
     expect([code, existsSync(out)]).toEqual([2, false]);
   });
 
-  test("an audit of the host's entry holds the handlers, and adds nothing to the recording", async () => {
+  test("an audit of the host's entry intercepts the handlers, and adds nothing to the recording", async () => {
     const out = newFile();
     const recorder = [process.execPath, cliPath, "record", "--out", out, "--", ...SHOP];
-    const { run } = await argproofJson(["audit", "--tool", "search", "--", ...recorder]);
+    const { run } = await argproofJson(["audit", "--dry-run", "--tool", "search", "--", ...recorder]);
     expect([run.tools[0].mode, run.traces[0].evidence]).toEqual(["dry-run", "handler"]);
     expect(existsSync(out)).toBe(false);
   });
