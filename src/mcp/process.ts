@@ -27,7 +27,14 @@ export class Program {
   readonly #kill: () => void;
   #stderr = "";
 
-  constructor({ command: [program = "", ...args], cwd, env, descriptors = [], onSpawn }: Launch) {
+  constructor({
+    command: [program = "", ...args],
+    cwd,
+    env,
+    descriptors = [],
+    onSpawn,
+    exceededLimit,
+  }: Launch) {
     const family = `${process.pid}-${Date.now()}-${started++}`;
     const child = spawn(program, args, {
       cwd,
@@ -53,7 +60,9 @@ export class Program {
       child.on("error", (error: NodeJS.ErrnoException) => resolve(startFailure(program, cwd, error)));
       child.on("exit", (code, signal) => {
         this.hasEnded = true;
-        const how = signal ? `was ended by ${signal}` : `exited with code ${code}`;
+        const limit = exceededLimit?.();
+        const cause = limit ? `the sandbox's limit on ${limit}` : signal;
+        const how = cause ? `was ended by ${cause}` : `exited with code ${code}`;
         // A descendant can keep the pipes open forever.
         const timer = setTimeout(resolve, 100, how);
         child.on("close", () => {

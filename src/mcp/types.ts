@@ -13,6 +13,8 @@ export interface Launch {
   /** Open descriptors that the process gets as 3, 4 and so on. */
   descriptors?: (number | "ipc")[];
   onSpawn?(child: ChildProcess): void;
+  /** The limit for which the sandbox ended the process, if it did. */
+  exceededLimit?(): string | undefined;
 }
 
 export type RequestId = string | number;

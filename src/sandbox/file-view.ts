@@ -2,7 +2,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { text } from "node:stream/consumers";
-import { ancestorsOf, linksOnTheWay, realPathOf, statOf } from "./paths.js";
+import { ancestorsOf, foldersIn, linksOnTheWay, realPathOf, statOf } from "./paths.js";
 import type { RequiredPaths } from "./required-paths.js";
 
 /** Only an administrator writes here, and searching them would take seconds. */
@@ -44,13 +44,35 @@ export class FileView {
       return ["--ro-bind", path, path];
     };
     return [
-      ...[...this.#mounts].sort(([a], [b]) => a.length - b.length).flatMap(mount),
+      ...[...this.#mountsWith(overlay)].sort(([a], [b]) => a.length - b.length).flatMap(mount),
       ...[...this.#links].flatMap(([link, target]) =>
         this.#isShown(link) ? [] : ["--symlink", target, link],
       ),
       // A read-only mount still lets a write through a named pipe.
       ...[...this.#pipes].flatMap((pipe) => (this.#isShown(pipe) ? ["--ro-bind", "/dev/null", pipe] : [])),
     ];
+  }
+
+  /** The folders that take writes. */
+  writable(overlay: boolean): string[] {
+    const mounts = [...this.#mountsWith(overlay)];
+    return mounts.flatMap(([path, kind]) => (kind === "empty" || (kind === "folder" && overlay) ? path : []));
+  }
+
+  /** All that is shown. */
+  paths(): string[] {
+    const mounted = [...this.#mounts].flatMap(([path, kind]) => (kind === "empty" ? [] : path));
+    return [...mounted, ...this.#links.keys()];
+  }
+
+  /** With no overlay, a folder that must take new files starts empty, but for the folders in it. */
+  #mountsWith(overlay: boolean): Map<string, Kind> {
+    const mounts = new Map(this.#mounts);
+    for (const folder of overlay ? [] : this.required.writtenByUv().filter((path) => this.#isShown(path))) {
+      mounts.set(folder, "empty");
+      for (const inner of foldersIn(folder)) mounts.set(inner, "folder");
+    }
+    return mounts;
   }
 
   /** Gives the real path, if it is newly shown. */

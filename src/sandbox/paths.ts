@@ -1,6 +1,7 @@
 import {
   accessSync,
   constants,
+  readdirSync,
   readFileSync,
   readlinkSync,
   realpathSync,
@@ -8,21 +9,19 @@ import {
   statSync,
 } from "node:fs";
 import { delimiter, dirname, join, resolve } from "node:path";
+import { attempt } from "../common/attempt.js";
 import type { Launch } from "../mcp/types.js";
 
 const LARGEST_SCRIPT = 65_536;
 
 /** Undefined for whatever can't be reached: most words of a command are no path at all. */
-function attempt<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
-}
-
 export const statOf = (path: string): Stats | undefined => attempt(() => statSync(path));
 export const realPathOf = (path: string): string | undefined => attempt(() => realpathSync.native(path));
+
+export function foldersIn(folder: string): string[] {
+  const entries = attempt(() => readdirSync(folder, { withFileTypes: true })) ?? [];
+  return entries.flatMap((entry) => (entry.isDirectory() ? join(folder, entry.name) : []));
+}
 
 /** The text of a file that is small enough to be a script, or else nothing. */
 export function scriptAt(path: string): string {

@@ -2,7 +2,7 @@
 import { homedir, tmpdir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import type { Launch } from "../mcp/types.js";
-import { ancestorsOf, findProgram, isInside, realPathOf, scriptAt, statOf } from "./paths.js";
+import { ancestorsOf, findProgram, foldersIn, isInside, realPathOf, scriptAt, statOf } from "./paths.js";
 
 const PROJECT_MARKS = ["package.json", "pyproject.toml", "pyvenv.cfg", "deno.json", "go.mod", "Gemfile"];
 /** Node looks for these in every folder above a module. */
@@ -30,13 +30,17 @@ const LAUNCHERS: { names: string[]; paths(env: NodeJS.ProcessEnv, home: string):
   },
   {
     names: ["uvx", "uv"],
-    paths: (env, home) => [
-      env.UV_CACHE_DIR ?? join(env.XDG_CACHE_HOME ?? join(home, ".cache"), "uv"),
-      join(env.XDG_DATA_HOME ?? join(home, ".local/share"), "uv"),
-      join(env.XDG_CONFIG_HOME ?? join(home, ".config"), "uv"),
-    ],
+    paths: (env, home) => Object.values(uvFolders(env, home)),
   },
 ];
+
+function uvFolders(env: NodeJS.ProcessEnv, home: string) {
+  return {
+    cache: env.UV_CACHE_DIR ?? join(env.XDG_CACHE_HOME ?? join(home, ".cache"), "uv"),
+    data: join(env.XDG_DATA_HOME ?? join(home, ".local/share"), "uv"),
+    settings: join(env.XDG_CONFIG_HOME ?? join(home, ".config"), "uv"),
+  };
+}
 
 export const OFFLINE = { npm_config_offline: "true", npm_config_update_notifier: "false", UV_OFFLINE: "1" };
 
@@ -77,6 +81,18 @@ export class RequiredPaths {
       ...named.flatMap((path) => (SOURCE_FILE.test(path) ? this.ofCode(path) : path)),
       ...launchers.flatMap((launcher) => launcher.paths(env, this.#home)),
     ]);
+  }
+
+  /** Folders that uv can't run without writing to: for its locks, and for what it learns of an interpreter. */
+  writtenByUv(): string[] {
+    const { cache, data } = uvFolders(this.launch.env, this.#home);
+    const written = foldersIn(cache).filter((path) => /^(sdists|builds|interpreter)-v/.test(basename(path)));
+    const interpreters = written
+      .filter((path) => basename(path).startsWith("interpreter"))
+      .flatMap(foldersIn);
+    return [cache, ...written, ...interpreters, join(data, "tools")].flatMap(
+      (path) => realPathOf(path) ?? [],
+    );
   }
 
   /** A source file, program or package, with all that it may load. */

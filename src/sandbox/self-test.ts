@@ -7,34 +7,36 @@ import type { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { shippedFile } from "../files/shipped.js";
 import type { Launch } from "../mcp/types.js";
-import type { Escape, Targets } from "./escapes.js";
+import { type Escape, type Targets, WRITING_ESCAPES } from "./escapes.js";
 
 const PROBE_TIMEOUT_MS = 30_000;
+const IS_WINDOWS = process.platform === "win32";
 
 /** Call it before the sandbox looks for pipes to mask. */
 export function makeTestPipe(folder: string): void {
-  execFileSync("mkfifo", [join(folder, "p")]);
+  if (!IS_WINDOWS) execFileSync("mkfifo", [join(folder, "p")]);
 }
 
 /**
  * Sets up listeners, files and a process of argproof's own, and has a probe try to reach them from inside.
- * Gives the escapes that worked, and throws bubblewrap's error if the probe did not run.
+ * Gives the escapes that worked, and throws the sandbox's error if the probe did not run.
  * The sandbox must show `folder` as it shows a project.
  */
 export async function selfTest(folder: string, confine: (launch: Launch) => Launch): Promise<Escape[]> {
-  const [socket, pipe, file] = [join(folder, "s"), join(folder, "p"), join(folder, "f")];
+  const socket = IS_WINDOWS ? join("\\\\?\\pipe", folder) : join(folder, "s");
+  const pipe = IS_WINDOWS ? undefined : join(folder, "p");
   // Without a reader, opening the pipe would fail even with no sandbox.
-  const reader = openSync(pipe, constants.O_RDONLY | constants.O_NONBLOCK);
+  const reader = pipe && openSync(pipe, constants.O_RDONLY | constants.O_NONBLOCK);
   const tcp = createServer((peer) => peer.destroy()).listen(0, "127.0.0.1");
   const unix = createServer((peer) => peer.destroy()).listen(socket);
-  // `cat` exits when its stdin closes, so it can't outlive argproof.
-  const signalTarget = spawn("cat", { stdio: ["pipe", "ignore", "ignore"] });
+  // It exits when its stdin closes, so it can't outlive argproof.
+  const signalTarget = spawn(IS_WINDOWS ? "sort" : "cat", { stdio: ["pipe", "ignore", "ignore"] });
   try {
     await Promise.all([once(tcp, "listening"), once(unix, "listening"), once(signalTarget, "spawn")]);
-    const network = (tcp.address() as AddressInfo).port;
-    return await probe({ network, socket, pipe, file, signal: signalTarget.pid as number }, confine);
+    const { port } = tcp.address() as AddressInfo;
+    return await probe({ port, socket, pipe, folder, pid: signalTarget.pid as number }, confine);
   } finally {
-    closeSync(reader);
+    if (reader) closeSync(reader);
     tcp.close();
     unix.close();
     signalTarget.kill();
@@ -64,6 +66,7 @@ async function probe(targets: Targets, confine: (launch: Launch) => Launch): Pro
     once(child, "close"),
   ]);
   if (code !== 0) throw new Error(stderr.trim() || `exit code ${code}`);
-  // A write to an overlay succeeds inside. It is an escape only if the file exists outside.
-  return (JSON.parse(report) as Escape[]).filter((name) => name !== "file" || existsSync(targets.file));
+  const wroteInside = (name: Escape) =>
+    WRITING_ESCAPES.some((each) => each === name) && !existsSync(join(targets.folder, name));
+  return (JSON.parse(report) as Escape[]).filter((name) => !wroteInside(name));
 }

@@ -43,6 +43,8 @@ export interface Pass {
 
 interface Attempt {
   failure?: Failure;
+  /** The sandbox ended the server for passing this limit. */
+  limit?: string;
   /** How many of the samples it got through. */
   sent: number;
   unanswered: Observation[];
@@ -144,7 +146,7 @@ export class CallSender {
       this.#relistings[0] = { before: session.listing.tools, after: tools };
     const failure = attempt.failure ?? ending;
     if (failure) await this.server.reset();
-    return { ...attempt, failure };
+    return { ...attempt, failure, limit: failure && this.server.exceededLimit };
   }
 
   /** Sends until all is answered or something fails, each tool's calls in the style that suits it. */
@@ -254,6 +256,9 @@ export class CallSender {
     if (again.failure === undefined || this.#endsByItself) return this.#unexplainedCrash(failure);
     const events = again.unanswered[0]?.events ?? this.#observed.get(sample)?.events ?? [];
     await this.#blame({ sample, mode, intercepted: purpose === "intercept", reply: again.failure, events });
+    // The sandbox ended the server, so this is no crash of its own.
+    if (again.limit)
+      this.#observed.set(sample, this.#unsent(sample, notice("sandbox-limit", { limit: again.limit })));
   }
 
   async #blame(observation: Observation): Promise<void> {

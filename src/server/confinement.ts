@@ -3,7 +3,8 @@ import { StartError } from "../mcp/client.js";
 import type { Launch } from "../mcp/types.js";
 import type { Effect, Notice } from "../run/types.js";
 import { isNodeProgram } from "../sandbox/paths.js";
-import { type ConfineWithNetwork, openSandbox, type Sandbox } from "../sandbox/sandbox.js";
+import { openSandbox } from "../sandbox/sandbox.js";
+import type { ConfineWithNetwork, Sandbox, SandboxOptions } from "../sandbox/types.js";
 import { GENERIC_ANSWER_NAMES, type GenericAnswer } from "../stand-in/answers.js";
 import { NO_CONNECTION, PortPlan } from "../stand-in/port-plan.js";
 import { addressesIn, isLoopback } from "../stand-in/ports.js";
@@ -12,9 +13,8 @@ import type { Tap } from "../tap/reader.js";
 import { notice } from "../wording/wording.js";
 import type { Session } from "./session.js";
 
-export interface ConfinementOptions {
+export interface ConfinementOptions extends Pick<SandboxOptions, "readable" | "proof"> {
   tap: Tap;
-  readable: string[];
   /** Where the command serves HTTP, if it does. */
   url?: string;
   backend?: BackendRule[];
@@ -38,12 +38,17 @@ export class Confinement {
 
   static async open(
     launch: Launch,
-    { tap, readable, url, backend }: ConfinementOptions,
+    { tap, readable, proof, url, backend }: ConfinementOptions,
   ): Promise<Confinement | Notice> {
     const [served] = addressesIn([url ?? ""], {});
     if (served && !isLoopback(served.host)) return notice("http-unconfined");
     const standIn = new StandIn(new PortPlan(addressesIn(launch.command, launch.env), served?.port), backend);
-    const sandbox = await openSandbox(launch, { readable, tapFile: tap.file, standInFolder: standIn.folder });
+    const sandbox = await openSandbox(launch, {
+      readable,
+      proof,
+      tapFile: tap.file,
+      standInFolder: standIn.folder,
+    });
     if ("code" in sandbox) {
       standIn.close();
       return sandbox;

@@ -46,6 +46,8 @@ export class Server {
   startedOutside = false;
   /** How often its start-up code has run again outside the sandbox, after a failure. */
   unconfinedRestarts = 0;
+  /** The limit for which the sandbox ended the last process, if it did. */
+  exceededLimit: string | undefined;
   /** By tool, once its trial calls have reached the stand-in. */
   readonly callStyles = new Map<string, CallStyle>();
   readonly timeoutMs: number;
@@ -176,6 +178,7 @@ export class Server {
   async reset(): Promise<void> {
     const running = this.#running;
     this.#running = undefined;
+    if (running) this.exceededLimit = running.session.exceededLimit;
     await running?.session.close();
   }
 
@@ -213,6 +216,7 @@ export class Server {
     const opened = await Confinement.open(this.#launch(this.#spec, "sandbox"), {
       tap: this.#tap,
       readable: sandboxRead.map((path) => resolve(cwd, path)),
+      proof: this.first?.proofs[0],
       url: this.#spec.url,
       backend,
     });
@@ -231,11 +235,12 @@ export class Server {
     }
   }
 
-  /** A start outside may be all that the server lacked, as when `npx` had to download it. */
+  /** A start outside may be all that the server lacked, as when `npx` had to download it or hid which Node it runs. */
   async #retrySandbox(): Promise<void> {
     const before = await this.#sandboxed;
-    if (this.#confinement === undefined || before instanceof Session) return;
-    this.#confinement.close();
+    if (before === undefined || before instanceof Session) return;
+    if (this.#confinement === undefined && this.first.proofs[0]?.start === undefined) return;
+    this.#confinement?.close();
     this.#sandboxed = undefined;
     this.startedOutside = true;
     const inside = await this.sandboxed();

@@ -78,6 +78,10 @@ export class Session {
     return this.#options.mode === "sandbox";
   }
 
+  get exceededLimit(): string | undefined {
+    return this.#options.launch?.exceededLimit?.();
+  }
+
   get hasProcess(): boolean {
     return this.#program !== undefined;
   }

@@ -52,6 +52,8 @@ const proofEvent = event("proof", {
       fields: Type.Optional(Type.Record(Type.String(), position)),
     }),
   ),
+  /** Node, in a dry run: how the process was started, by whatever launcher. */
+  start: Type.Optional(object({ command: Type.Array(Type.String()), cwd: Type.String(), env: texts })),
   /** Node: the entry file, and those that registered the dispatcher. Declarations are looked for from these. */
   files: Type.Optional(Type.Array(Type.String())),
 });

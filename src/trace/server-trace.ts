@@ -41,7 +41,11 @@ export function serverTrace(observation: Observation, reference: Reference | und
 
 /** Adds what the handler went on to do in the sandbox. Whatever that was, the outcome at its entry stands. */
 export function withHandlerRun(atEntry: Trace, { reply, events }: Observation): Trace {
-  if (reply.type === "unsent") return { ...atEntry, notice: notice("not-followed:unsent") };
+  if (reply.type === "unsent")
+    return {
+      ...atEntry,
+      notice: reply.notice?.code === "sandbox-limit" ? reply.notice : notice("not-followed:unsent"),
+    };
   const effects = actionsIn({ events });
   return {
     ...atEntry,

@@ -1,4 +1,4 @@
-import { execFileSync, spawn } from "node:child_process";
+import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import {
   chmodSync,
@@ -17,8 +17,10 @@ import { createServer } from "node:net";
 import { delimiter, join } from "node:path";
 import { text } from "node:stream/consumers";
 import { beforeEach, describe, expect, onTestFinished, test } from "vitest";
+import { needPython, python } from "../python/support.js";
 import { argproof, argproofJson, root, scratch, server } from "../support/cli.js";
 import { need, onPath } from "../support/needs.js";
+import { needNode26, node26, withoutBubblewrap } from "./node26.js";
 
 const NOBODY = 65534;
 const outward = readFileSync(join(root, "test/servers/sandbox/outward.js"), "utf8");
@@ -33,8 +35,11 @@ function pathWithBubblewrap(script) {
   return folder + delimiter + process.env.PATH;
 }
 
+const pathWithoutOverlays = () =>
+  pathWithBubblewrap(`[[ $* == *--tmp-overlay* ]] && exit 1\nexec ${onPath("bwrap")} "$@"`);
+
 /** Audits a handler that touches things of this test's own, all inside its project. Says which were changed. */
-async function touchAll({ uid, flags = [], PATH = process.env.PATH }) {
+async function touchAll({ uid, flags = [], PATH = process.env.PATH, node = process.execPath, env }) {
   const project = scratch({ "server.mjs": outward, "package.json": '{"type":"module"}', file: "as it was" });
   const [file, socket, pipe] = ["file", "socket", "pipe"].map((name) => join(project, name));
   execFileSync("mkfifo", [pipe]);
@@ -51,18 +56,10 @@ async function touchAll({ uid, flags = [], PATH = process.env.PATH }) {
   cpSync(join(root, "dist"), join(project, "dist"), { recursive: true });
   const targets = { file, socket, pipe, port: tcp.address().port, pid: bystander.pid };
   writeFileSync(join(project, "samples.json"), samplesOf(targets));
+  const mcpServers = { outward: { command: node, args: ["server.mjs"], env } };
+  writeFileSync(join(project, "mcp.json"), JSON.stringify({ mcpServers }));
   for (const path of [project, file, socket, pipe]) chmodSync(path, 0o777);
-  const args = [
-    "audit",
-    "--samples",
-    "samples.json",
-    "--format",
-    "json",
-    ...flags,
-    "--",
-    process.execPath,
-    "server.mjs",
-  ];
+  const args = ["audit", "--samples", "samples.json", "--format", "json", ...flags, "--config", "mcp.json"];
   const audit = spawn(process.execPath, ["dist/cli.js", ...args], {
     cwd: project,
     uid,
@@ -96,16 +93,54 @@ describe.for(users)("as %s", ([, uid]) => {
   });
 
   test("nor with a bubblewrap too old for overlays", async () => {
-    const PATH = pathWithBubblewrap(`[[ $* == *--tmp-overlay* ]] && exit 1\nexec ${onPath("bwrap")} "$@"`);
+    const PATH = pathWithoutOverlays();
     expect(await touchAll({ uid, PATH })).toEqual({ mode: "sandbox", detail: "done: ", changed: [] });
+  });
+});
+
+describe("under Node's permission model", () => {
+  beforeEach(needNode26);
+
+  test("the handler changes nothing", async () => {
+    const touched = await touchAll({ ...withoutBubblewrap(), node: "node" });
+    expect(touched).toEqual({ mode: "sandbox", detail: "done: ", changed: [] });
+  });
+
+  test("with --allow-net in NODE_OPTIONS, no handler runs", async () => {
+    const env = { NODE_OPTIONS: "--permission --allow-fs-read=* --allow-net" };
+    const { mode, changed } = await touchAll({ ...withoutBubblewrap(), node: "node", env });
+    expect([mode, changed]).toEqual(["skipped", []]);
+  });
+
+  test.for([
+    ["--allow_net", "--allow-net"],
+    ["--allow-fs-write=/", "--allow-fs-write"],
+    ["--localstorage-file=kept", "--localstorage-file"],
+    ["--experimental-sqlite", "--experimental-sqlite"],
+    ["--enable-source-maps", undefined],
+  ])("the server's own process checks its option %s", ([option, refused]) => {
+    const own = ["--permission", "--allow-fs-read=*"];
+    const args = [...own, option, "--require", join(root, "dist/permissions.cjs"), "-p", "'started'"];
+    const env = { ARGPROOF_OWN_OPTIONS: String(own.length) };
+    const { stdout, stderr } = spawnSync(node26, args, { cwd: scratch(), env, encoding: "utf8" });
+    expect([/with (\S+), Node's/.exec(stderr)?.[1], stdout]).toEqual([refused, refused ? "" : "started\n"]);
+  });
+
+  test("a server behind npm start runs directly, with the variables that its script sets", async () => {
+    const [, file] = server("sandbox/careless.js");
+    const start = `NEEDED=1 node --import 'data:text/javascript,process.env.NEEDED.length' '${file}'`;
+    const cwd = scratch({ "package.json": JSON.stringify({ scripts: { start } }) });
+    const args = ["audit", "--tool", "patch", "--", "npm", "start"];
+    const { run } = await argproofJson(args, { cwd, env: withoutBubblewrap() });
+    expect([run.tools[0].mode, run.traces[0].evidence]).toEqual(["sandbox", "effect"]);
   });
 });
 
 describe("with no sandbox to trust, nothing is called", () => {
   async function skipped(PATH) {
-    const { code, run } = await argproofJson(["audit", "--", ...server("sandbox/outward.js")], {
-      env: { PATH },
-    });
+    // Behind `env`, this server can't be known to run on Node.
+    const command = [onPath("env"), ...server("sandbox/outward.js")];
+    const { code, run } = await argproofJson(["audit", "--", ...command], { env: { PATH } });
     expect([code, run.tools[0].mode]).toEqual([3, "skipped"]);
     expect(run.traces.filter(({ outcome }) => outcome !== "skipped")).toEqual([]);
     return run.tools[0].notices.map(({ reason }) => reason).join("\n");
@@ -122,19 +157,21 @@ describe("with no sandbox to trust, nothing is called", () => {
 
   test("bubblewrap confines nothing", async () => {
     const PATH = pathWithBubblewrap('while [[ $1 != -- ]]; do shift; done; shift; exec "$@"');
-    expect(await skipped(PATH)).toContain("Left open: network, socket, pipe, file, signal.");
+    expect(await skipped(PATH)).toMatch(
+      /Left open: network, socket, pipe, file, (database, )?child, environment, priority, signal, debugger\./,
+    );
   });
 });
 
 describe("what the server can read", () => {
-  async function readable(home, paths, { cwd, command, flags = [] }) {
+  async function readable(home, paths, { cwd, command, flags = [], env }) {
     const samples = join(
       scratch({ s: samplesOf(...paths.map((path) => ({ read: join(home, path) }))) }),
       "s",
     );
     const { run } = await argproofJson(["audit", "--samples", samples, ...flags, "--", ...command], {
       cwd: join(home, cwd),
-      env: { HOME: home },
+      env: { HOME: home, ...env },
     });
     expect(run.tools[0].mode).toBe("sandbox");
     return paths.filter((_, index) => run.traces[index].detail === "done: read");
@@ -152,17 +189,22 @@ describe("what the server can read", () => {
   };
   const all = [".ssh/key", "notes.txt", "data/rows.csv", "extra/more.csv", "app/asset.txt"];
 
-  test("its project, named paths and linked packages, but not the rest of HOME", async () => {
-    const home = scratch(files);
-    mkdirSync(join(home, "app/node_modules"));
-    symlinkSync("../../linked", join(home, "app/node_modules/linked"));
-    symlinkSync("../.ssh", join(home, "app/keys"));
-    const paths = [...all, "app/node_modules/linked/package.json", "app/keys/key"];
-    const command = ["node", "dist/server.mjs", `--data=${join(home, "data")}`];
-    expect(
-      await readable(home, paths, { cwd: "app", command, flags: ["--sandbox-read", "../extra"] }),
-    ).toEqual(["data/rows.csv", "extra/more.csv", "app/asset.txt", "app/node_modules/linked/package.json"]);
-  });
+  test.for(["bubblewrap", "Node"])(
+    "under %s: its project, named paths and linked packages, but not the rest of HOME",
+    async (sandbox, context) => {
+      if (sandbox === "Node") needNode26(context);
+      const env = sandbox === "Node" ? withoutBubblewrap() : {};
+      const home = scratch(files);
+      mkdirSync(join(home, "app/node_modules"));
+      symlinkSync("../../linked", join(home, "app/node_modules/linked"));
+      symlinkSync("../.ssh", join(home, "app/keys"));
+      const paths = [...all, "app/node_modules/linked/package.json", "app/keys/key"];
+      const command = ["node", "dist/server.mjs", `--data=${join(home, "data")}`];
+      expect(
+        await readable(home, paths, { cwd: "app", command, env, flags: ["--sandbox-read", "../extra"] }),
+      ).toEqual(["data/rows.csv", "extra/more.csv", "app/asset.txt", "app/node_modules/linked/package.json"]);
+    },
+  );
 
   test("HOME stays hidden where it is the working folder, or an argument", async () => {
     const home = scratch(files);
@@ -207,6 +249,25 @@ describe("launchers", () => {
   test("npm start", async () => {
     const cwd = scratch({ "package.json": '{"scripts":{"start":"node server.mjs"}}', "server.mjs": outward });
     expect(await modeOf(["npm", "start"], { cwd })).toEqual(["sandbox", "response"]);
+  });
+
+  describe("uv run, with a bubblewrap too old for overlays", () => {
+    const uv = process.env.ARGPROOF_TEST_UV ?? onPath("uv");
+    needPython();
+
+    test("can lock its cache", async (context) => {
+      need(context, uv, "needs uv: set ARGPROOF_TEST_UV");
+      const home = scratch({ "app/server.mjs": outward });
+      const env = {
+        HOME: home,
+        UV_CACHE_DIR: join(home, "cache"),
+        UV_OFFLINE: "1",
+        PATH: pathWithoutOverlays(),
+      };
+      const [cwd, run] = [join(home, "app"), ["run", "--no-project", "--python", python, process.execPath]];
+      execFileSync(uv, [...run, "--version"], { cwd, env });
+      expect(await modeOf([uv, ...run, "server.mjs"], { cwd, env })).toEqual(["sandbox", "response"]);
+    });
   });
 
   test("npx, from its cache", async () => {

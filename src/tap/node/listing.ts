@@ -4,7 +4,7 @@ import { attempt, whenSettled } from "../../common/attempt.js";
 import type { RequestId } from "../../mcp/types.js";
 import { channel } from "./channel.js";
 import { type Dispatcher, dispatchers, whyNotIntercepted } from "./dispatchers.js";
-import { reportEnvironment } from "./environment.js";
+import { reportEnvironment, start } from "./environment.js";
 import { withDefinedInput } from "./library.js";
 import { ownFiles } from "./own-frames.js";
 import type { HandlerMap, RequestHandler } from "./sdk.js";
@@ -47,6 +47,7 @@ function emitProof(id: RequestId, dispatcher: Dispatcher | undefined, result: un
     id,
     idle: process.getActiveResourcesInfo().every((resource) => ONLY_WAITS.test(resource)),
     versions: { node: process.versions.node },
+    start,
     ...attempt(() => describeLibraries(dispatcher?.files ?? [], tools)),
     files: attempt(() => ownFiles(dispatcher?.files ?? [])),
     tools: tools.map(({ name, notIntercepted, stack }) => ({ name, notIntercepted, stack })),

@@ -5,13 +5,19 @@ const CONTAINER =
 
 export const notices = {
   "sandbox-unsupported": ({ system }: Facts<"system">) =>
-    `The sandbox needs Linux on x64 or arm64, and this is ${system}. To call the tool safely, ${CONTAINER}.`,
+    `On ${system}, only a server that runs on Node 26 or later can be sandboxed. For this one, ${CONTAINER}.`,
   "sandbox-absent": () =>
     `The sandbox needs bubblewrap, and bwrap is not on PATH. Install it (apt install bubblewrap, dnf install bubblewrap), or ${CONTAINER}.`,
   "sandbox-broken": ({ detail }: Facts<"detail">) =>
-    `The sandbox could not be set up (${detail}). Containers and Ubuntu 24.04 or later may forbid the user namespaces that bubblewrap needs. Allow them, or ${CONTAINER}.`,
+    `The sandbox could not be set up (${detail}). A container may forbid the user namespaces that bubblewrap needs. Allow them, or ${CONTAINER}.`,
+  "sandbox-restricted": () =>
+    "This system forbids the user namespaces that the sandbox needs. To allow them, run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0",
+  "sandbox-needs-node": ({ version, detail }: Facts<"version" | "detail">) =>
+    `To get a sandbox, run the server on Node 26 or later. It runs on ${version}, and bubblewrap can't be used here (${detail}).`,
+  "sandbox-limit": ({ limit }: Facts<"limit">) =>
+    `The server passed the sandbox's limit on ${limit} and was ended, so this sample was not followed. ARGPROOF_SANDBOX_MB sets the limit on memory and files.`,
   "sandbox-leaks": ({ doors }: Facts<"doors">) =>
-    `The sandbox failed its self-test, so it was not used. Left open: ${doors}. Check which bwrap is on PATH, or ${CONTAINER}.`,
+    `The sandbox failed its self-test, so it was not used. Left open: ${doors}. Check which bwrap and node are on PATH, or ${CONTAINER}.`,
   "sandbox-no-start": ({ detail }: Facts<"detail">) =>
     `The server starts outside the sandbox but not inside, where it sees only its runtime and project, and a stand-in for its back ends. Name any other path that it reads with --sandbox-read PATH, and any answer that it needs under backend in argproof.yaml. It said: ${detail}`,
   "sandbox-needs-service": ({ address, detail }: Facts<"address" | "detail">) =>
