@@ -80,6 +80,11 @@ def _in_schema(schema: ast.AST, at: str, file: str, names: dict[str, Any]) -> Fi
     match schema:
         case ast.Call(func=ast.Attribute(value=ast.Name(id=model), attr="model_json_schema" | "schema")):
             yield from _in_type(names.get(model), at)
+        case ast.Name(id=name) if at.count("/") <= MAX_NESTING:
+            assignments = (node for node in nodes_in(file) if isinstance(node, ast.Assign))
+            values = [node.value for node in assignments if getattr(node.targets[0], "id", None) == name]
+            if len(values) == 1 and not isinstance(values[0], ast.Name):
+                yield from _in_schema(values[0], at, file, names)
         case ast.Dict():
             members = {key.value: value for key, value in _entries_of(schema)}
             for key, value in _entries_of(members.get("properties")):

@@ -62,13 +62,13 @@ def _definitions_in(file: str) -> dict[tuple[str, int], Any]:
 
 @cache
 def nodes_in(file: str) -> list[ast.AST]:
-    """Its functions, classes and calls."""
+    """Its functions, classes, calls and assignments."""
     try:
         with tokenize.open(file) as source:
             nodes = ast.walk(ast.parse(source.read()))
     except (OSError, SyntaxError, ValueError):
         return []
-    return [node for node in nodes if isinstance(node, (*FUNCTIONS, ast.ClassDef, ast.Call))]
+    return [node for node in nodes if isinstance(node, (*FUNCTIONS, ast.ClassDef, ast.Call, ast.Assign))]
 
 
 @cache
