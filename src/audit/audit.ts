@@ -26,9 +26,11 @@ export async function runAudit(kind: RunKind, given: AuditOptions): Promise<Run>
   starting?.catch(() => {});
   let layers: Layers | undefined;
   try {
+    const { prepareSuppressions } = await import("../suppressions/set-aside.js");
+    const setAside = prepareSuppressions(options, resolved.configEntry);
     if (kind !== "lint") layers = await layersToSwap(kind, resolved, options);
     const { examine } = await import("./examine.js");
-    return await examine({ kind, resolved, starting, through: layers, options });
+    return setAside(await examine({ kind, resolved, starting, through: layers, options }));
   } catch (error) {
     if (error instanceof Error)
       Object.assign(error, { stack: masked(error.stack ?? ""), message: masked(error.message) });

@@ -2,7 +2,7 @@ import { InputError } from "../common/errors.js";
 import { groupBy } from "../common/group.js";
 import { VERSION } from "../common/version.js";
 import type { AuditOptions, RunKind } from "../inputs/options.js";
-import { readGivenSamples, toolOfSample, toolSelector } from "../inputs/selection.js";
+import { readGivenSamples, skippedTools, toolOfSample, toolSelector } from "../inputs/selection.js";
 import type { Resolved } from "../inputs/source.js";
 import { getOwn } from "../json/value.js";
 import type { Layers } from "../layers/layers.js";
@@ -11,7 +11,7 @@ import { maskRun } from "../privacy/mask.js";
 import { describeTool } from "../rules/describe-tool.js";
 import { judge } from "../rules/judge.js";
 import { checkProfileNames } from "../rules/schema/profiles.js";
-import { noticesOf } from "../run/caveats.js";
+import { type Caveat, noticesOf } from "../run/caveats.js";
 import { DIRECT, FORMAT_VERSION, type Run } from "../run/types.js";
 import { makeSamples } from "../samples/make.js";
 import type { Sample } from "../samples/types.js";
@@ -22,6 +22,7 @@ import { listingChanges } from "../trace/relistings.js";
 import { tracesOf } from "../trace/traces.js";
 import { withUses } from "../trace/uses/with-uses.js";
 import { withWording } from "../wording/english-run.js";
+import { notice } from "../wording/wording.js";
 import { followFurther } from "./follow-further.js";
 import { observe } from "./observe.js";
 import { repeatFills } from "./repeat-fills.js";
@@ -44,7 +45,7 @@ export async function examine(examination: Examination): Promise<Run> {
   checkProfileNames(profiles);
   const given = sends ? readGivenSamples(options) : undefined;
   const server = await examination.starting;
-  const { selected, isAll } = await selectTools(examination, server, given);
+  const { selected, isAll, ...selection } = await selectTools(examination, server, given);
 
   const sampled = sends ? sampleTools(examination, selected, given) : undefined;
   const checked = sampled?.targets ?? selected;
@@ -91,7 +92,7 @@ export async function examine(examination: Examination): Promise<Run> {
   const agreed = sends ? contract?.summary : undefined;
   const judged = judge(tools, { traces: followed.traces, only, layers, profiles, contract: agreed });
   const caveats = groupBy(
-    [sampled, modes, server, observed, relisted, { caveats: coverage }, judged].flatMap(
+    [selection, sampled, modes, server, observed, relisted, { caveats: coverage }, judged].flatMap(
       (step) => step?.caveats ?? [],
     ),
     (caveat) => caveat.tool,
@@ -139,8 +140,12 @@ async function selectTools({ resolved, options }: Examination, server?: Server, 
     checkFieldsExist(contract, listed);
   }
   const isSelected = toolSelector(names, given && [...given, ...(contract?.samples ?? [])], options);
-  const selected = listed.filter(({ name }) => isSelected(name)).map(targetOf);
-  return { selected, isAll: selected.length === listed.length };
+  const skipped = new Set(skippedTools(names, options));
+  const selected = listed.filter(({ name }) => isSelected(name) && !skipped.has(name)).map(targetOf);
+  if (selected.length === 0) throw new InputError("--skip-tool leaves no tool to check.");
+  const caveats: Caveat[] =
+    skipped.size > 0 ? [{ notice: notice("tools-skipped", { tools: [...skipped].join(", ") }) }] : [];
+  return { selected, caveats, isAll: selected.length === listed.length };
 }
 
 /** The samples, and the tools that are left: one where one sample is wanted, and none with a schema that is too slow. */

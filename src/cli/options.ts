@@ -47,6 +47,7 @@ export function withSource(command: Command): Command {
     .option("--contract <file>", "a contract; ./argproof.yaml if no server is named")
     .option("--env <name>", "a variable that the contract may expand (repeatable)", repeated)
     .option("--tool <glob>", "only these tools (repeatable)", repeated)
+    .option("--skip-tool <glob>", "not these tools (repeatable)", repeated)
     .option("--protocol <version>", "speak this protocol version, in place of finding one")
     .option("--timeout <seconds>", "how long to wait for an answer (default: 10)", seconds);
 }
@@ -88,6 +89,20 @@ export function withProfiles(command: Command): Command {
   return command
     .optionsGroup("Rules:")
     .option("--profile <names>", `also check these providers' limits: ${names}`, commaList);
+}
+
+export function withIgnore(command: Command): Command {
+  return command
+    .optionsGroup("Known findings:")
+    .option("--ignore <rule[:tool[/path]]>", "set these findings aside; takes globs (repeatable)", repeated);
+}
+
+export function withSuppressions(command: Command): Command {
+  return withIgnore(command)
+    .option("--suppress-all", "record today's findings, so that later runs fail only on others")
+    .option("--prune-suppressions", "drop the recorded findings that are fixed")
+    .option("--suppressions <file>", "where they are recorded (default: argproof.suppressions.json)")
+    .option("--no-suppressions", "show the recorded findings too");
 }
 
 export function withLanguage(command: Command): Command {

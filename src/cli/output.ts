@@ -33,16 +33,18 @@ function formatOf(path: string): Format {
 }
 
 /** The flags that name a file that the command reads. */
-type InputFlags = Partial<Record<"tools" | "samples" | "config" | "contract" | "evidence" | "file", unknown>>;
+type InputFlags = Partial<
+  Record<"tools" | "samples" | "config" | "contract" | "evidence" | "file" | "suppressions", unknown>
+>;
 
 /** Refuses, before any work, an `--out` that could not be written or that would replace an input. */
 export function checkOutputs(flags: ReportFlags & InputFlags, server: string[] = []): void {
-  const { tools, samples, config, contract, evidence, file } = flags;
+  const { tools, samples, config, contract, evidence, file, suppressions } = flags;
   const serverFiles = server.map((word) => word.replace(/^--[\w-]+=/, ""));
   for (const path of flags.out ?? []) {
     formatOf(path);
     if (statOf(path)?.isDirectory()) throw new InputError(`--out ${path}: it is a folder.`);
-    checkNotRead(path, [tools, samples, config, contract, evidence, file, serverFiles].flat());
+    checkNotRead(path, [tools, samples, config, contract, evidence, file, suppressions, serverFiles].flat());
   }
 }
 

@@ -22,13 +22,13 @@ export function auditOptions(command: string[], { header, env, ...flags }: Sourc
 }
 
 const OWN_FLAG =
-  /^--(plan|dry-run|out|format|lang|fail-on|samples|tool|through|contract|update-baseline|live(-generated)?)(=|$)/;
+  /^--(plan|dry-run|out|format|lang|fail-on|samples|tool|skip-tool|suppress-all|prune-suppressions|through|contract|update-baseline|live(-generated)?)(=|$)/;
 
 /** All that follows `--` is the server's, so a flag there that was meant to prevent calls would prevent none. */
 function checkLateFlags(command: string[], { live, liveGenerated }: SourceFlags): void {
   const late = command.flatMap((word) => OWN_FLAG.exec(word)?.[1] ?? []);
   const isLive = Boolean(live ?? liveGenerated);
-  const restraint = isLive && late.find((flag) => ["plan", "tool", "samples"].includes(flag));
+  const restraint = isLive && late.find((flag) => ["plan", "tool", "skip-tool", "samples"].includes(flag));
   if (restraint) {
     throw new InputError(
       `--${restraint} comes after --, so it would go to the server while real handlers run. Put it before --. If it is the server's own, start the server from a script.`,

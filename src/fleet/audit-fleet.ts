@@ -8,6 +8,7 @@ import type { SourceOptions } from "../inputs/source.js";
 import type { Fleet, FleetServer } from "../run/fleet.js";
 import { FORMAT_VERSION } from "../run/types.js";
 import { verdictOf } from "../run/verdict.js";
+import { prepareSuppressions } from "../suppressions/set-aside.js";
 
 export interface FleetOptions extends AuditOptions {
   config: string;
@@ -45,11 +46,18 @@ export async function auditFleet(
       );
   }
   if (options.profile) (await import("../rules/schema/profiles.js")).checkProfileNames(options.profile);
+  // A bad option or file is told once, and not as a failure of each server.
+  prepareSuppressions(options);
   const enabled = names.filter((name) => !hostConfig.isDisabled(name));
   if (enabled.length === 0) throw new InputError(`${config} disables every selected server.`);
 
   const date = new Date().toISOString();
-  const shared = { ...options, onMessage: withoutRepeats(options.onMessage), onProgress: undefined };
+  const shared = {
+    ...options,
+    onMessage: withoutRepeats(options.onMessage),
+    onProgress: undefined,
+    inFleet: true,
+  };
   const servers: FleetServer[] = [];
   const waiting = enabled.entries();
   const work = async () => {

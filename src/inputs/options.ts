@@ -16,6 +16,8 @@ export interface AuditOptions extends ServerSpec {
   allowEnv?: string[];
   /** Globs of the tools to audit; all by default. */
   tool?: string[];
+  /** Globs of the tools to leave out. They get no call and no finding. */
+  skipTool?: string[];
   /** Run no handler, not even in the sandbox. A tool that can't be intercepted is then skipped. */
   dryRun?: boolean;
   /** Globs of the tools whose real handlers run on given samples and contract cases. */
@@ -40,6 +42,14 @@ export interface AuditOptions extends ServerSpec {
   /** Send no `tools/call`: each trace is `skipped`, and shows what would be sent. */
   plan?: boolean;
   updateBaseline?: boolean;
+  /** Findings to set aside, each as RULE[:TOOL[/PATH]], with globs. */
+  ignore?: string[];
+  /** The file of known findings: `argproof.suppressions.json` in `cwd` by default, and none if false. */
+  suppressions?: string | false;
+  /** Write this run's findings to that file, and drop those that are fixed. */
+  suppressAll?: boolean;
+  /** Only drop those that are fixed. */
+  pruneSuppressions?: boolean;
   /** Told what a user should see on the way, such as the command that a contract starts. */
   onMessage?(message: string): void;
   onProgress?(done: number, total: number): void;

@@ -1,16 +1,23 @@
 // Which tools and samples the options ask for.
 import { InputError } from "../common/errors.js";
+import { globPattern } from "../common/glob.js";
 import { didYouMean } from "../json/nearest.js";
 import { toolMatcher } from "../mcp/targets.js";
 import { givenSamples, readSamples } from "../samples/read.js";
 import type { Sample } from "../samples/types.js";
 import type { AuditOptions } from "./options.js";
-import { inFolder } from "./source.js";
+import { inFolder, type SourceOptions } from "./source.js";
 
 export function readGivenSamples(options: AuditOptions): Sample[] | undefined {
   const { samples } = options;
   if (samples === undefined) return undefined;
   return typeof samples === "string" ? readSamples(inFolder(options, samples)) : givenSamples(samples);
+}
+
+/** The names that `--skip-tool` leaves out. In a fleet, a glob may be meant for another server. */
+export function skippedTools(names: string[], { skipTool = [], inFleet }: SourceOptions): string[] {
+  const globs = skipTool.filter((glob) => !inFleet || names.some((name) => globPattern(glob).test(name)));
+  return names.filter(toolMatcher("--skip-tool", globs, names));
 }
 
 /** `written` is all the samples there are, where none are generated. */

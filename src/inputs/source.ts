@@ -20,6 +20,8 @@ export interface Resolved {
   tools?: ListedTool[];
   contract?: Contract;
   secrets: string[];
+  /** The server's name in a host's config. */
+  configEntry?: string;
   /** What a contract or a config will run. It may come from a supplier, so the user is told before it starts. */
   disclosures?: string[];
 }
@@ -27,6 +29,8 @@ export interface Resolved {
 export interface SourceOptions extends AuditOptions {
   /** `config`, where the caller has parsed it already. */
   hostConfig?: HostConfig;
+  /** The same options go to other servers too. */
+  inFleet?: boolean;
 }
 
 export function checkOneSource(kind: Run["kind"], options: AuditOptions): void {
@@ -91,7 +95,13 @@ export async function resolveSource(kind: Run["kind"], options: SourceOptions): 
   ];
   const label = spec.command ? shellLine(maskedCommand(spec.command)) : maskedUrl(spec.url as string);
   const args = sourceArguments({ ...options, server: configured?.name });
-  const resolved: Resolved = { source: { label, args }, spec, contract, secrets };
+  const resolved: Resolved = {
+    source: { label, args },
+    spec,
+    contract,
+    secrets,
+    configEntry: configured?.name,
+  };
   if (contracts && contract) {
     const from = !isNamed
       ? [`${contract.summary.file} ${spec.command ? "starts" : "connects to"} ${label}`]

@@ -38,22 +38,27 @@ export interface Cause {
   tools: string[];
 }
 
+/** All but the suppressed ones, which reports only count. */
 export function wordFindings(run: Run, language: Language): WordedFinding[] {
   const stacks = new Map(run.tools.map((tool) => [tool.name, tool.stack]));
   const firstSamples = new Set(run.findings.map((finding) => finding.samples[0]));
   const examples = run.traces.filter((trace) => firstSamples.has(trace.sample));
   const bySample = groupBy(examples, (trace) => trace.sample);
-  return run.findings.map((finding) => {
-    const text = ruleText(finding.rule, language);
-    const trace = bySample.get(finding.samples[0] ?? "")?.find(({ via }) => via === (finding.via ?? DIRECT));
-    return {
-      finding,
-      message: text?.message(onOneLine(finding)) ?? finding.message ?? finding.rule,
-      fix: text?.fix(onOneLine(finding), stacks.get(finding.tool ?? "") ?? {}) ?? finding.fix,
-      trace,
-      weight: weightOf(trace),
-    };
-  });
+  return run.findings
+    .filter(({ suppressed }) => !suppressed)
+    .map((finding) => {
+      const text = ruleText(finding.rule, language);
+      const trace = bySample
+        .get(finding.samples[0] ?? "")
+        ?.find(({ via }) => via === (finding.via ?? DIRECT));
+      return {
+        finding,
+        message: text?.message(onOneLine(finding)) ?? finding.message ?? finding.rule,
+        fix: text?.fix(onOneLine(finding), stacks.get(finding.tool ?? "") ?? {}) ?? finding.fix,
+        trace,
+        weight: weightOf(trace),
+      };
+    });
 }
 
 /** A line break in a name or value must not start a line of the report. Only a server's own message keeps its lines. */

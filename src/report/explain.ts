@@ -1,6 +1,6 @@
 import { InputError } from "../common/errors.js";
 import { didYouMean } from "../json/nearest.js";
-import { RULES } from "../rules/all.js";
+import { RULE_IDS, RULES } from "../rules/all.js";
 import type { RuleId } from "../wording/facts.js";
 import type { Language, RuleText } from "../wording/types.js";
 import { ruleText } from "../wording/wording.js";
@@ -15,11 +15,7 @@ export function explain(id: string | undefined, language: Language): string {
   }
   const rule = RULES.find((each) => each.id === id);
   if (rule === undefined) {
-    const hint =
-      didYouMean(
-        id,
-        RULES.map((each) => each.id),
-      ) || " argproof explain lists them.";
+    const hint = didYouMean(id, RULE_IDS) || " argproof explain lists them.";
     throw new InputError(`There is no rule "${id}".${hint}`);
   }
   const { summary, why, fix } = textOf(id);

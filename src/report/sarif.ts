@@ -1,11 +1,10 @@
-import { createHash } from "node:crypto";
 import { isAbsolute, normalize, sep } from "node:path";
 import { pathToFileURL } from "node:url";
 import { toUSVString } from "node:util";
 import type { Invocation, Notification, ReportingDescriptor, Result, Tool } from "sarif";
 import { groupBy } from "../common/group.js";
 import { printableLines } from "../common/printable.js";
-import type { Finding, Run } from "../run/types.js";
+import type { Run } from "../run/types.js";
 import { ruleText } from "../wording/wording.js";
 import { causesOf, type WordedFinding, withKeysFolded } from "./causes.js";
 import { jsonText } from "./json.js";
@@ -33,7 +32,9 @@ export function renderSarif(run: Run, options: ReportOptions): Iterable<string> 
 export function sarifParts(run: Run, options: ReportOptions): SarifParts {
   const { language } = options;
   const words = WORDS[language];
-  const worded = withKeysFolded(causesOf(run, language).flatMap((cause) => cause.findings));
+  // GitHub ignores a result's suppressions, so an accepted finding would raise an alert.
+  const open = causesOf(run, language).filter(({ accepted }) => accepted === undefined);
+  const worded = withKeysFolded(open.flatMap((cause) => cause.findings));
   const rules = [...groupBy(worded, ({ finding }) => finding.rule)].map(
     ([id, [{ finding }]]): ReportingDescriptor => {
       const { summary = id, why = summary } = ruleText(id, language) ?? {};
@@ -90,7 +91,7 @@ export function message(text: string): { text: string } {
 }
 
 function resultOf(worded: WordedFinding, fallbackFile: string, words: Words): Result {
-  const { rule, severity, tool, path, schemaPath, accepted, samples, location } = worded.finding;
+  const { rule, severity, tool, path, schemaPath, samples, location } = worded.finding;
   return {
     ruleId: rule,
     level: severity,
@@ -107,19 +108,8 @@ function resultOf(worded: WordedFinding, fallbackFile: string, words: Words): Re
             : [{ name: tool, fullyQualifiedName: tool + (path ?? schemaPath ?? ""), kind: "function" }],
       },
     ],
-    partialFingerprints: { primaryLocationLineHash: fingerprint(worded.finding) },
-    suppressions:
-      accepted === undefined
-        ? undefined
-        : [{ kind: "external", status: "accepted", justification: accepted }],
     properties: { samples: samples.slice(0, 10) },
   };
-}
-
-/** Results may share a line, so the tool and path tell one alert from another. */
-function fingerprint({ rule, tool, path, schemaPath, layer, variant }: Finding): string {
-  const identity = JSON.stringify([rule, tool, path, schemaPath, layer, variant]);
-  return `${createHash("sha256").update(identity).digest("hex").slice(0, 16)}:1`;
 }
 
 /** Code scanning needs a file, so a finding with no location goes in the one that names the server. */

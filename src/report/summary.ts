@@ -27,7 +27,7 @@ export function summaryOf(run: Run, causes: Cause[], options: ReportOptions): Su
   const open = causes.filter((cause) => cause.accepted === undefined);
   const rows = run.acceptance ?? [];
   const result = [
-    causes.length === 0 && (run.kind === "recording" ? tally.unjudged : tally.none),
+    run.findings.length === 0 && (run.kind === "recording" ? tally.unjudged : tally.none),
     ...SEVERITIES.map((severity) =>
       counted(
         tally[severity],
@@ -35,6 +35,10 @@ export function summaryOf(run: Run, causes: Cause[], options: ReportOptions): Su
       ),
     ),
     counted(tally.accepted, { length: causes.length - open.length }),
+    counted(
+      tally.suppressed,
+      run.findings.filter(({ suppressed }) => suppressed),
+    ),
     counted(
       tally.failedRows,
       rows.filter((row) => row.status === "failed"),

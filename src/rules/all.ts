@@ -13,3 +13,5 @@ export const RULES: Rule[] = [
   ...LAYER_RULES,
   ...SCHEMA_RULES,
 ];
+
+export const RULE_IDS: string[] = RULES.map(({ id }) => id);

@@ -195,6 +195,9 @@ export type Severity = "error" | "warning" | "note";
 /** Worst first. */
 export const SEVERITIES: readonly Severity[] = ["error", "warning", "note"];
 
+/** The rules that hold a run against its contract and baseline. */
+export const CONTRACT_RULE_IDS = ["contract-broken", "baseline-changed", "review-due"];
+
 /** One rule's verdict on one tool and path. */
 export interface Finding {
   rule: string;

@@ -1,8 +1,13 @@
 import { shellLine } from "../common/shell.js";
-import { type Finding, type Notice, type Run, SERVER_LAYER, type Tool } from "../run/types.js";
+import {
+  CONTRACT_RULE_IDS,
+  type Finding,
+  type Notice,
+  type Run,
+  SERVER_LAYER,
+  type Tool,
+} from "../run/types.js";
 import { noticeText, ruleText } from "./wording.js";
-
-const CONTRACT_RULE_IDS = new Set(["contract-broken", "baseline-changed", "review-due"]);
 
 /** Adds the English of each finding and notice, and the replay lines, for those who read the run as JSON. */
 export function withWording(run: Run): Run {
@@ -22,7 +27,10 @@ export function withWording(run: Run): Run {
   return { ...run, tools, traces, findings, notices, acceptance };
 }
 
-const withReason = <T extends Notice>(notice: T): T => ({ ...notice, reason: noticeText(notice, "en") });
+export const withReason = <T extends Notice>(notice: T): T => ({
+  ...notice,
+  reason: noticeText(notice, "en"),
+});
 
 function replayLine(
   { samples: [sample], tool, via, rule, layer, facts }: Finding,
@@ -38,7 +46,7 @@ function replayLine(
     return shellLine(["argproof", "replay", id, ...flags, ...source.args]);
   }
   // Only the whole audit, checked against the contract, shows these again.
-  if (CONTRACT_RULE_IDS.has(rule)) return undefined;
+  if (CONTRACT_RULE_IDS.includes(rule)) return undefined;
   const profile = rule === "provider-unsupported" && layer ? ["--profile", layer] : undefined;
   const command = layer && !profile ? ["compare", "--through", layer] : ["lint", ...(profile ?? [])];
   return shellLine(["argproof", ...command, "--tool", tool, ...source.args]);

@@ -65,8 +65,6 @@ test("JUnit, SARIF and Markdown name the server of each result", () => {
   expect(output("xml")).toMatch(/<testsuites name="argproof" tests="\d+" failures="1" errors="2"/);
   expect(output("xml")).toContain('<testsuite name="good.tool0"');
   const [{ results, invocations }] = JSON.parse(output("sarif")).runs;
-  const fingerprints = results.map(({ partialFingerprints }) => partialFingerprints.primaryLocationLineHash);
-  expect(new Set(fingerprints).size).toBe(results.length);
   expect(results.map(({ message }) => message.text)).toContainEqual(expect.stringMatching(/^good: tool0: /));
   expect(invocations[0].executionSuccessful).toBe(false);
   expect(output("md")).toContain("| `dies` | **Not started** |");

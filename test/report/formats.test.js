@@ -84,12 +84,12 @@ describe("JUnit", () => {
 describe("SARIF", () => {
   const sarif = (given) => JSON.parse(text(given, "sarif")).runs[0];
 
-  test("each result has its rule, a place and a fingerprint of its own", () => {
+  test("each result has its rule and a place, and an accepted finding has none", () => {
     const {
       tool: { driver },
       results,
     } = sarif(fullRun());
-    expect(driver.rules.map((rule) => rule.id)).toEqual(["made-up", "agreed"]);
+    expect(driver.rules.map((rule) => rule.id)).toEqual(["made-up"]);
     expect(results).toMatchObject([
       {
         ruleId: "made-up",
@@ -101,10 +101,9 @@ describe("SARIF", () => {
           },
         ],
       },
-      { suppressions: [{ kind: "external", justification: "An old host needs it" }] },
     ]);
     expect(results[0].message.text).toContain('sent: {{"limit":0}}');
-    expect(results[0].partialFingerprints).not.toEqual(results[1].partialFingerprints);
+    expect(results[0].partialFingerprints).toBeUndefined();
   });
 
   test.each([

@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { withCalls, withJobs, withProfiles, withReport, withSource } from "../options.js";
+import { withCalls, withJobs, withProfiles, withReport, withSource, withSuppressions } from "../options.js";
 import { runAndReport } from "../run.js";
 
 export function addAudit(program: Command): void {
@@ -12,5 +12,5 @@ export function addAudit(program: Command): void {
   );
   // Known, so that its refusal can say which commands take it.
   command.addOption(new Option("--tools <file>").hideHelp());
-  withReport(command).action((server, flags) => runAndReport("audit", server, flags));
+  withReport(withSuppressions(command)).action((server, flags) => runAndReport("audit", server, flags));
 }

@@ -1,5 +1,12 @@
 import type { Command } from "commander";
-import { withCalls, withProfiles, withReport, withSource, withToolList } from "../options.js";
+import {
+  withCalls,
+  withProfiles,
+  withReport,
+  withSource,
+  withSuppressions,
+  withToolList,
+} from "../options.js";
 import { runAndReport } from "../run.js";
 
 export function addCompare(program: Command): void {
@@ -7,5 +14,5 @@ export function addCompare(program: Command): void {
     .command("compare")
     .description("send the same samples through several validators and hosts");
   withProfiles(withCalls(withToolList(withSource(command))));
-  withReport(command).action((server, flags) => runAndReport("compare", server, flags));
+  withReport(withSuppressions(command)).action((server, flags) => runAndReport("compare", server, flags));
 }

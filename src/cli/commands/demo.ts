@@ -9,7 +9,7 @@ export function addDemo(program: Command): void {
   withReport(command).action(async (flags) => {
     const file = shippedFile("demo-server.js");
     const shortest = [relative("", file), file].sort((a, b) => a.length - b.length)[0] as string;
-    await runAndReport("audit", ["node", shortest], { ...flags, arguments: true });
+    await runAndReport("audit", ["node", shortest], { ...flags, arguments: true, suppressions: false });
     // Its findings are the point, so they are no failure unless the user asks for that.
     if (command.getOptionValueSource("failOn") === "default") process.exitCode = 0;
   });

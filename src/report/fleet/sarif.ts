@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import type { Result } from "sarif";
 import type { Fleet } from "../../run/fleet.js";
 import type { ReportOptions } from "../options.js";
@@ -17,7 +16,10 @@ export function fleetSarif({ argproof, servers }: Fleet, options: ReportOptions)
     return {
       rules,
       notifications: notifications.map(named),
-      results: results.map((result) => ofServer(named(result), name)),
+      results: results.map((result) => ({
+        ...named(result),
+        properties: { ...result.properties, server: name },
+      })),
     };
   });
   const all = {
@@ -27,16 +29,4 @@ export function fleetSarif({ argproof, servers }: Fleet, options: ReportOptions)
     isSuccessful: servers.every(({ run }) => run !== undefined),
   };
   return sarifLog(argproof, all, options);
-}
-
-/** Two servers may have the same finding on tools of the same name, and those are two alerts. */
-function ofServer(result: Result, server: string): Result {
-  const identity = JSON.stringify([server, result.partialFingerprints]);
-  return {
-    ...result,
-    partialFingerprints: {
-      primaryLocationLineHash: `${createHash("sha256").update(identity).digest("hex").slice(0, 16)}:1`,
-    },
-    properties: { ...result.properties, server },
-  };
 }

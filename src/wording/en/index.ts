@@ -7,6 +7,7 @@ import * as samples from "./samples.js";
 import * as sandbox from "./sandbox.js";
 import * as schema from "./schema.js";
 import * as server from "./server.js";
+import * as suppressions from "./suppressions.js";
 import * as uses from "./uses.js";
 
 export { offer } from "./server.js";
@@ -26,4 +27,5 @@ export const notices = {
   ...acceptance.notices,
   ...samples.notices,
   ...schema.notices,
+  ...suppressions.notices,
 };

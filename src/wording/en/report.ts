@@ -99,6 +99,7 @@ export const report = {
     warning: (amount: number) => count(amount, "warning"),
     note: (amount: number) => count(amount, "note"),
     accepted: (amount: number) => `${amount} accepted`,
+    suppressed: (amount: number) => `${amount} suppressed`,
     unjudged: "no rules were run",
     none: "no findings",
     failedRows: (amount: number) => `${count(amount, "acceptance row")} failed`,

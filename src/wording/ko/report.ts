@@ -94,6 +94,7 @@ export const report: typeof english = {
     warning: (amount) => `경고 ${amount}건`,
     note: (amount) => `참고 ${amount}건`,
     accepted: (amount) => `수용 ${amount}건`,
+    suppressed: (amount) => `보류 ${amount}건`,
     unjudged: "규칙 검사 없음",
     none: "발견 사항 없음",
     failedRows: (amount) => `인수 항목 ${amount}개 실패`,
