@@ -67,7 +67,7 @@ test("--live sends the given samples, with headers that the SDK accepts", async 
     "s.jsonl": samples.map((text) => `{"tool":"route","arguments":${text}}\n`).join(""),
   });
   const options = [...STATELESS, "--url", url, "--live", "route", "--samples", "s.jsonl"];
-  const { run } = await argproofJson(["audit", "--dry-run", ...options], { cwd });
+  const { run } = await argproofJson(["audit", ...options], { cwd });
   expect(run.traces.map((trace) => trace.reply)).toEqual(["success", "isError"]);
   expect(calls()).toBe(2);
 });

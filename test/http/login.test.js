@@ -1,10 +1,13 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { createInterface } from "node:readline";
 import { afterEach, beforeEach, expect, onTestFinished, test, vi } from "vitest";
 import { Client } from "../../src/mcp/client.ts";
 import { connectHttp } from "../../src/mcp/http.ts";
 import { signIn } from "../../src/mcp/oauth/sign-in.ts";
-import { argproof, argproofJson, scratch } from "../support/cli.js";
+import { argproof, argproofJson, cliPath, scratch } from "../support/cli.js";
 import { CLIENT_CREDENTIALS, protectedServer } from "./oauth-server.js";
 import { scripted } from "./support.js";
 
@@ -117,3 +120,17 @@ test("a server without OAuth gets a short message that says what else to try", a
   expect(message).toContain("pass that with --header");
   expect(message.length).toBeLessThan(600);
 });
+
+test.for([["guard"], ["record", "--out", "calls.jsonl"]])(
+  "%s --url uses the login, and hides it from the host",
+  async (command) => {
+    const { url, revoke } = await protectedServer();
+    await inBrowser(url);
+    revoke();
+    const proxy = spawn(process.execPath, [cliPath, ...command, "--url", url], { cwd: scratch() });
+    onTestFinished(() => void proxy.kill());
+    proxy.stdin.write('{"jsonrpc":"2.0","id":1,"method":"tools/list"}\n');
+    const [line] = await once(createInterface(proxy.stdout), "line");
+    expect(JSON.parse(line).result.tools[0].description).toBe("For ***");
+  },
+);
