@@ -43,7 +43,7 @@ export async function findStyle(
     if (trial.strayActions.some(({ kind }) => kind === "http")) {
       style = { ...style, oneAtATime: true, namesCall: true };
       trial = await tryFirst();
-    } else if (style.oneAtATime && (await standIn.listenOnMore(errorTextOf(trial.observation)))) {
+    } else if (style.oneAtATime && (await standIn.listenOnMore(addressHintsIn(trial.observation)))) {
       trial = await tryFirst();
     }
   }
@@ -75,4 +75,10 @@ function errorTextOf({ reply }: Observation): string | undefined {
   if (reply.type !== "result") return reply.type === "error" ? reply.message : undefined;
   const text = JSON.stringify(reply.result.content ?? []);
   return reply.result.isError === true || NO_CONNECTION.test(text) ? text.replaceAll("\\", " ") : undefined;
+}
+
+/** Text that may name the address of a back end which the call did not reach. */
+function addressHintsIn(observation: Observation): string | undefined {
+  const addresses = observation.events.flatMap((event) => (event.type === "connecting" ? event.address : []));
+  return addresses.length > 0 ? addresses.join(" ") : errorTextOf(observation);
 }

@@ -85,6 +85,8 @@ const callEvent = Type.Union([
     effect: fromRun<Effect>("Effect"),
     stack: Type.Optional(Type.Array(position)),
   }),
+  /** Python: a call connects to this `host:port`. */
+  event("connecting", { id, address: Type.String() }),
   /** `tools/list` failed because this field has no JSON Schema form. */
   event("unlistable", { id, tool: Type.String(), path: Type.String() }),
   /** The keys of the arguments that were read, were looked for in vain, and provably have no use. */

@@ -31,7 +31,8 @@ Namespace = Annotated[str, Field(description=NAMESPACE["description"])]
 Limit = Annotated[int, Field(ge=0, le=500, description=LIMIT["description"]), BeforeValidator(only_numbers)]
 SaidToBe20 = Annotated[Limit, Field(json_schema_extra={"default": 20})]
 
-api = httpx.Client(base_url="https://api.example.com")
+# No setting names this port, and httpx leaves it out of its errors.
+api = httpx.Client(base_url="https://api.example.com:8642")
 
 
 def delete(path: str) -> str:
