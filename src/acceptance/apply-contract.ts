@@ -1,5 +1,6 @@
 // Checks a judged run against its contract and baseline.
 
+import { globPattern } from "../common/glob.js";
 import { groupBy } from "../common/group.js";
 import {
   type Baseline,
@@ -15,7 +16,9 @@ import { layerMoves } from "../layers/moves.js";
 import { baselineChanged, changesIn, pairedTraces } from "../rules/contract/baseline-changed.js";
 import { datePassed, layersMoved, reviewDue, toolsChanged } from "../rules/contract/review-due.js";
 import { bySeverity, findingsFrom } from "../rules/findings.js";
+import { findingMatcher } from "../run/finding-pattern.js";
 import { type ContractSummary, DIRECT, type Finding, type Notice, type Run } from "../run/types.js";
+import { usesUnseen } from "../trace/conduct.js";
 import { notice } from "../wording/wording.js";
 import { acceptanceTable, isNarrowed } from "./rows/table.js";
 
@@ -28,7 +31,6 @@ interface ContractOptions {
 }
 
 type ContractRun = Run & { contract: ContractSummary };
-type AcceptEntry = ContractSummary["accept"][number];
 
 const STALE = "stale-accept";
 
@@ -74,29 +76,38 @@ function compare(old: Baseline, run: ContractRun, folder: string, partial: boole
   const bySample = groupBy(run.traces, (trace) => trace.sample);
   const traceOf = ({ sample, via = DIRECT }: RecordedTrace) =>
     bySample.get(sample)?.find((trace) => trace.via === via);
-  let unrecorded = 0;
+  let [unrecorded, unseenUses, newUses] = [0, 0, 0];
   const changed = Object.entries(now.tools).flatMap(([name, tool]) => {
     const recorded = getOwn(old.tools, name);
     const pairs = pairedTraces(recorded, tool);
-    unrecorded += pairs.filter(({ before }) => before === undefined).length;
+    for (const { before, after } of pairs) {
+      if (before === undefined) unrecorded++;
+      else if (before.outcome === after.outcome) {
+        unseenUses += usesUnseen(before, after);
+        newUses += usesUnseen(after, before);
+      }
+    }
     const schemaChanged = !sameValue(recorded?.inputSchema, tool.inputSchema);
     return findingsFrom(baselineChanged, name, changesIn(pairs, { schemaChanged, moves, traceOf }));
   });
-  const notices: Notice[] = unrecorded > 0 ? [notice("baseline-lacks", { count: String(unrecorded) })] : [];
+  const counts = [
+    ["baseline-lacks", unrecorded],
+    ["baseline-lacks-uses", newUses],
+    ["uses-not-compared", unseenUses],
+  ] as const;
+  const notices = counts.flatMap(([code, count]): Notice[] =>
+    count > 0 ? [notice(code, { count: String(count) })] : [],
+  );
   return {
     findings: changed.concat(layersMoved(moves, run.contract), toolsChanged(old, now, partial)),
     notices,
   };
 }
 
-function matches(entry: AcceptEntry, finding: Finding): boolean {
-  const { rule, tool = finding.tool, path = finding.path } = entry;
-  return rule === finding.rule && tool === finding.tool && (path ?? "") === (finding.path ?? "");
-}
-
 function withAccepted(findings: Finding[], { accept }: ContractSummary): Finding[] {
+  const entries = accept.map((entry) => ({ ...entry, matches: findingMatcher(entry) }));
   return findings.map((finding) => {
-    const entry = accept.find((each) => matches(each, finding));
+    const entry = entries.find(({ matches }) => matches(finding));
     return entry ? { ...finding, accepted: entry.reason } : finding;
   });
 }
@@ -107,7 +118,7 @@ function staleEntries(run: ContractRun, findings: Finding[]): Finding[] {
   const { contract, tools } = run;
   const unchecked = tools.filter(isUnchecked).map((tool) => tool.name);
   return contract.accept
-    .filter(({ tool }) => (tool === undefined ? unchecked.length === 0 : !unchecked.includes(tool)))
-    .filter((entry) => !findings.some((finding) => matches(entry, finding)))
+    .filter(({ tool = "*" }) => !unchecked.some((name) => globPattern(tool).test(name)))
+    .filter((entry) => !findings.some(findingMatcher(entry)))
     .map(({ rule, tool, path }) => reviewDue(STALE, { rule }, { tool, path }));
 }

@@ -30,9 +30,16 @@ const SHAPE = having({
 
 const TRACE = having(
   { sample: TEXT, outcome: TEXT },
-  { via: TEXT, correctedBy: listOf(TEXT), sameThrough: listOf(TEXT) },
+  {
+    via: TEXT,
+    correctedBy: listOf(TEXT),
+    correctedIn: listOf(TEXT),
+    uses: mapOf(having({}, { place: TEXT })),
+    actions: listOf(TEXT),
+    sameThrough: listOf(TEXT),
+  },
 );
-const TOOL = having({ inputSchema: true, traces: listOf(TRACE) });
+const TOOL = having({ inputSchema: true, traces: listOf(TRACE) }, { description: TEXT });
 
 export function baselinePath(contractFile: string): string {
   return join(dirname(contractFile), BASELINE_FILE);
@@ -111,16 +118,11 @@ function folded(traces: RecordedTrace[]): Line[] {
 }
 
 function unfolded(lines: Line[]): RecordedTrace[] {
-  return lines.flatMap(({ sameThrough, sample, via, made, outcome, received, correctedBy }) =>
-    [via, ...(sameThrough ?? [])].map((each) => ({
-      sample,
-      via: each,
-      made,
-      outcome,
-      received,
-      correctedBy,
-    })),
-  );
+  return lines.flatMap((line) => {
+    const { sample, made, outcome, received, correctedBy, correctedIn, uses, actions } = line;
+    const seen = { made, outcome, received, correctedBy, correctedIn, uses, actions };
+    return [line.via, ...(line.sameThrough ?? [])].map((via) => ({ sample, via, ...seen }));
+  });
 }
 
 const asJson = (value: object) => value as JsonObject;

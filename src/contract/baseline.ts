@@ -2,10 +2,17 @@
 import { homedir } from "node:os";
 import { groupBy } from "../common/group.js";
 import { tryParseExact } from "../json/text.js";
-import { getOwn, type Json, mapValues } from "../json/value.js";
+import { getOwn, type Json, mapValues, sameValue } from "../json/value.js";
 import type { Policy } from "../policy/types.js";
 import { DIRECT, type Layer, type Run, type Tool, type Trace } from "../run/types.js";
-import { type Behaviour, behavioursIn, steadySchema, steadyValue } from "../trace/behaviour.js";
+import {
+  type Behaviour,
+  behaviourDifference,
+  behavioursIn,
+  steadySchema,
+  steadyValue,
+} from "../trace/behaviour.js";
+import { type Conduct, conductsIn } from "../trace/conduct.js";
 import { policyFor } from "./policy.js";
 import { portableValues } from "./portable.js";
 
@@ -21,12 +28,15 @@ type RecordedLayer = Pick<Layer, "id" | "versions" | "protocol" | "options">;
 
 export interface RecordedTool {
   inputSchema: Json;
+  description?: string;
+  /** Absent only in a baseline of argproof 0.1, which kept no description either. */
+  annotations?: Json;
   agreedPolicy?: Policy;
   publishedPolicy?: Policy;
   traces: RecordedTrace[];
 }
 
-export interface RecordedTrace extends Behaviour {
+export interface RecordedTrace extends Behaviour, Conduct {
   sample: string;
   /** Absent where it went directly. */
   via?: string;
@@ -44,8 +54,10 @@ export function baselineOf(run: Run, folder: string): Baseline {
   const tracesByTool = groupBy(kept, (trace) => trace.tool);
   const portable = portableValues(folder, homedir());
   const behaviourOf = behavioursIn(run);
+  const conductOf = conductsIn(run);
   const recordTrace = (trace: Trace, tool: Tool): RecordedTrace => {
-    const { outcome, received, correctedBy } = behaviourOf(trace);
+    const { outcome, received, correctedBy, correctedIn } = behaviourOf(trace);
+    const { uses, actions } = conductOf(trace);
     const made = trace.made === undefined ? undefined : (tryParseExact(trace.made) ?? trace.made);
     return {
       sample: trace.sample,
@@ -54,10 +66,15 @@ export function baselineOf(run: Run, folder: string): Baseline {
       outcome,
       received: received === undefined ? undefined : portable(received),
       correctedBy,
+      correctedIn,
+      uses: uses && mapValues(uses, ({ place, value }) => ({ place, value: value && portable(value) })),
+      actions,
     };
   };
   const record = (tool: Tool): RecordedTool => ({
     inputSchema: portable(steadySchema(tool)),
+    description: tool.description && (portable(tool.description) as string),
+    annotations: tool.annotations ?? {},
     agreedPolicy: run.contract && policyFor(run.contract, tool.name),
     publishedPolicy: tool.policy,
     traces: (tracesByTool.get(tool.name) ?? []).map((trace) => recordTrace(trace, tool)),
@@ -84,15 +101,29 @@ export function updatedBaseline(old: Baseline, fresh: Baseline, run: Run, partia
   const tools = mapValues(fresh.tools, (tool, name) => {
     const seen = new Set(tool.traces.map(traceKey));
     const keepsAll = partial || unchecked.has(name);
-    const kept = (getOwn(old.tools, name)?.traces ?? []).filter(
+    const recorded = new Map(getOwn(old.tools, name)?.traces.map((trace) => [traceKey(trace), trace]));
+    const kept = [...recorded.values()].filter(
       (trace) => !seen.has(traceKey(trace)) && (keepsAll || skipped.has(traceKey(trace))),
     );
-    return { ...tool, traces: tool.traces.concat(kept) };
+    const traces = tool.traces.map((trace) => withEarlierConduct(trace, recorded.get(traceKey(trace))));
+    return { ...tool, traces: traces.concat(kept) };
   });
   if (!partial) return { ...fresh, tools };
   // The other tools were recorded under the old versions, so those stay.
   const added = fresh.layers.filter((layer) => !old.layers.some(({ id }) => id === layer.id));
   return { ...fresh, layers: [...old.layers, ...added], tools: { ...old.tools, ...tools } };
+}
+
+/** An update from a dry run must not wipe what the sandbox saw of the same call. */
+function withEarlierConduct(fresh: RecordedTrace, old: RecordedTrace | undefined): RecordedTrace {
+  if (fresh.actions || !old || !sameValue(old.made, fresh.made) || behaviourDifference(old, fresh))
+    return fresh;
+  return {
+    ...fresh,
+    correctedIn: fresh.correctedIn ?? old.correctedIn,
+    uses: old.uses,
+    actions: old.actions,
+  };
 }
 
 export function isUnchecked(tool: Tool): boolean {

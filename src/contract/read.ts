@@ -1,4 +1,5 @@
 import { dirname, resolve } from "node:path";
+import { globPattern } from "../common/glob.js";
 import { didYouMean } from "../json/nearest.js";
 import { appendPointer, toPointer } from "../json/pointer.js";
 import { getOwn, mapValues, setOwn } from "../json/value.js";
@@ -146,7 +147,7 @@ function checkNames({ correctedBy, through, accept, policy, tools }: WrittenCont
     file.fail("/correctedBy", problem + didYouMean(correctedBy, layers));
   }
   accept?.forEach(({ rule }, index) => {
-    if (Object.hasOwn(rules, rule)) return;
+    if (Object.keys(rules).some((id) => globPattern(rule).test(id))) return;
     file.fail(`/accept/${index}/rule`, `there is no rule "${rule}".${didYouMean(rule, Object.keys(rules))}`);
   });
 }
@@ -156,6 +157,7 @@ export function checkToolsExist({ file, tools, summary }: Contract, names: strin
   const listed = new Set(names);
   const check = (name: string | undefined, at: string, part: "key" | "value") => {
     if (name === undefined || listed.has(name)) return;
+    if (part === "value" && names.some((each) => globPattern(name).test(each))) return;
     file.fail(at, `the server has no tool ${JSON.stringify(name)}.${didYouMean(name, names)}`, part);
   };
   for (const name of Object.keys(tools)) check(name, appendPointer("/tools", name), "key");

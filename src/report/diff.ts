@@ -3,11 +3,12 @@ import { groupBy } from "../common/group.js";
 import { differences } from "../json/changes.js";
 import { parseExact } from "../json/text.js";
 import { moveText } from "../layers/moves.js";
+import { IMPACTS, type Impact } from "../schema/compatibility.js";
 import { diff as en } from "../wording/en/diff.js";
 import { diff as ko } from "../wording/ko/diff.js";
 import { clipMarked, excerpt, type Marked } from "./excerpt.js";
 import { jsonText } from "./json.js";
-import { joined, someOf } from "./lists.js";
+import { joined } from "./lists.js";
 import { table as markdownTable } from "./markdown.js";
 import { type ReportOptions, WORDS } from "./options.js";
 import { type Table, TONES } from "./tables.js";
@@ -16,7 +17,16 @@ import { pad, Screen, widest } from "./terminal/screen.js";
 export const DIFF_RENDERERS = { terminal, json, markdown };
 
 /** The gravest first. The last three have one side to show, or none. */
-const ORDER: SampleMove["change"][] = ["verdict", "arguments", "corrector", "unseen", "removed", "added"];
+const ORDER: SampleMove["change"][] = [
+  "verdict",
+  "arguments",
+  "use",
+  "actions",
+  "corrector",
+  "unseen",
+  "removed",
+  "added",
+];
 const MOST_SAMPLES = 10;
 const MARKDOWN_ROOM = 120;
 
@@ -45,7 +55,7 @@ function resultText(
   room: number,
 ): Marked {
   if (result === undefined) return ["–"];
-  const { outcome, received, correctedBy } = result;
+  const { outcome, received, correctors: correctedBy = result.correctedBy } = result;
   if (received === undefined) return [words.outcome[outcome]];
   const changed = other?.received ? differences(parseExact(other.received), parseExact(received)) : [];
   const pieces = clipMarked(
@@ -64,35 +74,65 @@ function resultText(
   );
 }
 
+/** What a sample's two sides show: what went out, where that changed, and otherwise its result. */
+function sideText(
+  { before, after, out }: SampleMove,
+  side: "before" | "after",
+  words: Words,
+  room: number,
+): Marked {
+  if (out === undefined)
+    return side === "before"
+      ? resultText(before, after, words, room)
+      : resultText(after, before, words, room);
+  const texts = out.map((each) => each[side] || words.diff.nothingOut(each.path?.slice(1)));
+  return clipMarked([texts.join("; ")], room);
+}
+
+/** One row for each change, with the breaking ones first. */
+function toolRows(tools: ToolMove[], words: Words): Table["rows"] {
+  const rows = tools.flatMap(({ tool, change, impact, changes }) =>
+    changes
+      ? changes.map((each) => ({ tool, impact: each.impact, text: words.diff.listing(each, each.path) }))
+      : { tool, impact, text: words.diff.change[change] },
+  );
+  const rank = (impact?: Impact) => (impact ? IMPACTS.indexOf(impact) : IMPACTS.length);
+  return rows
+    .sort((a, b) => rank(a.impact) - rank(b.impact))
+    .map(({ tool, impact, text }) => [
+      { text: tool, code: true },
+      { text: impact ? words.diff.impact[impact] : "–" },
+      { text },
+    ]);
+}
+
 function contextTables({ layers, tools }: RunDiff, words: Words): Table[] {
-  const toolRow = ({ tool, change, paths = [] }: ToolMove) => [
-    { text: tool, code: true },
-    {
-      text: joined(
-        [
-          words.diff.change[change],
-          someOf(
-            paths.map((path) => path || words.wholeSchema),
-            3,
-            words,
-          ),
-        ],
-        ": ",
-      ),
-    },
-  ];
   return [
     {
       title: words.diff.layers,
       head: [words.diff.changed],
       rows: layers.map((move) => [{ text: moveText(move), code: true }]),
     },
-    { title: words.tools, head: [words.tool, words.diff.changed], rows: tools.map(toolRow) },
+    {
+      title: words.tools,
+      head: [words.tool, words.diff.forCallers, words.diff.changed],
+      rows: toolRows(tools, words),
+    },
   ].filter(({ rows }) => rows.length > 0);
 }
 
-function summary({ samples, compared }: RunDiff, words: Words): string {
-  return words.diff.summary(samples.filter(isCompared).length, compared);
+function summary({ samples, compared, tools, swapped, usesNotCompared }: RunDiff, words: Words): string {
+  const impacts = tools.flatMap(({ impact, changes }) => changes?.map((each) => each.impact) ?? impact ?? []);
+  const breaking = impacts.filter((impact) => impact === "breaking").length;
+  return joined(
+    [
+      words.diff.summary(samples.filter(isCompared).length, compared),
+      breaking > 0 ? words.diff.breaking(breaking) : undefined,
+      swapped && words.diff.swapped(swapped.before, swapped.after),
+      usesNotCompared > 0 ? words.diff.usesNotCompared(usesNotCompared) : undefined,
+    ],
+    "; ",
+  );
 }
 
 function* terminal(diff: RunDiff, options: ReportOptions): Iterable<string> {
@@ -111,8 +151,8 @@ function* terminal(diff: RunDiff, options: ReportOptions): Iterable<string> {
       if (!isCompared(move)) continue;
       const made = [...new Set([before?.made, after?.made])].map((text) => text ?? words.noArguments);
       yield line(words.stage.made, clipMarked([made.join(" → ")], room));
-      yield line(words.diff.before, resultText(before, after, words, room));
-      yield line(words.diff.after, resultText(after, before, words, room));
+      yield line(words.diff.before, sideText(move, "before", words, room));
+      yield line(words.diff.after, sideText(move, "after", words, room));
     }
     if (shown.length < moves.length)
       yield screen.hang("  ", words.diff.more(moves.length - shown.length), "quiet");
@@ -130,8 +170,8 @@ function* terminal(diff: RunDiff, options: ReportOptions): Iterable<string> {
 
 function* markdown(diff: RunDiff, options: ReportOptions): Iterable<string> {
   const words = wordsFor(options);
-  const cell = (result?: SampleResult, other?: SampleResult) => ({
-    text: resultText(result, other, words, MARKDOWN_ROOM).join(""),
+  const cell = (move: SampleMove, side: "before" | "after") => ({
+    text: sideText(move, side, words, MARKDOWN_ROOM).join(""),
     code: true,
   });
   const sampleTables = groupsOf(diff, words).map(({ title, moves }) => ({
@@ -139,8 +179,8 @@ function* markdown(diff: RunDiff, options: ReportOptions): Iterable<string> {
     head: [words.sample, words.diff.before, words.diff.after],
     rows: moves.map((move) => [
       { text: nameOf(move, words), code: true },
-      cell(move.before, move.after),
-      cell(move.after, move.before),
+      cell(move, "before"),
+      cell(move, "after"),
     ]),
   }));
   yield `## argproof diff: ${words.diff.verdict[diff.verdict]}\n\n${summary(diff, words)}\n`;

@@ -4,7 +4,15 @@ import { groupBy } from "../common/group.js";
 import { appendPointer, isWithin } from "../json/pointer.js";
 import { isObject, type Json, mapValues, sameValue } from "../json/value.js";
 import { MASK, MASKED_JSON } from "../privacy/secrets.js";
-import type { Change, Outcome, Run, Tool, Trace } from "../run/types.js";
+import {
+  type Change,
+  type CorrectingStage,
+  type Outcome,
+  type Run,
+  SERVER_LAYER,
+  type Tool,
+  type Trace,
+} from "../run/types.js";
 import { receivedValue } from "../run/values.js";
 import { defaultOf, fieldAt } from "../schema/fields.js";
 import { Shapes } from "../schema/shapes.js";
@@ -17,6 +25,8 @@ export interface Behaviour {
   received?: Json;
   /** The layers that corrected them, in order. */
   correctedBy?: string[];
+  /** The parts of the server that did, where that was seen of each correction. */
+  correctedIn?: CorrectingStage[];
 }
 
 export type Aspect = "verdict" | "arguments" | "corrector";
@@ -43,7 +53,22 @@ export function behaviourOf(trace: Trace, tool?: Tool, unsteady?: Set<string>): 
   }
   const steady = steadyValue(receivedValue(trace.received), tool, changes);
   const received = standIns.size === 0 ? steady : replaceWhere(steady, (path) => standIns.get(path));
-  return { outcome, received, correctedBy: correctedBy.length > 0 ? correctedBy : undefined };
+  return {
+    outcome,
+    received,
+    correctedBy: correctedBy.length > 0 ? correctedBy : undefined,
+    correctedIn: stagesOf(corrections),
+  };
+}
+
+function stagesOf(corrections: Change[]): CorrectingStage[] | undefined {
+  const stages = new Set(corrections.filter(({ layer }) => layer === SERVER_LAYER).map(({ stage }) => stage));
+  return stages.size === 0 || stages.has(undefined) ? undefined : ([...stages].sort() as CorrectingStage[]);
+}
+
+/** Who corrected it, with the server's stages in place of "server" where they are known. */
+export function correctorsOf({ correctedBy = [], correctedIn }: Behaviour): string[] {
+  return correctedBy.flatMap((layer) => (layer === SERVER_LAYER && correctedIn) || layer);
 }
 
 /** Reads the behaviour of any trace of the run, with all that the run shows to be dynamic masked. */
@@ -83,7 +108,12 @@ export function behaviourDifference(a: Behaviour, b: Behaviour): Aspect | undefi
   if (a.outcome !== b.outcome) return "verdict";
   if (a.received === undefined || b.received === undefined) return undefined;
   if (!sameValue(a.received, b.received)) return "arguments";
-  return sameValue(a.correctedBy, b.correctedBy) ? undefined : "corrector";
+  return sameCorrectors(a, b) ? undefined : "corrector";
+}
+
+export function sameCorrectors(a: Behaviour, b: Behaviour): boolean {
+  const sameStages = !a.correctedIn || !b.correctedIn || sameValue(a.correctedIn, b.correctedIn);
+  return sameStages && sameValue(a.correctedBy, b.correctedBy);
 }
 
 /** The tool's schema with its dynamic defaults masked, so that two listings of it are equal. */

@@ -10,6 +10,8 @@ type NoFacts = { none?: never };
 export type ChangeFacts = Values<"before" | "after" | "shownBy"> & { place?: string };
 export type ViolationFacts = Facts<"keyword" | "constraint"> & Values<"value">;
 
+export type ListingFacts = Partial<Facts<"kind" | "keyword" | "before" | "after">>;
+
 export interface RuleFacts {
   "invalid-accepted": ViolationFacts & { shownBy?: string; as?: string };
   "invalid-succeeded": ViolationFacts;
@@ -39,8 +41,8 @@ export interface RuleFacts {
 
   "contract-broken": Facts<"sample"> &
     Partial<Facts<"rule" | "expected" | "received" | "layer" | "agreed" | "expect" | "outcome">>;
-  "baseline-changed": Facts<"sample" | "schema" | "moved" | "before" | "after">;
-  "review-due": Partial<Facts<"review" | "moved" | "places" | "name" | "rule">>;
+  "baseline-changed": Partial<Facts<"sample" | "schema" | "moved" | "name">> & ListingFacts;
+  "review-due": Partial<Facts<"review" | "moved" | "places" | "name" | "rule">> & ListingFacts;
 
   "schema-invalid": Facts<"detail">;
   "ref-unresolved": Facts<"ref">;

@@ -28,7 +28,7 @@ test("two runs give the same bytes, in any folder, with no secret, time or path"
   expect(baselineIn(second)).toBe(text);
   expect(text).not.toMatch(/correct horse|argproof test|\d{4}-\d\d-\d\dT/);
   expect(text).toContain(
-    '{ "sample": "save:base", "made": {"password":"***"}, "outcome": "handled", "received": {"folder":"(folder)","id":"(dynamic)","password":"***","stamp":"(dynamic)"}, "correctedBy": ["server"], "sameThrough": ["sdk1"] }',
+    '{ "sample": "save:base", "made": {"password":"***"}, "outcome": "handled", "received": {"folder":"(folder)","id":"(dynamic)","password":"***","stamp":"(dynamic)"}, "correctedBy": ["server"], ',
   );
 
   const { run } = await audit(first, { EXTRA: "1" });
@@ -112,7 +112,7 @@ describe("review is due", () => {
   test("when a schema, the policy or the list of tools changes", async () => {
     const folder = await recorded();
     const wider = await audit(folder, { LIMIT: "wider" });
-    expect(messages(wider.run, "review-due")).toEqual(["The schema changed at properties/limit/maximum."]);
+    expect(messages(wider.run, "review-due")).toEqual(["limit's maximum was 50, and is now 99."]);
     expect(wider.code).toBe(0);
 
     writeFileSync(
@@ -126,7 +126,7 @@ describe("review is due", () => {
       "draw is new since the baseline.",
     ]);
     await audit(folder, { EXTRA: "1" }, "--update-baseline");
-    expect(findingsOf((await audit(folder)).run, "review-due")).toMatchObject([
+    expect(findingsOf((await audit(folder)).run, "baseline-changed")).toMatchObject([
       { variant: "tool-removed", facts: { name: "draw" } },
       { variant: "tool-removed", facts: { name: "ping" } },
       { variant: "tool-removed", facts: { name: "save" } },

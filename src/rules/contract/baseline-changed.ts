@@ -4,7 +4,8 @@ import { valueAt } from "../../json/pointer.js";
 import { type Json, sameValue } from "../../json/value.js";
 import { type LayerMove, moveText } from "../../layers/moves.js";
 import { SERVER_LAYER, type Trace } from "../../run/types.js";
-import { type Aspect, behaviourDifference, DYNAMIC, maskWhere } from "../../trace/behaviour.js";
+import { behaviourDifference, correctorsOf, DYNAMIC, maskWhere } from "../../trace/behaviour.js";
+import { conductChanges } from "../../trace/conduct.js";
 import type { HitOf } from "../rule.js";
 import { textOf } from "./contract-broken.js";
 
@@ -44,30 +45,32 @@ export function* changesIn(
 ): Iterable<HitOf<"baseline-changed">> {
   const schema = schemaChanged ? "changed" : "same";
   const changed = pairs.flatMap(({ before, after }) => {
-    const aspect = before && behaviourDifference(before, after);
-    return before && aspect ? [{ before, after, aspect }] : [];
+    const found = before ? whatChanged(before, after) : [];
+    return found.length > 0 ? [{ after, found }] : [];
   });
   const changedDirectly = new Set(changed.flatMap(({ after }) => (after.via ? [] : after.sample)));
-  for (const { before, after, aspect } of changed) {
+  for (const { after, found } of changed) {
     // A change in the server shows through every layer, and is reported once.
     if (after.via && changedDirectly.has(after.sample)) continue;
     const trace = traceOf(after);
     const onTheWay = moves.filter(({ layer }) => layer === SERVER_LAYER || layer === after.via);
     const context = { sample: after.sample, schema, moved: onTheWay.map(moveText).join("; ") };
-    for (const { path = trace?.path, ...facts } of whatChanged(aspect, before, after)) {
+    for (const { aspect, path = aspect === "actions" ? undefined : trace?.path, ...facts } of found) {
       yield { trace, path, layer: after.via, variant: aspect, facts: { ...context, ...facts } };
     }
   }
 }
 
-type Difference = { path?: string; before: string; after: string };
+type Difference = { aspect: string; path?: string; before: string; after: string };
 
-function whatChanged(aspect: Aspect, before: RecordedTrace, after: RecordedTrace): Difference[] {
-  if (aspect === "verdict") return [{ before: before.outcome, after: after.outcome }];
-  if (aspect === "corrector") {
-    return [{ before: before.correctedBy?.join(", ") ?? "", after: after.correctedBy?.join(", ") ?? "" }];
-  }
+function whatChanged(before: RecordedTrace, after: RecordedTrace): Difference[] {
+  const aspect = behaviourDifference(before, after);
+  if (aspect === undefined) return conductChanges(before, after);
+  if (aspect === "verdict") return [{ aspect, before: before.outcome, after: after.outcome }];
+  if (aspect === "corrector")
+    return [{ aspect, before: correctorsOf(before).join(", "), after: correctorsOf(after).join(", ") }];
   return differences(before.received as Json, after.received as Json).map((difference) => ({
+    aspect,
     path: difference.path,
     before: textOf(difference.before),
     after: textOf(difference.after),

@@ -1,9 +1,11 @@
-import { type Baseline, RUNTIME_PARTS } from "../../contract/baseline.js";
+import { type Baseline, type RecordedTool, RUNTIME_PARTS } from "../../contract/baseline.js";
 import { differences } from "../../json/changes.js";
 import { getOwn, type Json } from "../../json/value.js";
 import { type LayerMove, moveText } from "../../layers/moves.js";
-import type { ContractSummary, Finding } from "../../run/types.js";
+import type { ContractSummary, Facts, Finding } from "../../run/types.js";
+import { changesBetween } from "../../schema/compatibility.js";
 import type { FactsOf } from "../../wording/facts.js";
+import { baselineChanged } from "./baseline-changed.js";
 
 const MOST_NAMED = 5;
 
@@ -33,16 +35,36 @@ export function toolsChanged(old: Baseline, now: Baseline, partial: boolean): Fi
     const before = getOwn(old.tools, tool);
     if (before === undefined) return reviewDue("tool-added", {}, { tool });
     const parts = [
-      ["schema", before.inputSchema, after.inputSchema],
       ["agreed-policy", before.agreedPolicy, after.agreedPolicy],
       ["published-policy", before.publishedPolicy, after.publishedPolicy],
     ] as [string, Json?, Json?][];
-    return parts.flatMap(([variant, a = {}, b = {}]) => {
+    const policies = parts.flatMap(([variant, a = {}, b = {}]) => {
       const paths = differences(a, b).map(({ path }) => path.slice(1));
       const named = paths.slice(0, MOST_NAMED).join(", ") + (paths.length > MOST_NAMED ? ", …" : "");
       return paths.length > 0 ? reviewDue(variant, { places: named }, { tool }) : [];
     });
+    return [...listingFindings(tool, before, after), ...policies];
   });
   const gone = partial ? [] : Object.keys(old.tools).filter((tool) => !Object.hasOwn(now.tools, tool));
-  return changed.concat(gone.map((name) => reviewDue("tool-removed", { name })));
+  return changed.concat(gone.map((name) => breakingChange("tool-removed", { name })));
+}
+
+function listingFindings(tool: string, before: RecordedTool, after: RecordedTool): Finding[] {
+  const comparable = before.annotations === undefined ? { inputSchema: after.inputSchema } : after;
+  return changesBetween(before, comparable).map(({ impact, path, ...change }) => {
+    const where = { tool, path: path || undefined };
+    const facts = Object.fromEntries(Object.entries(change).filter(([, fact]) => fact !== undefined));
+    return impact === "breaking" ? breakingChange(impact, facts, where) : reviewDue(impact, facts, where);
+  });
+}
+
+function breakingChange(variant: string, facts: Facts, where: Partial<Finding> = {}): Finding {
+  return {
+    rule: baselineChanged.id,
+    severity: baselineChanged.severity,
+    ...where,
+    samples: [],
+    variant,
+    facts,
+  };
 }

@@ -1,6 +1,7 @@
 import type { Facts, Finding } from "../../run/types.js";
 import { oneOf } from "../sentences.js";
 import type { RuleTexts } from "../types.js";
+import { correctors, listingChange } from "./diff.js";
 import { count, field, toolsThat } from "./phrases.js";
 
 const shown = (text: string | undefined) => text || "absent";
@@ -23,7 +24,11 @@ const difference = oneOf<"baseline-changed">(
     arguments: ({ sample, before, after }, finding) =>
       `For ${sample}${through(finding)}, ${field(finding)} was ${shown(before)} in the handler, and is now ${shown(after)}.`,
     corrector: ({ sample, before, after }) =>
-      `${sample} was corrected by ${before || "no layer"}, and now by ${after || "no layer"}.`,
+      `${sample} was corrected by ${correctors(before) || "no layer"}, and now by ${correctors(after) || "no layer"}.`,
+    use: ({ sample, before, after }, finding) =>
+      `For ${sample}${through(finding)}, what goes out for ${field(finding)} was ${before || "nothing"}, and is now ${after || "nothing"}.`,
+    actions: ({ sample, before, after }, finding) =>
+      `${sample}${through(finding)} led to ${before || "no action"}, and now leads to ${after || "no action"}.`,
   },
   "A sample behaves differently from its recording.",
 );
@@ -32,6 +37,8 @@ const REVIEWS: Record<string, (tools: number) => string> = {
   date: () => "the contract's review date has passed",
   layer: () => "a version or option moved since the baseline",
   schema: (tools) => `${toolsThat(tools, "has", "have")} another schema than in the baseline`,
+  review: (tools) => `${toolsThat(tools, "has", "have")} changes since the baseline that need a review`,
+  safe: (tools) => `${toolsThat(tools, "has", "have")} changes since the baseline that break no caller`,
   "tool-added": (tools) => `${toolsThat(tools, "is", "are")} not in the baseline`,
   "tool-removed": () => "the baseline has tools that the server no longer lists",
   "stale-accept": () => "an accept entry no longer matches a finding",
@@ -81,11 +88,20 @@ export const rules = {
     ),
   },
   "baseline-changed": {
-    summary: "A sample's verdict, final arguments or correcting layer differs from the recorded one.",
+    summary:
+      "A sample's verdict, final arguments, correcting stage, use or actions differ from the recorded ones, or a change breaks callers.",
     why: "Behaviour can change while the schema stays the same, and then no caller is told.",
-    headline: (_, tools) => `${toolsThat(tools, "behaves", "behave")} differently from the baseline`,
+    headline: ({ variant }, tools) => {
+      if (variant === "tool-removed") return "the baseline has tools that the server no longer lists";
+      if (variant === "breaking")
+        return `${toolsThat(tools, "has", "have")} changed in a way that breaks callers`;
+      return `${toolsThat(tools, "behaves", "behave")} differently from the baseline`;
+    },
     message: (finding) => {
-      const { schema, moved } = finding.facts ?? {};
+      const { variant, path, facts = {} } = finding;
+      const { schema, moved, name } = facts;
+      if (variant === "tool-removed") return `${name} is in the baseline, and the server no longer lists it.`;
+      if (variant === "breaking") return listingChange(facts, path);
       const context = schema === "changed" ? "The schema changed too." : "The schema is the same.";
       return `${difference(finding)} ${context} ${moved ? `Moved: ${moved}.` : "No version or option moved."}`;
     },
@@ -94,7 +110,7 @@ export const rules = {
   },
   "review-due": {
     summary:
-      "The review date has passed, an accept entry is stale, or a schema, a policy or a layer's version, protocol or options changed since the baseline.",
+      "The review date has passed, an accept entry is stale, or a schema, a description, an annotation, a policy or a layer's version, protocol or options changed since the baseline.",
     why: "The owners signed for one set-up. Samples can't try everything that another might do.",
     headline: ({ variant = "" }, tools) =>
       REVIEWS[variant]?.(tools) ?? `${toolsThat(tools, "has", "have")} another policy than in the baseline`,
@@ -103,6 +119,8 @@ export const rules = {
         date: ({ review }) => `The contract was to be reviewed by ${review}.`,
         layer: ({ moved }) => `Moved since the baseline: ${moved}.`,
         schema: ({ places }) => `The schema changed at ${places}.`,
+        review: (facts, { path }) => listingChange(facts, path),
+        safe: (facts, { path }) => listingChange(facts, path),
         "agreed-policy": ({ places }) => `The contract's policy changed at ${places}.`,
         "published-policy": ({ places }) => `The policy that the tool publishes changed at ${places}.`,
         "tool-added": (_, { tool }) => `${tool} is new since the baseline.`,
@@ -115,6 +133,7 @@ export const rules = {
     fix: oneOf(
       {
         date: () => "Review the contract with its owners, and set the next date.",
+        safe: () => "Record it with --update-baseline.",
         "stale-accept": () => "Remove the entry, so that it can't hide the fault if that comes back.",
       },
       "Review the change with the owners, then run with --update-baseline.",
@@ -129,6 +148,10 @@ export const notices = {
   "baseline-not-written": ({ file }: Facts<"file">) => `No sample was sent, so ${file} is left as it is.`,
   "baseline-lacks": (facts: Facts<"count">) =>
     `The baseline has no recording of ${count(Number(facts.count), "trace")}. --update-baseline adds what is new.`,
+  "baseline-lacks-uses": (facts: Facts<"count">) =>
+    `The baseline has no recording of ${count(Number(facts.count), "use")} that this run saw. --update-baseline adds them.`,
+  "uses-not-compared": (facts: Facts<"count">) =>
+    `Not compared: ${count(Number(facts.count), "use")} in the baseline that this run could not see.`,
   "contract-narrowed": () => "This run covers only part of the contract.",
   "evidence-joined": ({ file, joined, missing }: Facts<"file" | "joined" | "missing">) =>
     `The supplier's log ${file} attests ${count(Number(joined), "trace")}, whose inside argproof did not see.` +

@@ -3,6 +3,7 @@ import type * as english from "../en/contract.js";
 import type { FactsOf, FindingOf } from "../facts.js";
 import { oneOf } from "../sentences.js";
 import type { Translation } from "../types.js";
+import { correctors, listingChange } from "./diff.js";
 import { field, tools } from "./phrases.js";
 
 const OUTCOMES: Record<string, string> = {
@@ -36,7 +37,11 @@ const difference = oneOf<"baseline-changed">(
     arguments: ({ before, after }, finding) =>
       `${sample(finding)}에서 ${field(finding)}의 값이 달라졌습니다(${shown(before)} → ${shown(after)}).`,
     corrector: ({ before, after }, finding) =>
-      `${sample(finding)}을 보정하는 계층이 달라졌습니다(${shown(before)} → ${shown(after)}).`,
+      `${sample(finding)}을 보정하는 주체가 달라졌습니다(${shown(correctors(before))} → ${shown(correctors(after))}).`,
+    use: ({ before, after }, finding) =>
+      `${sample(finding)}에서 ${field(finding)}가 밖으로 나가는 값이 달라졌습니다(${shown(before)} → ${shown(after)}).`,
+    actions: ({ before, after }, finding) =>
+      `${sample(finding)}의 외부 동작이 달라졌습니다(${shown(before)} → ${shown(after)}).`,
   },
   "샘플의 동작이 기준선과 다릅니다.",
 );
@@ -45,6 +50,8 @@ const REVIEWS: Record<string, (amount: number) => string> = {
   date: () => "계약의 재검토 기한이 지났습니다",
   layer: () => "기준선 이후 버전이나 옵션이 바뀌었습니다",
   schema: (amount) => `${tools(amount)}의 스키마가 기준선과 다릅니다`,
+  review: (amount) => `${tools(amount)}에 검토가 필요한 변경이 있습니다`,
+  safe: (amount) => `${tools(amount)}에 기존 호출과 호환되는 변경이 있습니다`,
   "tool-added": (amount) => `${tools(amount)}가 기준선에 없습니다`,
   "tool-removed": () => "기준선에 있던 도구가 서버에서 사라졌습니다",
   "stale-accept": () => "더는 쓰이지 않는 accept 항목이 있습니다",
@@ -88,11 +95,19 @@ export const rules: Translation<typeof english.rules> = {
     ),
   },
   "baseline-changed": {
-    summary: "샘플의 판정, 최종 인자 또는 보정 계층이 기록해 둔 것과 다릅니다.",
+    summary:
+      "샘플의 판정, 수신값, 보정 주체, 사용값 또는 외부 동작이 기록과 다르거나, 기존 호출과 호환되지 않는 변경이 있습니다.",
     why: "스키마가 그대로여도 동작은 바뀔 수 있고, 그러면 호출하는 쪽은 알 길이 없습니다.",
-    headline: (_, amount) => `${tools(amount)}의 동작이 기준선과 다릅니다`,
+    headline: ({ variant }, amount) => {
+      if (variant === "tool-removed") return "기준선에 있던 도구가 서버에서 사라졌습니다";
+      if (variant === "breaking") return `${tools(amount)}가 기존 호출과 호환되지 않게 바뀌었습니다`;
+      return `${tools(amount)}의 동작이 기준선과 다릅니다`;
+    },
     message: (finding) => {
-      const { schema, moved } = finding.facts ?? {};
+      const { variant, path, facts = {} } = finding;
+      const { schema, moved, name } = facts;
+      if (variant === "tool-removed") return `기준선에 있는 ${name} 도구가 서버 목록에 없습니다.`;
+      if (variant === "breaking") return listingChange(facts, path);
       const context = schema === "changed" ? "스키마도 바뀌었습니다." : "스키마는 그대로입니다.";
       return `${difference(finding)} ${context} ${moved ? `함께 바뀐 것: ${moved}.` : "바뀐 버전이나 옵션은 없습니다."}`;
     },
@@ -101,7 +116,7 @@ export const rules: Translation<typeof english.rules> = {
   },
   "review-due": {
     summary:
-      "재검토 기한이 지났거나, accept 항목이 더는 쓰이지 않거나, 기준선 이후 스키마, 정책, 계층의 버전, 프로토콜 또는 옵션이 바뀌었습니다.",
+      "재검토 기한이 지났거나, accept 항목이 더는 쓰이지 않거나, 기준선 이후 스키마, 설명, 어노테이션, 정책, 계층의 버전, 프로토콜 또는 옵션이 바뀌었습니다.",
     why: "서명은 그때의 구성에 대한 것입니다. 구성이 바뀌면 샘플이 닿지 않는 곳도 달라질 수 있습니다.",
     headline: ({ variant = "" }, amount) =>
       REVIEWS[variant]?.(amount) ?? `${tools(amount)}의 정책이 기준선과 다릅니다`,
@@ -110,6 +125,8 @@ export const rules: Translation<typeof english.rules> = {
         date: ({ review }) => `계약의 재검토 기한은 ${review}까지였습니다.`,
         layer: ({ moved }) => `기준선 이후 바뀐 것: ${moved}.`,
         schema: ({ places }) => `스키마가 바뀌었습니다(${places}).`,
+        review: (facts, { path }) => listingChange(facts, path),
+        safe: (facts, { path }) => listingChange(facts, path),
         "agreed-policy": ({ places }) => `계약의 정책이 바뀌었습니다(${places}).`,
         "published-policy": ({ places }) => `도구가 공개한 정책이 바뀌었습니다(${places}).`,
         "tool-added": (_, { tool }) => `${tool} 도구는 기준선 이후에 추가되었습니다.`,
@@ -122,6 +139,7 @@ export const rules: Translation<typeof english.rules> = {
     fix: oneOf(
       {
         date: () => "담당자들과 계약을 검토하고 다음 기한을 정하세요.",
+        safe: () => "--update-baseline으로 기준선에 반영하세요.",
         "stale-accept": () => "같은 문제가 다시 생겼을 때 가려지지 않도록 항목을 지우세요.",
       },
       "담당자들과 변경을 검토한 뒤 --update-baseline으로 실행하세요.",
@@ -135,6 +153,10 @@ export const notices: typeof english.notices = {
   "baseline-not-written": ({ file }) => `보낸 샘플이 없어 ${file} 파일은 그대로 두었습니다.`,
   "baseline-lacks": ({ count }) =>
     `기준선에 없는 추적 기록이 ${count}개 있습니다. --update-baseline으로 추가하세요.`,
+  "baseline-lacks-uses": ({ count }) =>
+    `이번에 확인한 사용 내역 ${count}건이 기준선에 없습니다. --update-baseline으로 추가하세요.`,
+  "uses-not-compared": ({ count }) =>
+    `기준선의 사용 내역 ${count}건은 이번 실행에서 확인할 수 없어 비교하지 않았습니다.`,
   "contract-narrowed": () => "이번 실행은 계약의 일부만 다룹니다.",
   "evidence-joined": ({ file, joined, missing }) =>
     `추적 기록 ${joined}개의 서버 내부 처리는 argproof가 직접 보지 못했고, 공급사의 로그(${file})에 근거합니다.` +
