@@ -37,14 +37,17 @@ export function isSecretName(name: string): boolean {
   return isSecret && !words.startsWith("--no-") && !ABOUT_A_SECRET.test(words);
 }
 
+const PASSWORD_NAME = /passw|passphrase|pwd|secret\b|api_?key/i;
+
+/** False where JSON text can't have a key that is secret by its name alone, which spares parsing it. */
+export function mayNamePassword(json: string): boolean {
+  return PASSWORD_NAME.test(json) || json.includes("\\u");
+}
+
 /** Many tools have a field called `key` or `token` that is no secret, so there the value counts too. */
 export function isSecretField(name: string, value: string): boolean {
   if (!isSecretName(name)) return false;
-  return (
-    /passw|passphrase|pwd|secret$|api_?key/i.test(name) ||
-    hasRandomPart(value) ||
-    (/token$/i.test(name) && value.length >= 8)
-  );
+  return PASSWORD_NAME.test(name) || hasRandomPart(value) || (/token$/i.test(name) && value.length >= 8);
 }
 
 /** `mayBeProse`: only a word such as "token" or "password:" comes before it. */

@@ -1,6 +1,7 @@
 // Takes the values of sensitive fields out of a run, and out of the text that quotes them.
 import { getOwn, mapValues } from "../json/value.js";
 import type { ContractCase, Finding, Notice, Run, Tool, Trace } from "../run/types.js";
+import { mayNamePassword } from "./credentials.js";
 import { Masker } from "./masker.js";
 import { MASKED_JSON } from "./secrets.js";
 import {
@@ -32,7 +33,8 @@ export function withoutSensitiveValues(
   const values = new SensitiveValues();
   const traces = run.traces.map((trace) => {
     const isSensitive = sensitive.get(trace.tool);
-    return values.takeFrom(trace, trace.origin === "given" ? withPasswords(isSensitive) : isSensitive);
+    const mayHavePassword = trace.origin === "given" && mayNamePassword(JSON.stringify(trace));
+    return values.takeFrom(trace, mayHavePassword ? withPasswords(isSensitive) : isSensitive);
   });
   // What a server printed before it died may come from any earlier call.
   const earlier = values.all();

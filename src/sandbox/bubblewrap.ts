@@ -11,7 +11,7 @@ import { nameLookupOptions } from "./name-lookup.js";
 import { inOwnNetwork, nestedOptions } from "./network.js";
 import { realPathOf } from "./paths.js";
 import { OFFLINE } from "./required-paths.js";
-import { selfTest } from "./self-test.js";
+import { outputOf, selfTest } from "./self-test.js";
 import type { ConfineWithNetwork, Sandbox, Setting } from "./types.js";
 import { bubblewrapMeter } from "./usage.js";
 
@@ -57,21 +57,26 @@ export async function openBubblewrap(
     return escapes?.length === 0 ? confine : undefined;
   };
 
-  const tested = async (overlay: boolean): Promise<Sandbox | Notice> => {
+  const broken = (error: unknown) => notice("sandbox-broken", { detail: messageOf(error) });
+  const open = async (overlay: boolean): Promise<Sandbox> => {
     const confine = confineWith(view.options(overlay));
-    const escapes = await selfTest(folder, confine);
-    if (escapes.length > 0) return notice("sandbox-leaks", { doors: escapes.join(", ") });
+    await outputOf(confine({ command: [process.execPath, "--version"], cwd: "/", env: process.env }));
+    const pendingTest = selfTest(folder, confine).then(
+      (escapes) => (escapes.length > 0 ? notice("sandbox-leaks", { doors: escapes.join(", ") }) : undefined),
+      broken,
+    );
     return {
+      pendingTest,
       confine: (inner) => limited(confine(inner), overlay),
-      withNetwork: () => withNetwork(overlay),
+      withNetwork: async () => ((await pendingTest) ? undefined : withNetwork(overlay)),
       close,
     };
   };
 
   // An overlay needs bubblewrap 0.11, and a folder with no mount inside it.
-  const sandbox = await tested(true)
-    .catch(() => tested(false))
-    .catch((error) => notice("sandbox-broken", { detail: messageOf(error) }));
+  const sandbox = await open(true)
+    .catch(() => open(false))
+    .catch(broken);
   if ("code" in sandbox) close();
   return sandbox;
 }

@@ -23,7 +23,7 @@ import type { Sandbox, SandboxOptions, Setting } from "./types.js";
 const LEAST_NODE = 26;
 const UBUNTU_RESTRICTION = "/proc/sys/kernel/apparmor_restrict_unprivileged_userns";
 
-/** A sandbox that has just passed its self-test, or why there is none. */
+/** A sandbox, or why there is none. Wait for its `pendingTest` before any call. */
 export async function openSandbox(launch: Launch, options: SandboxOptions): Promise<Sandbox | Notice> {
   const limits = limitsFrom(process.env);
   const readable = options.readable.map((path) => resolve(path));

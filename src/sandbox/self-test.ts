@@ -44,29 +44,28 @@ export async function selfTest(folder: string, confine: (launch: Launch) => Laun
 }
 
 async function probe(targets: Targets, confine: (launch: Launch) => Launch): Promise<Escape[]> {
-  const {
-    command,
-    env,
-    descriptors = [],
-    onSpawn,
-  } = confine({
-    command: [process.execPath, shippedFile("probe.js"), JSON.stringify(targets)],
-    cwd: "/",
-    env: { ...process.env, NODE_OPTIONS: undefined },
-  });
+  const command = [process.execPath, shippedFile("probe.js"), JSON.stringify(targets)];
+  const report = await outputOf(
+    confine({ command, cwd: "/", env: { ...process.env, NODE_OPTIONS: undefined } }),
+  );
+  const wroteInside = (name: Escape) =>
+    WRITING_ESCAPES.some((each) => each === name) && !existsSync(join(targets.folder, name));
+  return (JSON.parse(report) as Escape[]).filter((name) => !wroteInside(name));
+}
+
+/** Runs a confined program to its end. Throws the sandbox's error if it fails. */
+export async function outputOf({ command, env, descriptors = [], onSpawn }: Launch): Promise<string> {
   const child = spawn(command[0] as string, command.slice(1), {
     env,
     stdio: ["ignore", "pipe", "pipe", ...descriptors],
     timeout: PROBE_TIMEOUT_MS,
   });
   onSpawn?.(child);
-  const [report, stderr, [code]] = await Promise.all([
+  const [output, stderr, [code]] = await Promise.all([
     text(child.stdout as Readable),
     text(child.stderr as Readable),
     once(child, "close"),
   ]);
   if (code !== 0) throw new Error(stderr.trim() || `exit code ${code}`);
-  const wroteInside = (name: Escape) =>
-    WRITING_ESCAPES.some((each) => each === name) && !existsSync(join(targets.folder, name));
-  return (JSON.parse(report) as Escape[]).filter((name) => !wroteInside(name));
+  return output;
 }

@@ -1,10 +1,13 @@
 import type { Launch } from "../mcp/types.js";
+import type { Notice } from "../run/types.js";
 import type { Network } from "../stand-in/loopback.js";
 import type { ProofEvent } from "../tap/events.js";
 import type { FileView } from "./file-view.js";
 import type { Usage } from "./limits.js";
 
 export interface Sandbox {
+  /** A self-test that is still running, which gives its failure. A server may start meanwhile, but gets no call. */
+  pendingTest?: Promise<Notice | undefined>;
   /** The same launch, inside the sandbox. Use each result once; every start gets fresh files. */
   confine(launch: Launch): Launch;
   /** The same, with a network that the stand-in can listen on. Undefined where this sandbox or system has none. */

@@ -57,7 +57,7 @@ export class Confinement {
     if (served || !isNodeProgram(launch)) await confinement.#addLoopback();
     if (!served || standIn.loopback) return confinement;
     confinement.close();
-    return notice("http-unconfined");
+    return (await sandbox.pendingTest) ?? notice("http-unconfined");
   }
 
   /** The address of a database or the like that the server tried to reach while it started. */

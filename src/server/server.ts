@@ -222,17 +222,23 @@ export class Server {
     });
     if ("code" in opened) return opened;
     this.#confinement = opened;
-    try {
-      const session = await this.session("sandbox");
-      if (session.listing.tools.length > 0) return session;
-      return notice("sandbox-no-tools");
-    } catch (error) {
-      if (!(error instanceof StartError)) throw error;
-      const [address, detail] = [opened.missingService, error.message];
-      return address
-        ? notice("sandbox-needs-service", { address, detail })
-        : notice("sandbox-no-start", { detail });
+    const started = await this.session("sandbox").catch((error) => {
+      if (error instanceof StartError) return error;
+      throw error;
+    });
+    const failedTest = await opened.sandbox.pendingTest;
+    if (failedTest) {
+      await this.reset();
+      opened.close();
+      this.#confinement = undefined;
+      return failedTest;
     }
+    if (started instanceof Session)
+      return started.listing.tools.length > 0 ? started : notice("sandbox-no-tools");
+    const [address, detail] = [opened.missingService, started.message];
+    return address
+      ? notice("sandbox-needs-service", { address, detail })
+      : notice("sandbox-no-start", { detail });
   }
 
   /** A start outside may be all that the server lacked, as when `npx` had to download it or hid which Node it runs. */

@@ -21,7 +21,7 @@ import type { Tap } from "../tap/reader.js";
 
 /** A crash or a new tool can come just after a reply. This long is waited for one, unless the server is idle. */
 const SETTLE_MS = 150;
-/** A server that is silent for this part of the timeout, before and after it answers another request, only waits. */
+/** A server that is silent for this part of the timeout, and twice as long after it answers a listing, only waits. */
 const WAITING_SHARE = 0.05;
 
 type Ending = Extract<Reply, { type: "closed" }>;
@@ -140,15 +140,16 @@ export class Session {
   ): Promise<Reply[]> {
     const replies = new Map<RequestId, Reply>();
     const all = Promise.all(calls.map(async ({ id, reply }) => replies.set(id, await reply)));
-    const isSilent = async () => {
+    const isSilent = async (share: number) => {
       const before = replies.size + this.#actionCount;
-      if (await settlesWithin(all, WAITING_SHARE * this.#options.timeoutMs)) return false;
+      if (await settlesWithin(all, share * this.#options.timeoutMs)) return false;
       this.readTap();
       return replies.size + this.#actionCount === before;
     };
     while (replies.size < calls.length) {
-      if (!(await isSilent()) || !calls.every(({ id }) => replies.has(id) || mayGiveUp(id))) continue;
-      if ((await this.settle()).tools && (await isSilent())) break;
+      if (!(await isSilent(WAITING_SHARE)) || !calls.every(({ id }) => replies.has(id) || mayGiveUp(id)))
+        continue;
+      if ((await this.settle()).tools && (await isSilent(2 * WAITING_SHARE))) break;
     }
     return calls.map(({ id }) => replies.get(id) ?? { type: "timeout" });
   }
