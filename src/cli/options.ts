@@ -3,7 +3,7 @@ import type { AuditOptions } from "../inputs/options.js";
 import type { FailOn } from "../run/verdict.js";
 import type { Language } from "../wording/types.js";
 
-const FORMATS = ["terminal", "json", "html", "markdown", "junit", "sarif"] as const;
+const FORMATS = ["terminal", "json", "html", "markdown", "junit", "sarif", "agent"] as const;
 
 export interface ReportFlags {
   format: (typeof FORMATS)[number];

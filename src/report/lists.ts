@@ -14,3 +14,15 @@ export function someOf(names: string[], most: number, words: Words): string {
 export function joined(parts: (string | false | undefined)[], separator = " "): string {
   return parts.filter(Boolean).join(separator);
 }
+
+/** As many items as fit `room` characters, and at least one. Then "and 12 more". */
+export function firstThatFit(items: string[], room: number, words: Words): string[] {
+  let used = 0;
+  const over = items.findIndex((item, index) => {
+    used += item.length + 2;
+    return used > room && index > 0;
+  });
+  return over < 0 || over === items.length - 1
+    ? items
+    : [...items.slice(0, over), words.more(items.length - over)];
+}

@@ -9,6 +9,7 @@ import { type ReportOptions, WORDS, type Words } from "./options.js";
 import { exampleOf } from "./stages.js";
 import { briefLimitsOf, layerFacts, sourceName, summaryOf, toolsByMode } from "./summary.js";
 import { acceptanceTable, type Cell, providerTable, type Table } from "./tables.js";
+import { touchedList } from "./touched.js";
 import { trafficTable } from "./traffic.js";
 
 /** A comment on GitHub may have 65,536 characters. */
@@ -47,7 +48,7 @@ function* blocks(run: Run, options: ReportOptions): Iterable<string> {
   if (causes.some(isBrief)) yield `### ${words.notesAndAccepted}`;
   for (const cause of causes.filter(isBrief)) {
     const status = cause.accepted === undefined ? "" : `. **${words.accepted}:** ${prose(cause.accepted)}`;
-    yield `- ${code(cause.rule)} ${prose(cause.headline)} (${names(locationsOf(cause), words)})${status}`;
+    yield `- ${cause.rules.map(code).join(", ")} ${prose(cause.headline)} (${names(locationsOf(cause), words)})${status}`;
   }
   const matrix = matrixOf(run, words);
   yield* table(
@@ -71,13 +72,16 @@ function causeBlock(cause: Cause, words: Words): string {
     ({ name, value }) => `- ${words.stage[name]}: ${code(value.join(""))}`,
   );
   const [advice, ...snippet] = first.fix?.split("\n") ?? [];
-  const elsewhere = locationsOf(cause).slice(1);
+  const touched = touchedList(cause, LONGEST_TEXT, words, code);
   return joined(
     [
       `### ${words.severity[cause.severity]} ${code(cause.rule)}: ${prose(cause.headline)}`,
       joined([tool && code(tool), prose(first.message)], ": "),
       example.join("\n"),
-      elsewhere.length > 0 && `**${words.also}:** ${names(elsewhere, words)}`,
+      cause.symptoms
+        .map((symptom, index) => `- ${code(cause.rules[index] as string)} ${prose(symptom)}`)
+        .join("\n"),
+      touched && `**${words.where}:** ${touched}`,
       advice && `**${words.fix}:** ${prose(advice)}`,
       snippet.length > 0 && fenced(snippet, "text"),
       // A command that was cut would be another command.

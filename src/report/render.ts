@@ -1,4 +1,5 @@
 import type { Run } from "../run/types.js";
+import { renderAgent } from "./agent.js";
 import { renderHtml } from "./html/page.js";
 import { renderJson } from "./json.js";
 import { renderJunit } from "./junit.js";
@@ -21,6 +22,7 @@ const RENDERERS = {
   markdown: renderMarkdown,
   junit: renderJunit,
   sarif: renderSarif,
+  agent: renderAgent,
 } satisfies Record<string, Renderer>;
 
 export type Format = keyof typeof RENDERERS;

@@ -13,6 +13,7 @@ import { type ReportOptions, WORDS, type Words } from "./options.js";
 import { findingText } from "./stages.js";
 import { limitsOf } from "./summary.js";
 import { boundaryName, rowReason } from "./tables.js";
+import { acceptedText } from "./touched.js";
 
 /** GitHub's code scanning refuses a run with more. */
 const MOST_RESULTS = 25_000;
@@ -32,8 +33,9 @@ export function renderSarif(run: Run, options: ReportOptions): Iterable<string> 
 export function sarifParts(run: Run, options: ReportOptions): SarifParts {
   const { language } = options;
   const words = WORDS[language];
-  // GitHub ignores a result's suppressions, so an accepted finding would raise an alert.
-  const open = causesOf(run, language).filter(({ accepted }) => accepted === undefined);
+  const causes = causesOf(run, language);
+  // GitHub ignores a result's suppressions, so an accepted finding is a notification, which raises no alert.
+  const open = causes.filter(({ accepted }) => accepted === undefined);
   const worded = withKeysFolded(open.flatMap((cause) => cause.findings));
   const rules = [...groupBy(worded, ({ finding }) => finding.rule)].map(
     ([id, [{ finding }]]): ReportingDescriptor => {
@@ -51,6 +53,9 @@ export function sarifParts(run: Run, options: ReportOptions): SarifParts {
     ...limitsOf(run, options).map(({ kind, tools, text }) =>
       notification(kind === "notice" ? "note" : "warning", joined([someOf(tools, 10, words), text], ": ")),
     ),
+    ...causes
+      .filter(({ accepted }) => accepted !== undefined)
+      .map((cause) => notification("note", `${words.accepted}: ${acceptedText(cause, words)}`)),
     ...(run.acceptance ?? []).map((row) =>
       notification(
         ROW_LEVELS[row.status],

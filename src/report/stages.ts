@@ -1,8 +1,9 @@
 import { printable } from "../common/printable.js";
 import { type Change, DIRECT, type Step, type Trace } from "../run/types.js";
 import { noticeText } from "../wording/wording.js";
-import { defaultInItsPlace, type WordedFinding } from "./causes.js";
+import type { WordedFinding } from "./causes.js";
 import { clip, clipMarked, excerpt, type Marked } from "./excerpt.js";
+import { defaultInItsPlace } from "./harm.js";
 import { joined, unique } from "./lists.js";
 import type { Words } from "./options.js";
 
@@ -63,7 +64,9 @@ export function exampleOf({ finding, trace }: WordedFinding, words: Words, room:
     const { schemaPath } = finding;
     return schemaPath === undefined ? [] : [{ name: "schema", value: [schemaPath || words.wholeSchema] }];
   }
-  const stages = stagesOf(trace, words, room, finding.path).filter((stage) => stage.layer === undefined);
+  const stages = stagesOf(trace, words, room, finding.key ?? finding.path).filter(
+    (stage) => stage.layer === undefined,
+  );
   const sentAsMade = trace.sent === trace.made && stages.some((stage) => stage.name === "sent");
   let effects = 0;
   return stages.filter(({ name }) =>

@@ -17,12 +17,13 @@ export function findingsFrom(
   );
   return [...groups.values()].map((group) => {
     group.sort((a, b) => rank(a.severity ?? rule.severity) - rank(b.severity ?? rule.severity));
-    const { path, schemaPath, trace, severity = rule.severity, layer, variant, facts } = group[0];
+    const { path, key, schemaPath, trace, severity = rule.severity, layer, variant, facts } = group[0];
     return {
       rule: rule.id,
       severity,
       tool,
       path,
+      key,
       schemaPath,
       layer: layer === SERVER_LAYER ? undefined : layer,
       samples: [...new Set(group.flatMap((hit) => hit.trace?.sample ?? []))],

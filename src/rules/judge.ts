@@ -9,6 +9,7 @@ import { notice } from "../wording/wording.js";
 import { agreedBy } from "./agreed.js";
 import { RULES } from "./all.js";
 import { bySeverity, findingsFrom } from "./findings.js";
+import { onRealField } from "./made-up-keys.js";
 import type { AuditedTool, Hit, Subject } from "./rule.js";
 import { SCHEMA_RULES } from "./schema/index.js";
 import { valueBefore } from "./trace/seen.js";
@@ -55,7 +56,11 @@ export function judge(
       findings.set(
         audited,
         rules.flatMap((rule) =>
-          findingsFrom(rule, audited.tool.name, [...rule.check(subject)].filter(isWanted)),
+          findingsFrom(
+            rule,
+            audited.tool.name,
+            [...rule.check(subject)].filter(isWanted).map((hit) => onRealField(hit, audited.reference)),
+          ),
         ),
       );
     },

@@ -25,6 +25,7 @@ export interface Subject extends AuditedTool {
 /** One case of a fault. Hits on one path and layer become one finding, which shows the first of the most severe. */
 export interface Hit<Facts = never> {
   path?: string;
+  key?: string;
   schemaPath?: string;
   trace?: Trace;
   /** Where it differs from the rule's. */

@@ -1,9 +1,9 @@
 import { getOwn } from "../json/value.js";
-import type { Notice } from "../run/types.js";
+import type { Notice, Stack } from "../run/types.js";
 import * as en from "./en/index.js";
 import type { RuleId } from "./facts.js";
 import * as ko from "./ko/index.js";
-import { remedyFor } from "./remedy.js";
+import { enforcerFor, remedyFor } from "./remedy.js";
 import type { Language, RuleText } from "./types.js";
 
 export type NoticeCode = keyof typeof en.notices;
@@ -22,6 +22,12 @@ export function ruleText(rule: string, language: Language): RuleText<RuleId> | u
     return remedy ? `${text.fix(finding, stack)} ${offer(remedy)}` : text.fix(finding, stack);
   };
   return { ...text, fix };
+}
+
+/** The one cause of all that a server does with arguments that it never checked. */
+export function unvalidatedText(tools: number, stack: Stack, language: Language) {
+  const { headline, fix } = LANGUAGES[language].unvalidated;
+  return { headline: headline(tools), fix: fix[enforcerFor(stack)] };
 }
 
 export function notice<Code extends NoticeCode>(code: Code, ...[facts]: NoticeFacts<Code>): Notice {

@@ -67,7 +67,7 @@ test("one cause is told once, by the misspelling that turned a boolean round", (
   expect(text).toContain(`  d  Something is off.
      sent      {"dry_":true}
      received  {"dry":false}
-  Also    c, b, a
+  Where   d, c, b, a
   Fix     Mend it.
 
 note slight  Something is off. (a)

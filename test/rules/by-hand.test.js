@@ -23,11 +23,10 @@ test.each([
   expect(ofRule(tool, "invalid-succeeded")).toEqual([verdict]);
 });
 
-test("an unknown key that is ignored is a warning, even beside the missing field that it stands for", () => {
+test("an unknown key that is ignored is a warning on its object, and a misspelled one joins its field's finding", () => {
   expect(ofRule("closed", "invalid-succeeded")).toEqual([
     "error invalid-succeeded:taken /limit",
-    "warning invalid-succeeded:taken /limits",
-    "warning invalid-succeeded:taken /unknown_key",
+    "warning invalid-succeeded:taken",
   ]);
 });
 
@@ -60,8 +59,8 @@ test("text that has no members, like an empty object or list, was not parsed int
 test("a dropped key is an error only where it turns a harmless call into a write", async () => {
   const intercepted = await audit("purge.js");
   const dropped = (from, tool) =>
-    verdictsOf(from, tool).filter((verdict) => /key-dropped.*dry_run/.test(verdict));
-  expect(dropped(run, "purge")).toEqual(["error key-dropped:writes /dry_run"]);
-  expect(dropped(intercepted, "purge")).toEqual(["error key-dropped:writes /dry_run"]);
-  expect(dropped(intercepted, "safe-purge")).toEqual(["warning key-dropped /dry_run"]);
+    verdictsOf(from, tool).filter((verdict) => /key-dropped.*dryRun/.test(verdict));
+  expect(dropped(run, "purge")).toEqual(["error key-dropped:writes /dryRun"]);
+  expect(dropped(intercepted, "purge")).toEqual(["error key-dropped:writes /dryRun"]);
+  expect(dropped(intercepted, "safe-purge")).toEqual(["warning key-dropped /dryRun"]);
 });

@@ -64,12 +64,12 @@ test("dropped keys are one warning on zod 3 and zod 4, led by the switch that ke
   const text = (format) =>
     [...render({ ...run, findings }, format, { language: "en", failOn: "error" })].join("");
   expect(text("terminal").match(/^\w+ key-dropped.*\n.*/gm)).toEqual([
-    "warning key-dropped  2 tools ignore keys they don't know\n  zod3-open  dry_run was silently dropped.",
+    "warning key-dropped  2 tools ignore keys they don't know\n  zod3-open  dryRun (spelled dry_run) was silently dropped.",
   ]);
   expect(JSON.parse(text("sarif")).runs[0].results).toHaveLength(2);
   expect(text("junit").match(/name="key-dropped[^"]*/g)).toEqual([
-    'name="key-dropped /dry_run',
-    'name="key-dropped /page_size',
+    'name="key-dropped /dryRun',
+    'name="key-dropped /pageSize',
   ]);
 });
 

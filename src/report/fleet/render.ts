@@ -1,4 +1,6 @@
+import { printable } from "../../common/printable.js";
 import { type Fleet, judgedAt } from "../../run/fleet.js";
+import { renderAgent } from "../agent.js";
 import { jsonText, renderJson } from "../json.js";
 import { table as markdownTable } from "../markdown.js";
 import { type ReportOptions, WORDS } from "../options.js";
@@ -19,6 +21,7 @@ const RENDERERS: Record<Format, FleetRenderer> = {
   markdown,
   junit: fleetJunit,
   sarif: fleetSarif,
+  agent,
 };
 
 export function renderFleet(fleet: Fleet, format: Format, options: ReportOptions): Iterable<string> {
@@ -56,4 +59,13 @@ function* markdown(fleet: Fleet, options: ReportOptions): Iterable<string> {
   const { verdict, result, table } = fleetSummary(fleet, options);
   yield `## argproof: ${verdict.text}\n\n**${result}**\n`;
   for (const block of markdownTable(table, WORDS[options.language])) yield `\n${block}\n`;
+}
+
+function* agent(fleet: Fleet, options: ReportOptions): Iterable<string> {
+  const { verdict, result, servers } = fleetSummary(fleet, options);
+  yield `# argproof: ${verdict.text}. ${result}\n`;
+  for (const { name, run, error } of servers) {
+    yield `\n── ${printable(name)} ──\n`;
+    yield* run ? renderAgent(run, options) : [`${printable(error)}\n`];
+  }
 }

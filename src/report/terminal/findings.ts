@@ -1,45 +1,54 @@
+import { groupBy } from "../../common/group.js";
 import { printable } from "../../common/printable.js";
 import { DIRECT } from "../../run/types.js";
-import { type Cause, locationsOf, type WordedFinding } from "../causes.js";
+import type { Cause, WordedFinding } from "../causes.js";
 import { joined, someOf } from "../lists.js";
 import type { Words } from "../options.js";
 import { exampleOf } from "../stages.js";
 import { TONES } from "../tables.js";
+import { touchedList } from "../touched.js";
 import { pad, type Screen, widest, widthOf } from "./screen.js";
 
-const MOST_NAMES = 6;
+/** In characters: some five lines. */
+const ROOM_FOR_LIST = 480;
 /** A longer tool name gets a line of its own, to leave room for the values. */
 const WIDEST_NAME = 24;
 /** A value this short is shown whole, even if its line must wrap. */
 const LONGEST_WHOLE = 110;
 
 function* causeLines(cause: Cause, screen: Screen, words: Words, verbose = false): Iterable<string> {
-  const lead = `${screen.paint(words.severity[cause.severity], TONES[cause.severity])} ${screen.paint(cause.rule, "strong")}  `;
+  const leadOf = ({ severity, rule }: Pick<Cause, "severity" | "rule">) =>
+    `${screen.paint(words.severity[severity], TONES[severity])} ${screen.paint(rule, "strong")}  `;
+  const lead = leadOf(cause);
   if (cause.severity === "note" && !verbose) {
     const names = printable(someOf(cause.tools, 2, words));
     yield screen.hang(lead, joined([cause.headline, names && `(${names})`]));
     return;
   }
   yield screen.hang(lead, cause.headline, "strong");
-  const labelWidth = widest([words.also, words.fix, words.replay]);
+  const labelWidth = widest([words.where, words.rules, words.fix, words.replay]);
   const label = (text: string) => `  ${pad(screen.paint(text, "quiet"), labelWidth)}  `;
   const replay = ({ finding }: WordedFinding) =>
     finding.replay ? `${label(words.replay)}${screen.paint(finding.replay)}\n` : "";
   const [first] = cause.findings;
   if (verbose) {
+    const kinds = groupBy(cause.findings, ({ finding }) => leadOf(finding));
     let lastFix: string | undefined;
-    for (const worded of cause.findings) {
-      yield* exampleLines(worded, screen, words);
-      if (worded.fix && worded.fix !== lastFix) yield screen.hang(label(words.fix), worded.fix);
-      lastFix = worded.fix;
-      yield replay(worded);
+    for (const [kind, findings] of kinds) {
+      if (kind !== lead) yield ` ${kind.trimEnd()}\n`;
+      for (const worded of findings) {
+        yield* exampleLines(worded, screen, words);
+        if (worded.fix && worded.fix !== lastFix) yield screen.hang(label(words.fix), worded.fix);
+        lastFix = worded.fix;
+        yield replay(worded);
+      }
     }
     return;
   }
   yield* exampleLines(first, screen, words);
-  const elsewhere = locationsOf(cause).slice(1);
-  if (elsewhere.length > 0)
-    yield screen.hang(label(words.also), printable(someOf(elsewhere, MOST_NAMES, words)));
+  const touched = touchedList(cause, ROOM_FOR_LIST, words, printable);
+  if (touched) yield screen.hang(label(words.where), touched);
+  if (cause.rules.length > 1) yield screen.hang(label(words.rules), printable(cause.rules.join(", ")));
   if (first.fix) yield screen.hang(label(words.fix), first.fix);
   yield replay(first);
 }

@@ -1,18 +1,19 @@
 import { printable } from "../../common/printable.js";
 import type { Run } from "../../run/types.js";
 import { argumentTables } from "../argument-table.js";
-import { type Cause, causesOf, locationsOf } from "../causes.js";
+import { type Cause, causesOf } from "../causes.js";
 import { joined, someOf } from "../lists.js";
 import { matrixOf } from "../matrix.js";
 import { type ReportOptions, WORDS, type Words } from "../options.js";
 import { briefLimitsOf, layerFacts, limitsOf, sourceName, summaryOf, toolsByMode } from "../summary.js";
 import { acceptanceTable, providerTable } from "../tables.js";
+import { acceptedText } from "../touched.js";
 import { trafficTable } from "../traffic.js";
 import { findingLines } from "./findings.js";
 import { pad, Screen, widest, widthOf } from "./screen.js";
 
 const MOST_ROWS = 30;
-const MOST_NAMES = 20;
+const MOST_NAMES = 8;
 
 /** The worst finding comes first, and the verdict last, where the eye rests when the command ends. */
 export function* renderTerminal(run: Run, options: ReportOptions): Iterable<string> {
@@ -84,7 +85,7 @@ export function* contextLines(
       .filter((cause) => cause.accepted !== undefined)
       .map((cause) => ({
         label: words.accepted,
-        text: `${joined([cause.rule, names(locationsOf(cause), 3)])}: ${cause.accepted}`,
+        text: acceptedText(cause, words, options.verbose ? cause.findings.length : undefined),
       })),
     ...(options.verbose ? limitsOf : briefLimitsOf)(run, options).map(({ kind, tools, text }) => ({
       label: words[kind],

@@ -44,6 +44,6 @@ function contradiction({ value: stated, exact, text }: StatedDefault, value: Jso
     return namesOne ? JSON.stringify(text) : undefined;
   }
   // An empty string, like null, stands for "not given".
-  if (stated === undefined || !exact || (value === "" && stated !== null)) return undefined;
+  if (stated === undefined || !exact || value === "") return undefined;
   return stringifyExact(stated);
 }

@@ -10,7 +10,7 @@ import * as server from "./server.js";
 import * as suppressions from "./suppressions.js";
 import * as uses from "./uses.js";
 
-export { offer } from "./server.js";
+export { offer, unvalidated } from "./server.js";
 export const rules: RuleTexts = {
   ...server.rules,
   ...uses.rules,

@@ -1,3 +1,4 @@
+import { lastKey, parentPointer } from "../../json/pointer.js";
 import type { Finding } from "../../run/types.js";
 
 export function count(amount: number, noun: string): string {
@@ -10,6 +11,9 @@ export function toolsThat(amount: number, singular: string, plural: string): str
 }
 
 /** The finding's field, for the start or middle of a sentence. */
-export function field({ path }: Finding): string {
-  return path ? path.slice(1) : "the arguments";
+export function field({ path = "", key }: Finding): string {
+  const name = path.slice(1);
+  if (key === undefined) return name || "the arguments";
+  if (parentPointer(key) !== path) return `${name} (spelled ${lastKey(key)})`;
+  return name ? `an unknown key in ${name}` : "an unknown key";
 }

@@ -72,7 +72,7 @@ export const rules = {
     message: (finding) => `${field(finding)} is required, yet defaults to ${finding.facts?.value}.`,
     fix: (finding) =>
       withCode(
-        'Take the field out of "required", or drop its default. A generator may list it there when it describes output, and zod does for .catch(): use .default() instead.',
+        'If the handler applies the default, take the field out of "required". If not, drop the default. In zod, list the input side, and use .default() in place of .catch().',
         CODE["default-required"](finding),
       ),
   },
@@ -162,7 +162,11 @@ export const rules = {
     headline: (_, tools) => `${toolsThat(tools, "lists", "list")} choices only in prose`,
     message: (finding) =>
       `${field(finding)} is described as one of ${finding.facts?.choices}, but has no "enum".`,
-    fix: (finding) => withCode("If these are all the choices, declare them.", CODE["enum-in-prose"](finding)),
+    fix: (finding) =>
+      withCode(
+        "If these are all the choices, declare them. Other text, which is valid today, is then rejected.",
+        CODE["enum-in-prose"](finding),
+      ),
   },
   "description-missing": {
     summary: "A field has no description.",

@@ -7,6 +7,8 @@ import { keywordFor } from "../use-fixes.js";
 import { count, field, toolsThat } from "./phrases.js";
 
 const PARSES_TEXT = "The mcp package parses JSON text for any parameter that is not annotated plain str.";
+const TO_TAKE_QUOTED = 'With the policy onQuoted: "convert", enforce and guard take "false" as false.';
+const OR_ACCEPT = "If it is meant, say so in the description, and accept the finding in argproof.yaml.";
 
 /** Follows a rule's own fix. */
 export function offer({ by, policy }: Remedy): string {
@@ -14,6 +16,16 @@ export function offer({ by, policy }: Remedy): string {
     return `Or add one line for every tool: enforce(server${policy ? `, { ${policy} }` : ""}), from argproof.`;
   return `Or leave the server as it is, and start it behind argproof guard${policy ? `, with ${policy} in the contract's policy` : ""}.`;
 }
+
+export const unvalidated = {
+  headline: (tools: number) => `${toolsThat(tools, "takes", "take")} arguments that don't fit the schema`,
+  fix: {
+    enforce:
+      'Check every call against its schema, in one place: import { enforce } from "argproof", and call enforce(server) before connect. Calls with a wrong type or an unknown key, which pass today, are then rejected. To go on taking "10" for 10, give it { onQuoted: "convert" }.',
+    guard:
+      "Check every call against its schema before the handler acts, and answer a bad one with isError: true. Or leave the server as it is, and start it as argproof guard -- COMMAND. Calls with a wrong type or an unknown key, which pass today, are then rejected.",
+  },
+};
 
 /** "2 tools drop…", or "vercel drops… in 2 tools" where a layer did it. */
 function who({ layer }: Finding, tools: number, singular: string, plural: string, what: string): string {
@@ -60,7 +72,7 @@ export const rules = {
     message: (finding) => `${broke(finding)}, yet ${howAccepted(finding)}.`,
     fix: (finding, stack) =>
       finding.variant === "format"
-        ? "A format is only a hint unless it is checked. Check it, or add a pattern."
+        ? "A format is only a hint unless it is checked. Check it, or add a pattern. Other text, which is valid today, is then rejected."
         : fixFor(finding, stack, {
             "low-level": "The low-level Server checks nothing. Validate before the handler acts.",
             "python-low-level": "Leave validate_input on in @server.call_tool().",
@@ -118,14 +130,14 @@ export const rules = {
         ? fixFor(finding, stack, {
             pydantic: `${PARSES_TEXT} Annotate it so.`,
             other:
-              "Leave a value as it is where the schema allows a string. Parse it in the handler, if it must be.",
+              "Pass a string on as it is where the schema allows a string. Parse JSON text only for a field that can't be one. Callers that send JSON text in place of an object there must then send the object.",
           })
         : fixFor(finding, stack, {
             layer: inLayer(finding),
-            zod: 'Remove z.coerce. The policy onQuoted: "convert" takes quoted values safely.',
+            zod: `Remove z.coerce, so that a value of the wrong type is rejected. ${TO_TAKE_QUOTED}`,
             pydantic:
               "Use StrictBool, and for a number a BeforeValidator that refuses bool and str (StrictInt also refuses 10.0). In fastmcp, set strict_input_validation=True.",
-            other: 'Check the type before use. The policy onQuoted: "convert" takes quoted values safely.',
+            other: `Check the type before use, and reject a wrong one with isError: true. ${TO_TAKE_QUOTED}`,
           }),
   },
   "value-converted": {
@@ -145,13 +157,13 @@ export const rules = {
         ? `${field(finding)} was passed on under another name.`
         : `${became(finding)}.`,
     fix: (finding, stack) =>
-      fixFor(finding, stack, {
-        layer: inLayer(finding),
-        zod: "If it is meant, agree it in argproof.yaml. If not, remove the z.coerce, z.preprocess or .catch().",
-        pydantic:
-          "If it is meant, agree it in argproof.yaml. If not, use strict types, or in fastmcp strict_input_validation=True.",
-        other: "If it is meant, agree it in argproof.yaml. If not, reject the value.",
-      }),
+      finding.layer
+        ? inLayer(finding)
+        : `${fixFor(finding, stack, {
+            zod: "Remove the z.coerce, z.preprocess or .catch().",
+            pydantic: "Use strict types, or in fastmcp strict_input_validation=True.",
+            other: "Reject the value with isError: true.",
+          })} Callers that rely on the correction then fail; to keep it, agree it under policy in argproof.yaml.`,
   },
   "valid-changed": {
     summary:
@@ -168,13 +180,13 @@ export const rules = {
       finding.facts?.to ? `${field(finding)} was renamed to ${finding.facts.to}.` : `${became(finding)}.`,
     fix: (finding, stack) =>
       finding.variant === "rounded"
-        ? "Take ids as strings, or advertise a maximum below 2^53."
+        ? "Advertise a maximum below 2^53, which rejects larger values. Take an id that may be larger as a string, which changes the calls."
         : finding.variant === "offset"
           ? "Keep the time's offset, or convert the time to UTC before you drop it."
           : fixFor(finding, stack, {
               layer: inLayer(finding),
-              zod: "Move the .trim() or .transform() into the handler, or accept it in argproof.yaml with a reason.",
-              other: "Move the transform into the handler, or accept it in argproof.yaml with a reason.",
+              zod: `Remove the .trim() or .transform(), so that the value arrives as it was sent. ${OR_ACCEPT}`,
+              other: `Use the value as it was sent. ${OR_ACCEPT}`,
             }),
   },
   "valid-rejected": {
@@ -197,16 +209,17 @@ export const rules = {
           : `The schema allows ${finding.path ? `this value of ${field(finding)}` : "this call"}, and the server rejected it.`,
     fix(finding, stack) {
       if (finding.variant === "no-arguments")
-        return "Treat a missing arguments member as {}. Current SDKs do.";
+        return "Treat a missing arguments member as {}. McpServer does from @modelcontextprotocol/sdk 1.32.0 on.";
       if (finding.variant === "non-ascii")
         return "Read and write text as UTF-8, and encode it for a header. If only ASCII will do, say so in a pattern.";
       if (finding.variant === "optional")
-        return 'List it under "required", give it a default, or say in its description when it is needed.';
+        return 'If it is always needed, list it under "required". If only sometimes, say when in its description, as in "Required unless filename is given".';
       if (finding.variant === "unknown-key") return 'Advertise "additionalProperties": false.';
       return fixFor(finding, stack, {
         pydantic: `Put the constraint in Field(…), so that it is advertised. ${PARSES_TEXT} StrictInt refuses 10.0, which JSON Schema calls an integer.`,
-        zod: "A .refine() or a check inside .transform() is not advertised. Use .min(), .regex() or z.enum() where one fits, or state the rule in .describe().",
-        other: "Put the constraint in the schema where a keyword fits, or state it in the description.",
+        zod: "A .refine() or a check inside .transform() is not advertised. Use .min(), .regex() or z.enum() where one fits. Otherwise state the rule in .describe(), give the tool an example that keeps it, and accept the finding in argproof.yaml.",
+        other:
+          "Put the constraint in the schema where a keyword fits. Otherwise state it in the description, and accept the finding in argproof.yaml.",
       });
     },
   },
@@ -240,7 +253,7 @@ export const rules = {
           'Give each model model_config = ConfigDict(extra="forbid"). For top-level keys in the mcp package, set ArgModelBase.model_config["extra"] = "forbid" before the tools are defined; import it from mcp.server.fastmcp.utilities.func_metadata.',
         other:
           'Advertise "additionalProperties": false, and reject unknown keys: z.strictObject({…}) in zod 4, .strict() in zod 3.',
-      }),
+      }) + (finding.layer ? "" : " Calls with an unknown key, which pass today, are then rejected."),
   },
   "default-differs": {
     summary: "The value filled in is not the advertised default.",
@@ -311,7 +324,7 @@ export const rules = {
     fix: (finding, stack) =>
       fixFor(finding, stack, {
         fastmcp: "fastmcp itself throws this error, before your code runs. McpServer answers with isError.",
-        sdk1: "Update @modelcontextprotocol/sdk. Current versions answer with isError.",
+        sdk1: "Update @modelcontextprotocol/sdk to 1.21.0 or later, which answers with isError.",
         other: "Catch the validation error, and return { content: […], isError: true }.",
       }),
   },

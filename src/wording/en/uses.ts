@@ -29,7 +29,8 @@ export const rules = {
     },
     message: (finding) =>
       `${field(finding)} changed no action and no reply, and the handler's code has no use of it.`,
-    fix: () => "Use the field in the handler, or take it out of the schema.",
+    fix: () =>
+      "Use the field in the handler, or take it out of the schema, so that calls which send it are no longer valid.",
   },
   "field-undeclared": {
     summary: "The handler reads a key that the schema lacks.",
@@ -66,7 +67,7 @@ export const rules = {
         ? `${field(finding)} had ${finding.facts?.before} items, and only ${finding.facts?.after} went out.`
         : sentAndOut(finding),
     fix: ({ variant }, stack) =>
-      `Put the bound in the schema, so that a value past it is rejected${keywordFor(variant === "list" ? "maxItems" : "maximum", stack)}`,
+      `Put the bound in the schema, so that a value past it, which is valid today, is rejected${keywordFor(variant === "list" ? "maxItems" : "maximum", stack)}`,
   },
   "value-unescaped": {
     summary:
@@ -79,7 +80,7 @@ export const rules = {
       if (variant === "shell") return `Pass the arguments as a list, with no shell${codeFor("shell", stack)}`;
       return variant === "replacement"
         ? `Insert the text literally${codeFor("replacement", stack)}`
-        : `Limit the value with a pattern in the schema, or escape it${codeFor("url", stack)}`;
+        : `Escape the value where it goes into the URL${codeFor("url", stack)} A pattern in the schema does too, but rejects names that are valid today.`;
     },
   },
   "value-garbled": {
@@ -94,7 +95,7 @@ export const rules = {
       if (variant === "exponent") return `Format the number as an integer${codeFor("integer", stack)}`;
       return variant === "encoding"
         ? "Read and write text as UTF-8 throughout."
-        : `Make the value required in the schema, or leave it out of the action when it is absent${codeFor("presence", stack)}`;
+        : `Put the value in the action only when it is there${codeFor("presence", stack)} If every call needs it, make it required. If only some do, answer those with isError: true, and say in its description when it is required.`;
     },
   },
 } satisfies Partial<RuleTexts>;

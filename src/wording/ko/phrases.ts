@@ -1,3 +1,4 @@
+import { lastKey, parentPointer } from "../../json/pointer.js";
 import type { Finding } from "../../run/types.js";
 
 export function tools(amount: number): string {
@@ -5,6 +6,9 @@ export function tools(amount: number): string {
 }
 
 /** Ends in a vowel either way, so that the particle after it never varies. */
-export function field({ path }: Finding): string {
-  return path ? `${path.slice(1)} 필드` : "인자";
+export function field({ path = "", key }: Finding): string {
+  const name = path.slice(1);
+  if (key === undefined) return name ? `${name} 필드` : "인자";
+  if (parentPointer(key) !== path) return `잘못 적은(${lastKey(key)}) ${name} 필드`;
+  return name ? `${name} 안의 모르는 키` : "모르는 키";
 }

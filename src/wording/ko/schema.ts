@@ -68,7 +68,7 @@ export const rules: Translation<typeof english.rules> = {
     message: (finding) => `${field(finding)}는 필수인데 기본값(${finding.facts?.value})도 있습니다.`,
     fix: (finding) =>
       withCode(
-        '"required"에서 빼거나 기본값을 없애세요. 스키마 생성기는 출력 기준으로 변환할 때 이런 필드를 필수로 표시합니다. zod의 .catch()가 원인이라면 .default()로 바꾸세요.',
+        '핸들러가 기본값을 적용한다면 "required"에서 빼고, 아니면 기본값을 없애세요. zod라면 입력 기준으로 변환하고 .catch() 대신 .default()를 쓰세요.',
         CODE["default-required"](finding),
       ),
   },
@@ -155,7 +155,11 @@ export const rules: Translation<typeof english.rules> = {
     headline: (_, amount) => `${tools(amount)}가 선택지를 설명에만 적었습니다`,
     message: (finding) =>
       `${field(finding)}의 설명에는 선택지(${finding.facts?.choices})가 있지만 "enum"은 없습니다.`,
-    fix: (finding) => withCode("선택지가 이것뿐이라면 스키마에 선언하세요.", CODE["enum-in-prose"](finding)),
+    fix: (finding) =>
+      withCode(
+        "선택지가 이것뿐이라면 스키마에 선언하세요. 그러면 지금은 유효한 다른 문자열이 거부됩니다.",
+        CODE["enum-in-prose"](finding),
+      ),
   },
   "description-missing": {
     summary: "필드에 설명이 없습니다.",

@@ -7,11 +7,23 @@ import { keywordFor } from "../use-fixes.js";
 import { field, tools as toolCount } from "./phrases.js";
 
 const PARSES_TEXT = "mcp 패키지는 타입이 str만이 아닌 매개변수의 JSON 텍스트를 파싱합니다.";
+const TO_TAKE_QUOTED = 'onQuoted: "convert" 정책을 주면 enforce와 guard가 "false"를 false로 받습니다.';
+const OR_ACCEPT = "의도한 것이면 description에 밝히고 argproof.yaml의 accept에 적으세요.";
 
 export const offer: typeof english.offer = ({ by, policy }) => {
   if (by === "enforce")
     return `또는 argproof의 enforce(server${policy ? `, { ${policy} }` : ""}) 한 줄을 더하면 모든 도구에 적용됩니다.`;
   return `또는 서버는 그대로 두고 ${policy ? `계약의 policy에 ${policy}를 적은 뒤 ` : ""}argproof guard를 거쳐 실행하세요.`;
+};
+
+export const unvalidated: typeof english.unvalidated = {
+  headline: (tools) => `${toolCount(tools)}가 스키마에 맞지 않는 인자를 받아들입니다`,
+  fix: {
+    enforce:
+      '모든 호출을 한곳에서 스키마로 검사하세요. import { enforce } from "argproof"를 넣고 connect 전에 enforce(server)를 호출하면 됩니다. 그러면 지금은 통과하는, 타입이 틀리거나 모르는 키가 있는 호출이 거부됩니다. "10"을 계속 10으로 받으려면 { onQuoted: "convert" }를 넘기세요.',
+    guard:
+      "핸들러가 동작하기 전에 모든 호출을 스키마로 검사하고, 잘못된 호출에는 isError: true로 답하세요. 또는 서버는 그대로 두고 argproof guard -- COMMAND로 실행하세요. 그러면 지금은 통과하는, 타입이 틀리거나 모르는 키가 있는 호출이 거부됩니다.",
+  },
 };
 
 function who({ layer }: Finding, tools: number, what: string): string {
@@ -58,7 +70,7 @@ export const rules: Translation<typeof english.rules> = {
     message: (finding) => `${broke(finding)} ${howAccepted(finding)}.`,
     fix: (finding, stack) =>
       finding.variant === "format"
-        ? "format은 검사하지 않으면 힌트일 뿐입니다. 직접 검사하거나 pattern을 추가하세요."
+        ? "format은 검사하지 않으면 힌트일 뿐입니다. 직접 검사하거나 pattern을 추가하세요. 그러면 지금은 유효한 다른 문자열이 거부됩니다."
         : fixFor(finding, stack, {
             "low-level": "저수준 Server는 아무것도 검사하지 않습니다. 핸들러가 동작하기 전에 검증하세요.",
             "python-low-level": "@server.call_tool()의 validate_input을 켜 두세요.",
@@ -122,15 +134,14 @@ export const rules: Translation<typeof english.rules> = {
         ? fixFor(finding, stack, {
             pydantic: `${PARSES_TEXT} 타입을 str로만 적으세요.`,
             other:
-              "스키마가 문자열을 허용하는 곳에서는 값을 그대로 두세요. 파싱이 필요하면 핸들러에서 하세요.",
+              "스키마가 문자열을 허용하는 곳에서는 값을 그대로 두세요. JSON 텍스트는 문자열일 수 없는 필드에서만 파싱하세요. 그 자리에 객체 대신 JSON 텍스트를 보내던 쪽은 객체를 보내야 합니다.",
           })
         : fixFor(finding, stack, {
             layer: inLayer(finding),
-            zod: 'z.coerce를 없애세요. 따옴표 붙은 값은 onQuoted: "convert" 정책으로 안전하게 받을 수 있습니다.',
+            zod: `z.coerce를 없애 타입이 틀린 값이 거부되게 하세요. ${TO_TAKE_QUOTED}`,
             pydantic:
               "StrictBool을 쓰고, 숫자에는 bool과 str을 거부하는 BeforeValidator를 쓰세요(StrictInt는 10.0도 거부합니다). fastmcp에서는 strict_input_validation=True로 설정하세요.",
-            other:
-              '쓰기 전에 타입을 검사하세요. 따옴표 붙은 값은 onQuoted: "convert" 정책으로 안전하게 받을 수 있습니다.',
+            other: `쓰기 전에 타입을 검사하고, 틀리면 isError: true로 거부하세요. ${TO_TAKE_QUOTED}`,
           }),
   },
   "value-converted": {
@@ -150,13 +161,13 @@ export const rules: Translation<typeof english.rules> = {
         ? `${field(finding)}가 다른 이름으로 전달됐습니다.`
         : became(finding),
     fix: (finding, stack) =>
-      fixFor(finding, stack, {
-        layer: inLayer(finding),
-        zod: "의도한 것이면 argproof.yaml에서 합의하세요. 아니면 z.coerce, z.preprocess, .catch()를 없애세요.",
-        pydantic:
-          "의도한 것이면 argproof.yaml에서 합의하세요. 아니면 엄격한 타입이나 fastmcp의 strict_input_validation=True를 쓰세요.",
-        other: "의도한 것이면 argproof.yaml에서 합의하세요. 아니면 값을 거부하세요.",
-      }),
+      finding.layer
+        ? inLayer(finding)
+        : `${fixFor(finding, stack, {
+            zod: "z.coerce, z.preprocess, .catch()를 없애세요.",
+            pydantic: "엄격한 타입이나 fastmcp의 strict_input_validation=True를 쓰세요.",
+            other: "isError: true로 값을 거부하세요.",
+          })} 그러면 이 보정에 의존하던 호출은 실패합니다. 보정을 유지하려면 argproof.yaml의 policy로 합의하세요.`,
   },
   "valid-changed": {
     summary:
@@ -172,13 +183,13 @@ export const rules: Translation<typeof english.rules> = {
       finding.facts?.to ? `${field(finding)}의 이름이 바뀌었습니다(${finding.facts.to}).` : became(finding),
     fix: (finding, stack) =>
       finding.variant === "rounded"
-        ? "id는 문자열로 받거나, 2^53보다 작은 maximum을 공개하세요."
+        ? "2^53보다 작은 maximum을 공개하면 더 큰 값은 거부됩니다. 그보다 클 수 있는 id는 문자열로 받아야 하며, 이때는 호출 형식이 바뀝니다."
         : finding.variant === "offset"
           ? "시각의 오프셋을 유지하거나, 오프셋을 버리기 전에 UTC로 변환하세요."
           : fixFor(finding, stack, {
               layer: inLayer(finding),
-              zod: ".trim()이나 .transform()을 핸들러로 옮기거나, argproof.yaml의 accept에 사유와 함께 적으세요.",
-              other: "변환을 핸들러로 옮기거나, argproof.yaml의 accept에 사유와 함께 적으세요.",
+              zod: `.trim()이나 .transform()을 없애 값이 보낸 그대로 도착하게 하세요. ${OR_ACCEPT}`,
+              other: `값을 보낸 그대로 쓰세요. ${OR_ACCEPT}`,
             }),
   },
   "valid-rejected": {
@@ -203,16 +214,17 @@ export const rules: Translation<typeof english.rules> = {
           : `스키마는 이 ${finding.path ? field(finding) : "인자"}를 허용하지만 서버가 거부했습니다.`,
     fix(finding, stack) {
       if (finding.variant === "no-arguments")
-        return "arguments가 없으면 {}로 취급하세요. 최신 SDK는 그렇게 합니다.";
+        return "arguments가 없으면 {}로 취급하세요. McpServer는 @modelcontextprotocol/sdk 1.32.0부터 그렇게 합니다.";
       if (finding.variant === "non-ascii")
         return "텍스트는 UTF-8로 읽고 쓰고, 헤더에 넣을 때는 인코딩하세요. ASCII만 받는다면 pattern에 적으세요.";
       if (finding.variant === "optional")
-        return '"required"에 넣거나, 기본값을 주거나, 언제 필요한지 description에 적으세요.';
+        return '항상 필요하면 "required"에 넣으세요. 때때로만 필요하면 "Required unless filename is given"처럼 언제 필요한지 description에 적으세요.';
       if (finding.variant === "unknown-key") return '"additionalProperties": false를 공개하세요.';
       return fixFor(finding, stack, {
         pydantic: `제약을 Field(…)에 넣어 공개하세요. ${PARSES_TEXT} StrictInt는 JSON Schema가 정수로 보는 10.0을 거부합니다.`,
-        zod: ".refine()이나 .transform() 안의 검사는 공개되지 않습니다. 가능하면 .min(), .regex(), z.enum()을 쓰고, 아니면 .describe()에 규칙을 적으세요.",
-        other: "맞는 키워드가 있으면 제약을 스키마에 넣고, 없으면 description에 적으세요.",
+        zod: ".refine()이나 .transform() 안의 검사는 공개되지 않습니다. 가능하면 .min(), .regex(), z.enum()을 쓰고, 아니면 .describe()에 규칙을 적은 뒤 argproof.yaml에 그 규칙에 맞는 example과 accept를 적으세요.",
+        other:
+          "맞는 키워드가 있으면 제약을 스키마에 넣고, 없으면 description에 밝히고 argproof.yaml의 accept에 적으세요.",
       });
     },
   },
@@ -249,7 +261,7 @@ export const rules: Translation<typeof english.rules> = {
           '모델마다 model_config = ConfigDict(extra="forbid")를 지정하세요. mcp 패키지의 최상위 키는 도구를 정의하기 전에 ArgModelBase.model_config["extra"] = "forbid"로 설정하세요. ArgModelBase는 mcp.server.fastmcp.utilities.func_metadata에 있습니다.',
         other:
           '"additionalProperties": false를 공개하고 모르는 키를 거부하세요. zod 4는 z.strictObject({…}), zod 3은 .strict()입니다.',
-      }),
+      }) + (finding.layer ? "" : " 그러면 지금은 통과하는, 모르는 키가 있는 호출이 거부됩니다."),
   },
   "default-differs": {
     summary: "채워진 값이 공개한 기본값과 다릅니다.",
@@ -317,7 +329,7 @@ export const rules: Translation<typeof english.rules> = {
     fix: (finding, stack) =>
       fixFor(finding, stack, {
         fastmcp: "이 오류는 사용자 코드보다 앞서 fastmcp가 직접 던집니다. McpServer는 isError로 답합니다.",
-        sdk1: "@modelcontextprotocol/sdk를 업데이트하세요. 최신 버전은 isError로 답합니다.",
+        sdk1: "@modelcontextprotocol/sdk를 1.21.0 이상으로 올리면 isError로 답합니다.",
         other: "검증 오류를 잡아서 { content: […], isError: true }를 반환하세요.",
       }),
   },

@@ -23,7 +23,8 @@ export const rules: Translation<typeof english.rules> = {
     },
     message: (finding) =>
       `${field(finding)}는 외부 동작도 응답도 바꾸지 않았고, 핸들러 코드에서도 쓰이지 않습니다.`,
-    fix: () => "핸들러에서 이 필드를 쓰거나 스키마에서 빼세요.",
+    fix: () =>
+      "핸들러에서 이 필드를 쓰거나 스키마에서 빼세요. 빼면 이 필드를 보내는 호출은 더 이상 유효하지 않습니다.",
   },
   "field-undeclared": {
     summary: "핸들러가 스키마에 없는 키를 읽습니다.",
@@ -58,7 +59,7 @@ export const rules: Translation<typeof english.rules> = {
         ? `${field(finding)}의 항목 ${finding.facts?.before}개 중 ${finding.facts?.after}개만 나갔습니다.`
         : sentAndOut(finding),
     fix: ({ variant }, stack) =>
-      `한도를 스키마에 적어 그것을 넘는 값이 거부되게 하세요${keywordFor(variant === "list" ? "maxItems" : "maximum", stack)}`,
+      `한도를 스키마에 적어 지금은 유효한 초과 값이 거부되게 하세요${keywordFor(variant === "list" ? "maxItems" : "maximum", stack)}`,
   },
   "value-unescaped": {
     summary:
@@ -72,7 +73,7 @@ export const rules: Translation<typeof english.rules> = {
       if (variant === "shell") return `셸을 거치지 말고 인자를 목록으로 넘기세요${codeFor("shell", stack)}`;
       return variant === "replacement"
         ? `텍스트를 글자 그대로 넣으세요${codeFor("replacement", stack)}`
-        : `스키마의 pattern으로 값을 제한하거나 값을 이스케이프하세요${codeFor("url", stack)}`;
+        : `값을 URL에 넣는 곳에서 이스케이프하세요${codeFor("url", stack)} 스키마의 pattern으로도 막을 수 있지만 지금은 유효한 이름이 거부됩니다.`;
     },
   },
   "value-garbled": {
@@ -88,7 +89,7 @@ export const rules: Translation<typeof english.rules> = {
       if (variant === "exponent") return `숫자를 정수 형식으로 쓰세요${codeFor("integer", stack)}`;
       return variant === "encoding"
         ? "텍스트를 어디서나 UTF-8로 읽고 쓰세요."
-        : `스키마에서 필수로 만들거나, 값이 없으면 외부 동작에서 빼세요${codeFor("presence", stack)}`;
+        : `값이 있을 때만 외부 동작에 넣으세요${codeFor("presence", stack)} 모든 호출에 필요하면 필수로 만드세요. 일부에만 필요하면 그런 호출에 isError: true로 답하고, 언제 필요한지 description에 적으세요.`;
     },
   },
 };

@@ -1,0 +1,22 @@
+import { appendPointer, lastKey, parentPointer } from "../json/pointer.js";
+import { sentValue } from "../run/values.js";
+import { misspell } from "../samples/names.js";
+import { fieldAt } from "../schema/fields.js";
+import type { Reference } from "../schema/reference.js";
+import type { Hit } from "./rule.js";
+
+/** No author has a key that a sample made up, so a hit on one moves to the field that it misspells, or to its object. */
+export function onRealField<Facts>(hit: Hit<Facts>, reference: Reference | undefined): Hit<Facts> {
+  const { trace, path: key } = hit;
+  if (key === undefined || key !== trace?.path || reference === undefined) return hit;
+  if (trace.scenario === "unknown-key") return { ...hit, key, path: parentPointer(key) };
+  if (trace.scenario !== "misspelled") return hit;
+  const meant = fieldAt(reference.shapes, key, sentValue(trace.made))
+    .parents.flatMap(({ properties = {} }) => Object.keys(properties))
+    .find((name) => misspell(name) === lastKey(key));
+  return {
+    ...hit,
+    key,
+    path: meant === undefined ? parentPointer(key) : appendPointer(parentPointer(key), meant),
+  };
+}
