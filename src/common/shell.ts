@@ -9,6 +9,8 @@ function quote(word: string): string {
   if (/^[\w@%+,./:-][\w@%+=,./:-]*$/.test(word)) return word;
   if (word.search(UNPRINTABLE) < 0) return `'${word.replaceAll("'", `'\\''`)}'`;
   const octal = (byte: number) => `\\${byte.toString(8).padStart(3, "0")}`;
-  const escaped = word.replace(/[^\w ./:-]/gu, (char) => [...Buffer.from(char)].map(octal).join(""));
+  const escaped = word.replace(/[^\w ./:-]/gu, (char) =>
+    [...new TextEncoder().encode(char)].map(octal).join(""),
+  );
   return `$'${escaped}'`;
 }

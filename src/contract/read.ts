@@ -81,6 +81,8 @@ export function readContract(path: string, allowEnv: string[] = []): Contract {
 
   const summary: ContractSummary = {
     file: path,
+    digest: file.digest,
+    variables: variables.names.size > 0 ? [...variables.names] : undefined,
     owners: written.owners ?? undefined,
     review: written.review,
     correctedBy: written.correctedBy,

@@ -9,6 +9,7 @@ const VARIABLE = /(\$?)\$\{([^{}]*)\}/g;
 export class Variables {
   /** Every value that was put in. */
   readonly values = new Set<string>();
+  readonly names = new Set<string>();
 
   constructor(
     readonly file: YamlFile,
@@ -38,6 +39,7 @@ export class Variables {
       // CI gives a secret that it lacks as an empty string.
       if (!value) this.file.fail(pointer, `the variable ${name} is ${value === "" ? "empty" : "not set"}.`);
       this.values.add(value);
+      this.names.add(name);
       return value;
     });
   }

@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { type Document, isAlias, isMap, isNode, isScalar, isSeq, parseDocument, visit } from "yaml";
 import { InputError, messageOf } from "../common/errors.js";
 import { placeIn, readText } from "../files/read.js";
@@ -57,6 +58,11 @@ export class YamlFile {
     } catch (error) {
       throw error instanceof InputError ? error : new InputError(`${path}: ${messageOf(error)}.`);
     }
+  }
+
+  /** SHA-256 of the text as it was read, so that a checkout with other line ends has the same one. */
+  get digest(): string {
+    return createHash("sha256").update(this.#text).digest("hex");
   }
 
   /** The exact JSON text of the value at `pointer`, with each string passed through `rewrite`. */

@@ -234,6 +234,10 @@ export interface Finding {
 export interface ContractSummary {
   /** As the user named it. */
   file: string;
+  /** SHA-256 of the file's text, in UTF-8 with LF line ends. */
+  digest?: string;
+  /** The names of the environment variables that it needs. */
+  variables?: string[];
   owners?: { provider?: string; integrator?: string; business?: string };
   review?: string;
   correctedBy?: string;

@@ -1,4 +1,4 @@
-import { shellLine } from "../common/shell.js";
+import { commandLine, replayFlags, replaySource, sampleReplay } from "../run/replay-line.js";
 import {
   CONTRACT_RULE_IDS,
   type Finding,
@@ -39,15 +39,12 @@ function replayLine(
 ): string | undefined {
   if (kind === "recording" || tool === undefined) return undefined;
   if (sample !== undefined) {
-    // A tool's name comes from the server, and must not be taken for a flag. `replay` drops the space.
-    const id = sample.startsWith("-") ? ` ${sample}` : sample;
-    const through = [facts?.other, via].filter((name) => name && name !== SERVER_LAYER).join();
-    const flags = [...(mode === "dry-run" ? ["--dry-run"] : []), ...(through ? ["--through", through] : [])];
-    return shellLine(["argproof", "replay", id, ...flags, ...source.args]);
+    const layers = [facts?.other, via].flatMap((name) => (name && name !== SERVER_LAYER ? name : []));
+    return sampleReplay(sample, replayFlags(mode, layers), replaySource(source.args));
   }
   // Only the whole audit, checked against the contract, shows these again.
   if (CONTRACT_RULE_IDS.includes(rule)) return undefined;
   const profile = rule === "provider-unsupported" && layer ? ["--profile", layer] : undefined;
   const command = layer && !profile ? ["compare", "--through", layer] : ["lint", ...(profile ?? [])];
-  return shellLine(["argproof", ...command, "--tool", tool, ...source.args]);
+  return commandLine([...command, "--tool", tool], replaySource(source.args));
 }
