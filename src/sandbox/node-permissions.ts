@@ -51,9 +51,11 @@ function confine({ command: [program = "", ...args], cwd, env }: Launch, setting
   const writable = mkdtempSync(join(realPathOf(folder) as string, "start-"));
   const [home, temporary] = [join(writable, "home"), join(writable, "tmp")];
   for (const each of [home, temporary]) mkdirSync(each);
+  // A path is checked both as it is written and with its links followed. On macOS the temporary folder has one.
+  const own = [tapFile, standInFolder].flatMap((path) => [path, realPathOf(path) ?? path]);
   const options = [
     ...OPTIONS,
-    ...[...view.paths(), tapFile, standInFolder].map((path) => `--allow-fs-read=${path}`),
+    ...[...view.paths(), ...own].map((path) => `--allow-fs-read=${path}`),
     ...[tapFile, writable].map((path) => `--allow-fs-write=${path}`),
   ];
   // A server that was given a path in the real home folder must be able to find it.

@@ -131,7 +131,10 @@ describe("under Node's permission model", () => {
     const start = `NEEDED=1 node --import 'data:text/javascript,process.env.NEEDED.length' '${file}'`;
     const cwd = scratch({ "package.json": JSON.stringify({ scripts: { start } }) });
     const args = ["audit", "--tool", "patch", "--", "npm", "start"];
-    const { run } = await argproofJson(args, { cwd, env: withoutBubblewrap() });
+    // As on macOS, the temporary folder is behind a link.
+    const TMPDIR = join(scratch(), "link");
+    symlinkSync(scratch(), TMPDIR);
+    const { run } = await argproofJson(args, { cwd, env: { ...withoutBubblewrap(), TMPDIR } });
     expect([run.tools[0].mode, run.traces[0].evidence]).toEqual(["sandbox", "effect"]);
   });
 });
