@@ -1,6 +1,6 @@
 import { groupBy } from "../../common/group.js";
 import { parentPointer } from "../../json/pointer.js";
-import { typesOf } from "../../schema/shapes.js";
+import { membersOf, type Shape, typesOf } from "../../schema/shapes.js";
 import { isWrite } from "../../trace/uses/in-use.js";
 import type { Rule } from "../rule.js";
 import { type FollowedField, followedFields } from "./followed.js";
@@ -36,7 +36,12 @@ export const fieldIgnored: Rule<"field-ignored"> = {
 
 function isMeantToBeUnused({ name, description, shapes }: FollowedField): boolean {
   // A field with one possible value, such as `confirm: true`, has done its work once it is validated.
-  const isFixed = shapes.every((shape) => shape.const !== undefined || shape.enum?.length === 1);
+  const isFixed = shapes.every(hasOneValue);
   const isDeprecated = shapes.some((shape) => shape.deprecated === true) || SAYS_UNUSED.test(description);
   return isFixed || isDeprecated || REASONING_NAME.test(name) || ASKS_FOR_REASONS.test(description);
+}
+
+function hasOneValue(shape: Shape): boolean {
+  const isEmptyRecord = shape.properties !== undefined && Object.keys(shape.properties).length === 0;
+  return membersOf(shape)?.length === 1 || (isEmptyRecord && !shape.additionalProperties);
 }

@@ -114,5 +114,8 @@ tool(
   { operation: z.enum(["list", "drain"]).describe("What to do"), grace: count() },
   ({ operation, grace }) => (operation === "list" ? api("GET", "/nodes") : api("POST", "/drain", { grace })),
 );
+tool("takes_an_empty_object", { params: z.strictObject({}).optional().describe("Nothing") }, () =>
+  api("GET", "/status"),
+);
 
 await start();
