@@ -39,6 +39,7 @@ describe("one field", () => {
       "letters-only": '"fx"',
       slash: '"f/p1"',
       korean: '"f회의"',
+      "korean-decomposed": '"f\u1112\u116c\u110b\u1174"',
       emoji: '"f🙂"',
       "object-for-string": '{"a":1}',
       "wrong-type": "10",

@@ -18,6 +18,7 @@ export const fieldIgnored: Rule<"field-ignored"> = {
     const ignored = followedFields(subject).filter(({ use }) => use === "ignored");
     if (ignored.length === 0) return;
     const paths = new Set(ignored.map(({ path }) => path));
+    const isRetired = /^\W*deprecated\b/i.test(tool.description ?? "");
     const writes = traces.some(({ effects = [] }) => effects.some((effect) => isWrite(effect, tool)));
     const examples = groupBy(
       traces.filter(({ valid, reply, scenario }) => valid && reply && scenario !== "missing"),
@@ -28,7 +29,7 @@ export const fieldIgnored: Rule<"field-ignored"> = {
       if (paths.has(parentPointer(path))) continue;
       const trace = examples.get(path)?.[0];
       const isFlag = shapes.some((shape) => typesOf(shape)?.includes("boolean"));
-      if (isMeantToBeUnused(field)) yield { path, trace, severity: "note", variant: "said" };
+      if (isRetired || isMeantToBeUnused(field)) yield { path, trace, severity: "note", variant: "said" };
       else yield isFlag && writes ? { path, trace, severity: "error", variant: "flag" } : { path, trace };
     }
   },
