@@ -37,7 +37,7 @@ export function matrixOf(run: Run, words: Words): Matrix | undefined {
   const differing = rows.filter((row) => row.differs).length;
   return {
     title: words.matrix.title(differing, rows.length),
-    head: [words.sample, ...columns],
+    head: [words.sample, ...columns.map(words.layerName)],
     rows: rows.sort((a, b) => Number(b.differs) - Number(a.differs)).map((row) => row.cells),
     differing,
   };

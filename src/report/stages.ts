@@ -99,7 +99,7 @@ export function changeText(change: Change, words: Words): string {
   const { before = change.types?.before, after = change.types?.after } = change;
   const values = joined([before && clip(before, 80), after && clip(after, 80)], " → ");
   const what = joined([`${fieldName(change.path, words)} ${words.change[change.kind]}`, values], ": ");
-  return `${what} (${joined([change.layer, change.cause, change.inferred && words.inferred(change.inferred.sameAs)], ", ")})`;
+  return `${what} (${joined([words.layerName(change.layer), change.cause, change.inferred && words.inferred(change.inferred.sameAs)], ", ")})`;
 }
 
 /** How the sample travelled, and what the schema says of it. */
@@ -108,7 +108,7 @@ export function circumstances(trace: Trace, words: Words): string[] {
   return unique([
     trace.via === DIRECT ? undefined : words.via(trace.via),
     trace.principal && words.as(trace.principal),
-    trace.mode,
+    trace.mode && words.modeName[trace.mode],
     trace.valid === undefined ? undefined : words.validity[validity],
     trace.attested ? words.attested : undefined,
   ]);

@@ -75,7 +75,7 @@ export function sourceName({ source }: Run): string {
 
 /** "dry-run (the handler did not run)" */
 export function modeText(run: Run, mode: Mode | "skipped", words: Words): string {
-  if (callsServer(run)) return `${mode} (${words.mode[mode]})`;
+  if (callsServer(run)) return `${words.modeName[mode]} (${words.mode[mode]})`;
   return run.kind === "lint" ? words.schemasOnly : words.layersOnly;
 }
 

@@ -48,7 +48,10 @@ function* stepLines(trace: Trace, screen: Screen, words: Words): Iterable<string
   if (trace.evidence) stages.push({ name: "evidence", value: [words.evidence[trace.evidence]] });
   const width = widest(stages.map(({ name }) => words.stage[name])) + 2;
   for (const { name, value, layer } of stages) {
-    const shown = joined([screen.marked(value), layer && screen.paint(`(${layer})`, "quiet")]);
+    const shown = joined([
+      screen.marked(value),
+      layer && screen.paint(`(${words.layerName(layer)})`, "quiet"),
+    ]);
     yield `  ${pad(screen.paint(words.stage[name], "quiet"), width)}${shown}\n`;
   }
 }

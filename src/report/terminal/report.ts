@@ -75,7 +75,7 @@ export function* contextLines(
     },
     ...run.layers.map((layer) => ({
       label: words.layers,
-      text: `${layer.id}: ${layerFacts(layer, words).join("; ")}`,
+      text: `${words.layerName(layer.id)}: ${layerFacts(layer, words).join("; ")}`,
     })),
     ...toolsByMode(run, words).map(({ mode, tools }) => ({
       label: words.tools,

@@ -56,6 +56,9 @@ export const report = {
     sandbox: "the handler ran in a sandbox",
     skipped: "no call was sent",
   },
+  modeName: { live: "live", "dry-run": "dry-run", sandbox: "sandbox", skipped: "skipped" },
+  /** For "server" and "direct", which are words, and the ids of other layers, which are not. */
+  layerName: (id: string) => id,
   validity: { valid: "valid by the schema", invalid: "breaks the schema", format: "misses a format" },
   noArguments: "(no arguments)",
   wholeSchema: "(the root)",

@@ -52,6 +52,7 @@ export const diff: typeof english = {
   after: "이후",
   correctedBy: (layers) => `보정: ${correctors(layers)}`,
   heading: (change, samples) => `샘플 ${samples}개: ${change}`,
-  summary: (changed, compared) => `비교한 샘플 ${compared}개 중 ${changed}개가 바뀜`,
+  summary: (changed, compared) =>
+    `비교한 샘플 ${compared}개 ${changed > 0 ? `중 ${changed}개 변경` : "모두 변경 없음"}`,
   more: (amount) => `나머지 ${amount}개는 --format json이나 터미널의 --verbose로 볼 수 있습니다.`,
 };

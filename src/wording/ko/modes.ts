@@ -22,7 +22,7 @@ export const notices: typeof english.notices = {
   "remote-server": () =>
     `원격 서버는 핸들러를 가로채거나 샌드박스에서 실행할 수 없어 스키마만 확인했습니다. --profile과 --through도 호출 없이 쓸 수 있습니다. 코드가 있다면 -- 뒤에 서버 실행 명령을 적으세요. ${HOW_TO_GO_LIVE} 보낼 호출은 --plan으로 미리 볼 수 있습니다.`,
   "in-container": () =>
-    `컨테이너에서 도는 서버는 탭을 붙이거나 샌드박스에서 실행할 수 없습니다. Node가 있는 이미지라면 그 안에서 점검하세요:\n${INSIDE_IMAGE}`,
+    `컨테이너에서 도는 서버는 관찰 코드(tap)를 붙이거나 샌드박스에서 실행할 수 없습니다. Node가 있는 이미지라면 그 안에서 점검하세요:\n${INSIDE_IMAGE}`,
   "not-tools": ({ prompts, templates }) =>
     `프롬프트 ${prompts}개와 리소스 템플릿 ${templates}개는 확인하지 않았습니다. argproof는 도구만 점검합니다.`,
   "http-unconfined": () =>
@@ -53,13 +53,13 @@ export const notices: typeof english.notices = {
   "restarted-unconfined": ({ count }) =>
     `호출 때문에 서버가 거듭 종료되거나 멈춰, 서버의 시작 코드가 샌드박스 밖에서 ${count}번 실행되었습니다.`,
   "handler-ran": () =>
-    "가로채지 못한 호출이 성공했으므로 핸들러가 실행되었습니다. 일부 호출이 탭이 없는 프로세스로 전달됩니다.",
+    "가로채지 못한 호출이 성공했으므로 핸들러가 실행되었습니다. 일부 호출이 관찰 코드(tap)가 없는 프로세스로 전달됩니다.",
   "unsent:handler-ran": () => "핸들러가 실행되어 모의 실행을 중단했습니다. 나머지 샘플은 보내지 않았습니다.",
   "not-followed:closed": () => "핸들러가 실행되는 동안 서버가 종료되어 더 추적하지 못했습니다.",
   "not-followed:timeout": () => "핸들러가 제한 시간 안에 끝나지 않아 더 추적하지 못했습니다.",
   "not-followed:unsent": () => "서버가 여러 번 종료되거나 멈춰, 이 샘플로는 핸들러를 실행하지 않았습니다.",
   "answered-by-state": ({ count, detail }) =>
-    `서버가 인수가 아니라 자신의 상태에 따라 응답하여 샘플 ${count}개를 판정하지 못했습니다: ${detail}`,
+    `서버가 인자가 아니라 자신의 상태에 따라 응답하여 샘플 ${count}개를 판정하지 못했습니다: ${detail}`,
   "fields-unexercised": ({ list }) =>
     `다음 필드가 들어간 호출이 모두 거부되어 이 필드는 검사하지 못했습니다: ${list}. 이 필드를 넣은 정상 호출을 argproof.yaml에 도구의 example로 적으세요.`,
   "not-json": () => "보내지 않았습니다. JSON이 아닌 텍스트는 호스트만 받을 수 있습니다.",
