@@ -18,6 +18,7 @@ import type { Words } from "./options.js";
 import { type Cell, OUTCOME_TONES, type Table } from "./tables.js";
 
 const LONGEST_VALUE = 24;
+const LARGE = ["between-bounds", "large", "seven-digits", "at-maximum"];
 const BLANK: Cell = { text: "–", tone: "quiet" };
 
 /** One field, with the direct traces that vary it and the findings on it. */
@@ -122,9 +123,9 @@ function leftOut(row: Row, words: Words): Cell {
     : cellOf(trace, row, words);
 }
 
-/** The largest valid number, where it went out as another. */
+/** The largest valid number, and what it became. */
 function largest(row: Row, words: Words): Cell {
-  const numbers = row.traces.filter((trace) => trace.valid && typeof sentAt(trace, row) === "number");
+  const numbers = row.traces.filter((trace) => trace.valid && LARGE.includes(trace.scenario ?? ""));
   const [trace] = numbers.toSorted((a, b) => Number(sentAt(b, row)) - Number(sentAt(a, row)));
   const cell = cellOf(trace, row, words);
   const sent = trace && String(sentAt(trace, row));

@@ -21,7 +21,9 @@ export const fieldIgnored: Rule<"field-ignored"> = {
     const isRetired = /^\W*deprecated\b/i.test(tool.description ?? "");
     const writes = traces.some(({ effects = [] }) => effects.some((effect) => isWrite(effect, tool)));
     const examples = groupBy(
-      traces.filter(({ valid, reply, scenario }) => valid && reply && scenario !== "missing"),
+      traces.filter(
+        ({ valid, reply, scenario }) => valid && reply && scenario !== "missing" && scenario !== "empty",
+      ),
       ({ path }) => path,
     );
     for (const field of ignored) {
