@@ -52,8 +52,11 @@ function* causeLines(cause: Cause, room: number, words: Words): Iterable<string>
   const [first] = cause.findings;
   yield `\n${line(`## ${words.severity[cause.severity]} ${cause.rules.join(", ")}: ${cause.headline}`)}`;
   yield line(`${words.agent.example}: ${joined([first.finding.tool, first.message], ": ")}`);
-  for (const { name, value } of exampleOf(first, words, 160))
-    yield line(`  ${words.stage[name]}: ${value.join("")}`);
+  let last = "";
+  for (const { name, value } of exampleOf(first, words, 160)) {
+    if (value.join("") !== last) yield line(`  ${words.stage[name]}: ${value.join("")}`);
+    last = value.join("");
+  }
   for (const [index, text] of cause.fix?.split("\n").entries() ?? [])
     yield line(index === 0 ? `${words.fix}: ${text}` : `  ${text}`);
   for (const place of firstThatFit(placesOf(cause, words), room, words)) yield line(`- ${place}`);
@@ -61,8 +64,10 @@ function* causeLines(cause: Cause, room: number, words: Words): Iterable<string>
 
 /** "src/pods.ts:41 delete_pod: force L41, name L38", one for each file and tool. */
 function placesOf({ findings, rules }: Cause, words: Words): string[] {
+  const all = findings.map(({ finding }) => finding);
+  const withField = new Set(all.filter(({ path }) => path).map(({ tool }) => tool));
   const groups = groupBy(
-    findings.map(({ finding }) => finding),
+    all.filter(({ tool, path }) => path || !withField.has(tool)),
     ({ location, tool }) => JSON.stringify([location?.file, tool]),
   );
   return [...groups.values()].flatMap((group) => {

@@ -80,7 +80,7 @@ export const rules = {
       if (variant === "shell") return `Pass the arguments as a list, with no shell${codeFor("shell", stack)}`;
       return variant === "replacement"
         ? `Insert the text literally${codeFor("replacement", stack)}`
-        : `Escape the value where it goes into the URL${codeFor("url", stack)} A pattern in the schema does too, but rejects names that are valid today.`;
+        : `Escape the value where it goes into the URL${codeFor("url", stack)} If it is meant to span several segments, escape each one between the slashes, and call it a path in its description. A pattern in the schema works too, but rejects names that are valid today.`;
     },
   },
   "value-garbled": {

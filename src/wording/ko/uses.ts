@@ -73,7 +73,7 @@ export const rules: Translation<typeof english.rules> = {
       if (variant === "shell") return `셸을 거치지 말고 인자를 목록으로 넘기세요${codeFor("shell", stack)}`;
       return variant === "replacement"
         ? `텍스트를 글자 그대로 넣으세요${codeFor("replacement", stack)}`
-        : `값을 URL에 넣는 곳에서 이스케이프하세요${codeFor("url", stack)} 스키마의 pattern으로도 막을 수 있지만 지금은 유효한 이름이 거부됩니다.`;
+        : `값을 URL에 넣는 곳에서 이스케이프하세요${codeFor("url", stack)} 여러 세그먼트에 걸치는 값이라면 슬래시 사이를 각각 이스케이프하고 description에 path라고 밝히세요. 스키마의 pattern으로도 막을 수 있지만 지금은 유효한 이름이 거부됩니다.`;
     },
   },
   "value-garbled": {
