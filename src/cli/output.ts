@@ -1,5 +1,6 @@
 import { statSync } from "node:fs";
 import { basename, relative, sep } from "node:path";
+import { attempt } from "../common/attempt.js";
 import { InputError, messageOf } from "../common/errors.js";
 import { RESERVED_NAMES } from "../files/names.js";
 import { readSoFar } from "../files/read.js";
@@ -58,13 +59,9 @@ function checkNotRead(path: string, inputs: unknown[]): void {
     throw new InputError(`--out ${path}: argproof reads files of that name. Give the report another name.`);
 }
 
+/** Whoever reads or writes the path says what is wrong with it. */
 function statOf(path: unknown) {
-  try {
-    return typeof path === "string" ? statSync(path, { bigint: true }) : undefined;
-  } catch {
-    // Whoever reads or writes the path says what is wrong with it.
-    return undefined;
-  }
+  return typeof path === "string" ? attempt(() => statSync(path, { bigint: true })) : undefined;
 }
 
 /** How a report is to look on this process's stdout. */

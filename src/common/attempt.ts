@@ -1,4 +1,4 @@
-/** Runs a step that must not fail its caller, such as a tap's in a server. If it throws, the result is undefined. */
+/** What `step` returns, or undefined if it throws. */
 export function attempt<Result>(step: () => Result): Result | undefined {
   try {
     return step();

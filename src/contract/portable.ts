@@ -1,5 +1,5 @@
 // A default or description may contain a path. A baseline writes it the same way on every system.
-import { isObject, type Json, mapValues } from "../json/value.js";
+import { type Json, mapLeaves } from "../json/value.js";
 
 /** The rest of a path, after the name that stands for its folder. */
 const BELOW_FOLDER = /(?<=\((?:folder|home)\))(?:[\\/][^\s\\/"']*(?: [^\s\\/"']+(?=\\))?)+/g;
@@ -31,7 +31,5 @@ function wholePath(path: string): RegExp {
 }
 
 function mapTexts(value: Json, map: (text: string) => string): Json {
-  if (Array.isArray(value)) return value.map((item) => mapTexts(item, map));
-  if (isObject(value)) return mapValues(value, (member) => mapTexts(member, map));
-  return typeof value === "string" ? map(value) : value;
+  return mapLeaves(value, (leaf) => (typeof leaf === "string" ? map(leaf) : leaf));
 }

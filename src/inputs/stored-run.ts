@@ -1,6 +1,7 @@
 import { Compile } from "typebox/schema";
 import fleetSchema from "../../schemas/fleet.schema.json";
 import runSchema from "../../schemas/run.schema.json";
+import { attempt } from "../common/attempt.js";
 import { InputError } from "../common/errors.js";
 import { newerFormat } from "../files/formats.js";
 import { parseJsonTree } from "../files/json.js";
@@ -74,9 +75,5 @@ function mayBeRounded(value: Json): boolean {
 }
 
 function isReadable(received: string): boolean {
-  try {
-    return !isTooDeep(receivedValue(received), 2 * MAX_DEPTH);
-  } catch {
-    return false;
-  }
+  return attempt(() => !isTooDeep(receivedValue(received), 2 * MAX_DEPTH)) ?? false;
 }

@@ -1,4 +1,5 @@
 import { findNodeAtLocation, type JSONPath, type Node, parseTree } from "jsonc-parser";
+import { attempt } from "../common/attempt.js";
 import { appendPointer } from "./pointer.js";
 import { holdsBigint, type Json, type JsonObject, setOwn } from "./value.js";
 
@@ -11,20 +12,12 @@ export function parseExact(text: string): Json {
 }
 
 export function tryParseExact(text: string): Json | undefined {
-  try {
-    return parseExact(text);
-  } catch {
-    return undefined;
-  }
+  return attempt(() => parseExact(text));
 }
 
 /** Unlike `tryParseExact`, it takes any depth, and rounds as `JSON.parse` does. */
 export function tryParse(text: string): Json | undefined {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+  return attempt(() => JSON.parse(text));
 }
 
 /** The value of a node that jsonc-parser read from `text`. */

@@ -37,6 +37,12 @@ export function mapValues<T, U>(
   return Object.fromEntries(Object.entries(object).map(([key, value]) => [key, map(value, key)]));
 }
 
+/** A copy in which `map` has replaced each value that is no object or array. */
+export function mapLeaves(value: Json, map: (leaf: Json) => Json): Json {
+  if (Array.isArray(value)) return value.map((item) => mapLeaves(item, map));
+  return isObject(value) ? mapValues(value, (member) => mapLeaves(member, map)) : map(value);
+}
+
 /** Key order is ignored, and numbers compare by value. */
 export function sameValue(a: Json | undefined, b: Json | undefined): boolean {
   if (a === b) return true;

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Ajv, ValidateFunction } from "ajv";
 import { eachWithDeadline } from "../common/deadline.js";
 import { messageOf } from "../common/errors.js";
-import { stringifyExact } from "../json/text.js";
+import { stringifyExact, tryParse } from "../json/text.js";
 import { isObject, type Json, sameValue } from "../json/value.js";
 import type { Change } from "../run/types.js";
 import { sentValue } from "../run/values.js";
@@ -69,12 +69,9 @@ function moduleFor(schema: Json): string {
 }
 
 function pass(validate: ValidateFunction, text: string | undefined): Passage {
-  let value: Json;
-  try {
-    value = JSON.parse(text ?? "{}");
-  } catch {
+  const value = tryParse(text ?? "{}");
+  if (value === undefined)
     return { outcome: "skipped", detail: "A validator takes a value, and this text is not JSON." };
-  }
   const before = JSON.stringify(value);
   const passed = validate(value);
   const after = JSON.stringify(value);

@@ -1,8 +1,10 @@
 import type { ChildProcessWithoutNullStreams } from "node:child_process";
+import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { resolve as resolvePath } from "node:path";
 import type { Readable, Writable } from "node:stream";
 import spawn from "cross-spawn";
+import { attempt } from "../common/attempt.js";
 import { shellLine } from "../common/shell.js";
 import { settlesWithin } from "../common/wait.js";
 import { atExit } from "../files/cleanup.js";
@@ -64,11 +66,7 @@ export class Program {
         const cause = limit ? `the sandbox's limit on ${limit}` : signal;
         const how = cause ? `was ended by ${cause}` : `exited with code ${code}`;
         // A descendant can keep the pipes open forever.
-        const timer = setTimeout(resolve, 100, how);
-        child.on("close", () => {
-          clearTimeout(timer);
-          resolve(how);
-        });
+        void settlesWithin(once(child, "close"), 100).then(() => resolve(how));
       });
     }).finally(() => {
       this.hasEnded = true;
@@ -119,12 +117,9 @@ function commandHint(program: string, cwd: string): string {
   return runner ? ` Did you mean: -- ${shellLine([runner, program])}` : "";
 }
 
+/** The process may have ended already. */
 function trySignal(pid: number, signal: NodeJS.Signals): void {
-  try {
-    process.kill(pid, signal);
-  } catch {
-    // It has ended already.
-  }
+  attempt(() => process.kill(pid, signal));
 }
 
 /** Finds descendants by the mark in their environment, which only Linux lets us read. */
@@ -133,10 +128,8 @@ function killDescendants(firstPid: number | undefined, family: string): void {
   const newest = Number(readFileSync("/proc/loadavg", "latin1").split(" ").at(-1));
   const isYounger = (pid: number) => (newest >= firstPid ? pid > firstPid : pid > firstPid || pid <= newest);
   for (const pid of readdirSync("/proc").map(Number).filter(isYounger)) {
-    try {
-      if (readFileSync(`/proc/${pid}/environ`).includes(`${FAMILY}=${family}\0`)) trySignal(pid, "SIGKILL");
-    } catch {
-      // It has ended, or is another user's.
-    }
+    // It may have ended, or be another user's.
+    const environment = attempt(() => readFileSync(`/proc/${pid}/environ`));
+    if (environment?.includes(`${FAMILY}=${family}\0`)) trySignal(pid, "SIGKILL");
   }
 }

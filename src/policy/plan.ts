@@ -1,4 +1,5 @@
 // A schema and a policy, compiled together once for each field, so that a call only does look-ups.
+import { getOrCompute } from "../common/once.js";
 import { appendPointer } from "../json/pointer.js";
 import { tryParseExact } from "../json/text.js";
 import { isTooDeep, type Json, type JsonObject, sameValue, setOwn } from "../json/value.js";
@@ -35,24 +36,16 @@ export class Plan {
   /** The plan of a field whose value may match any of `schemas`. */
   field(schemas: Schema[], scope: Scope): FieldPlan {
     const distinct = [...new Set(schemas)];
-    const name = [scope, ...distinct].map((each) => this.#idOf(each)).join();
-    let field = this.#fields.get(name);
-    if (field === undefined) {
-      const schema = distinct.length === 1 ? (distinct[0] as Schema) : { anyOf: distinct };
-      field = new FieldPlan(this, schema, scope);
-      this.#fields.set(name, field);
-    }
-    return field;
+    const name = [scope, ...distinct]
+      .map((each) => getOrCompute(this.#ids, each, () => this.#ids.size))
+      .join();
+    const schema = distinct.length === 1 ? (distinct[0] as Schema) : { anyOf: distinct };
+    return getOrCompute(this.#fields, name, () => new FieldPlan(this, schema, scope));
   }
 
   accepts(shape: Shape, value: Json): boolean {
     this.#validator ??= compileValidator(this.shapes.root);
     return this.#validator.accepts(value, shape);
-  }
-
-  #idOf(thing: Schema | Scope): number | undefined {
-    if (!this.#ids.has(thing)) this.#ids.set(thing, this.#ids.size);
-    return this.#ids.get(thing);
   }
 }
 
@@ -107,9 +100,7 @@ export class FieldPlan {
       (shape) => closest.includes(shape) || (isOpenOnPurpose(shape) && this.plan.accepts(shape, object)),
     );
     const name = fitting.map((shape) => this.shapes.indexOf(shape)).join();
-    const layout = this.#layouts.get(name) ?? new Layout(this, fitting);
-    this.#layouts.set(name, layout);
-    return layout;
+    return getOrCompute(this.#layouts, name, () => new Layout(this, fitting));
   }
 
   /** `text` parsed as JSON, if the result has a declared type and loses no precision. */

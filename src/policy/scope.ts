@@ -1,3 +1,4 @@
+import { getOrCompute } from "../common/once.js";
 import { splitPointer } from "../json/pointer.js";
 import { type FieldPolicy, POLICY_KEYS, type Policy } from "./types.js";
 
@@ -42,16 +43,13 @@ export class Scope {
   child(key: string): Scope {
     if (this.#below.length === 0) return this;
     const name = this.#below.some(({ keys }) => keys[0] === key) ? key : ANY_KEY;
-    let child = this.#children.get(name);
-    if (child === undefined) {
+    return getOrCompute(this.#children, name, () => {
       const inherited = { keys: [], rules: this.rules };
       const own = this.#below
         .filter(({ keys }) => keys[0] === name || keys[0] === ANY_KEY)
         .map(({ keys, rules }) => ({ keys: keys.slice(1), rules }));
-      child = new Scope([inherited, ...own]);
-      this.#children.set(name, child);
-    }
-    return child;
+      return new Scope([inherited, ...own]);
+    });
   }
 
   /** Equal for scopes that decide alike, here and below. */

@@ -27,12 +27,7 @@ export function* renderJson(run: Run): Iterable<string> {
 
 /** JSON on one line, of a value that may contain bigints or nest without end, and that a terminal won't act on. */
 export function jsonText(value: unknown): string {
-  try {
-    if (!isTooDeep(value, DEEPEST)) return printable(JSON.stringify(value));
-  } catch {
-    // It contains a bigint.
-  }
-  return printable(stringifyExact(storable(value, DEEPEST)));
+  return printable(stringifyExact(isTooDeep(value, DEEPEST) ? storable(value, DEEPEST) : (value as Json)));
 }
 
 function storable(value: unknown, levelsLeft: number): Json {

@@ -1,4 +1,5 @@
 import { type AST, RegExpParser } from "@eslint-community/regexpp";
+import { getOrCompute } from "../common/once.js";
 import { MAX_LENGTH } from "./limits.js";
 
 type Part = AST.Pattern | AST.Alternative | AST.Element;
@@ -95,14 +96,11 @@ export class RegExpStrings {
   }
 
   #charactersOf(set: Part): string[] {
-    let characters = this.#choices.get(set.raw);
-    if (characters === undefined) {
+    return getOrCompute(this.#choices, set.raw, () => {
       const matcher = new RegExp(`^${set.raw}$`, this.#flags);
       const listed = set.type === "CharacterClass" ? set.elements.flatMap(firstOf) : [];
-      characters = [...new Set([...CHARACTERS, ...listed])].filter((character) => matcher.test(character));
-      this.#choices.set(set.raw, characters);
-    }
-    return characters;
+      return [...new Set([...CHARACTERS, ...listed])].filter((character) => matcher.test(character));
+    });
   }
 }
 

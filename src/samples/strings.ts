@@ -1,3 +1,4 @@
+import { getOrCompute } from "../common/once.js";
 import { getOwn } from "../json/value.js";
 import { patternsOf, type Shape } from "../schema/shapes.js";
 import { isInFormat } from "../schema/validator.js";
@@ -115,9 +116,7 @@ export class Strings {
   }
 
   #pattern(source: string): Pattern {
-    const pattern = this.#patterns.get(source) ?? new Pattern(source);
-    this.#patterns.set(source, pattern);
-    return pattern;
+    return getOrCompute(this.#patterns, source, () => new Pattern(source));
   }
 }
 

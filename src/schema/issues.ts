@@ -1,4 +1,5 @@
 import type { TLocalizedValidationError as RawIssue } from "typebox/error";
+import { groupBy } from "../common/group.js";
 import { appendPointer, isWithin, parentPointer } from "../json/pointer.js";
 
 export interface SchemaIssue {
@@ -80,12 +81,8 @@ function settleUnion(union: RawIssue, earlier: RawIssue[]): RawIssue[] {
   const start = earlier.findLastIndex(
     (error) => !error.schemaPath.startsWith(prefix) || !isWithin(error.instancePath, path),
   );
-  const byBranch = new Map<number, RawIssue[]>();
-  for (const error of earlier.splice(start + 1)) {
-    const branch = Number.parseInt(error.schemaPath.slice(prefix.length), 10);
-    byBranch.set(branch, [...(byBranch.get(branch) ?? []), error]);
-  }
-  const branches = [...byBranch.values()];
+  const branchOf = (error: RawIssue) => Number.parseInt(error.schemaPath.slice(prefix.length), 10);
+  const branches = [...groupBy(earlier.splice(start + 1), branchOf).values()];
   if (branches.length === 0) return [union];
 
   const typesWanted = (errors: RawIssue[]) =>

@@ -1,3 +1,5 @@
+import { attempt } from "../common/attempt.js";
+
 /**
  * JSON Schema asks for Unicode patterns, but real schemas have escapes such as `\-` that only the
  * older syntax takes. Undefined where neither does.
@@ -23,9 +25,5 @@ export function unicodePattern(pattern: string): string | undefined {
 }
 
 function tryRegExp(pattern: string, flags: string): RegExp | undefined {
-  try {
-    return new RegExp(pattern, flags);
-  } catch {
-    return undefined;
-  }
+  return attempt(() => new RegExp(pattern, flags));
 }

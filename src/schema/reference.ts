@@ -1,4 +1,5 @@
-import { holdsBigint, isObject, type Json, mapValues } from "../json/value.js";
+import { getOrCompute } from "../common/once.js";
+import { holdsBigint, type Json, mapLeaves } from "../json/value.js";
 import type { SchemaIssue } from "./issues.js";
 import { walkReachable } from "./refs.js";
 import { Shapes } from "./shapes.js";
@@ -9,8 +10,8 @@ import { compileValidator, type Validator } from "./validator.js";
 export class Reference {
   readonly shapes: Shapes;
   #keywords: Set<string> | undefined;
-  #plain: Validator | undefined;
-  #withFormats: Validator | undefined;
+  /** By whether `format` is asserted. */
+  readonly #validators = new Map<boolean, Validator>();
 
   constructor(readonly schema: Schema) {
     this.shapes = new Shapes(schema);
@@ -56,18 +57,12 @@ export class Reference {
   }
 
   #validator(formats: boolean): Validator {
-    if (formats) this.#withFormats ??= compileValidator(this.schema, { formats });
-    else this.#plain ??= compileValidator(this.schema);
-    return (formats ? this.#withFormats : this.#plain) as Validator;
+    return getOrCompute(this.#validators, formats, () => compileValidator(this.schema, { formats }));
   }
 }
 
 function withDoubles(value: Json): Json {
-  return holdsBigint(value) ? toDoubles(value) : value;
-}
-
-function toDoubles(value: Json): Json {
-  if (Array.isArray(value)) return value.map(toDoubles);
-  if (isObject(value)) return mapValues(value, toDoubles);
-  return typeof value === "bigint" ? Number(value) : value;
+  return holdsBigint(value)
+    ? mapLeaves(value, (leaf) => (typeof leaf === "bigint" ? Number(leaf) : leaf))
+    : value;
 }

@@ -1,3 +1,5 @@
+import { attempt } from "../common/attempt.js";
+import { oncePer } from "../common/once.js";
 import { valueAt } from "../json/pointer.js";
 import { isObject, type Json } from "../json/value.js";
 import { dialectOf, inEffect } from "./dialect.js";
@@ -12,8 +14,6 @@ interface Names {
   named: Map<string, SchemaObject>;
   bases: Map<SchemaObject, string>;
 }
-
-const namesOfRoots = new WeakMap<SchemaObject, Names>();
 
 /** The schema that `ref`, as written in the subschema `from`, names inside `root`. Nothing is ever fetched. */
 export function resolveRef(root: Schema, ref: string, from: Schema = root): Schema | undefined {
@@ -44,9 +44,7 @@ export function walkReachable(root: Schema, visit: (node: SchemaObject, at: stri
   }
 }
 
-function namesOf(root: SchemaObject): Names {
-  const known = namesOfRoots.get(root);
-  if (known !== undefined) return known;
+const namesOf = oncePer((root: SchemaObject): Names => {
   const names: Names = { named: new Map([[NOWHERE, root]]), bases: new Map() };
   const dialect = dialectOf(root) ?? 2020;
   const scopes = [{ at: "", base: NOWHERE }];
@@ -68,18 +66,13 @@ function namesOf(root: SchemaObject): Names {
       if (anchor && typeof anchor === "string") names.named.set(`${base}#${anchor}`, node);
     names.bases.set(node, base);
   });
-  namesOfRoots.set(root, names);
   return names;
-}
+});
 
 /** The absolute address and the decoded fragment of a reference. */
 function locate(ref: string, base: string): [address: string, fragment: string] {
   const hash = ref.includes("#") ? ref.indexOf("#") : ref.length;
   const [path, fragment] = [ref.slice(0, hash), ref.slice(hash + 1)];
   const address = path === "" ? base : URL.canParse(path, base) ? new URL(path, base).href : path;
-  try {
-    return [address, decodeURIComponent(fragment)];
-  } catch {
-    return [address, fragment];
-  }
+  return [address, attempt(() => decodeURIComponent(fragment)) ?? fragment];
 }

@@ -4,6 +4,7 @@ import { StringDecoder } from "node:string_decoder";
 import { InputError } from "../common/errors.js";
 import { scratchFolder } from "../files/cleanup.js";
 import { shippedFile } from "../files/shipped.js";
+import { tryParse } from "../json/text.js";
 import { lineSplitter } from "../mcp/lines.js";
 import type { Mode } from "../run/types.js";
 import type { EnvironmentEvent } from "./event-schema.js";
@@ -119,12 +120,9 @@ class EventFile {
   }
 
   #take(line: string): void {
-    try {
-      const event: TapEvent | EnvironmentEvent = JSON.parse(line);
-      if (event?.type === "environment") this.onEnvironment?.(event.variables);
-      else if (typeof event?.type === "string") this.#events.push(event);
-    } catch {
-      // The server was killed in mid-write.
-    }
+    // A line is no JSON where the server was killed while it wrote.
+    const event = tryParse(line) as TapEvent | EnvironmentEvent | undefined;
+    if (event?.type === "environment") this.onEnvironment?.(event.variables);
+    else if (typeof event?.type === "string") this.#events.push(event);
   }
 }

@@ -53,12 +53,9 @@ export function reportError({ onError }: CallOptions, error: unknown): void {
   ignoringFailure(() => onError?.(error));
 }
 
-function ignoringFailure(action: () => unknown, onFailure: (error: unknown) => void = () => {}): void {
+async function ignoringFailure(action: () => unknown, onFailure: (error: unknown) => void = () => {}) {
   try {
-    const result = action();
-    if (typeof (result as PromiseLike<unknown> | undefined)?.then === "function") {
-      (result as PromiseLike<unknown>).then(undefined, onFailure);
-    }
+    await action();
   } catch (error) {
     onFailure(error);
   }

@@ -1,6 +1,7 @@
 // What "the same behaviour" means, for the baseline, for `diff` and for a comparison of layers.
 
 import { groupBy } from "../common/group.js";
+import { oncePer } from "../common/once.js";
 import { appendPointer, isWithin } from "../json/pointer.js";
 import { isObject, type Json, mapValues, sameValue } from "../json/value.js";
 import { MASK, MASKED_JSON } from "../privacy/secrets.js";
@@ -122,16 +123,10 @@ export function steadySchema({ inputSchema, dynamicDefaults = [] }: Tool): Json 
   return maskWhere(inputSchema, (at) => dynamicDefaults.includes(at));
 }
 
-const shapesByTool = new WeakMap<Tool, { advertised: Shapes; steady: Shapes }>();
-
-function shapesOf(tool: Tool) {
-  const shapes = shapesByTool.get(tool) ?? {
-    advertised: new Shapes(tool.inputSchema as Schema),
-    steady: new Shapes(steadySchema(tool) as Schema),
-  };
-  shapesByTool.set(tool, shapes);
-  return shapes;
-}
+const shapesOf = oncePer((tool: Tool) => ({
+  advertised: new Shapes(tool.inputSchema as Schema),
+  steady: new Shapes(steadySchema(tool) as Schema),
+}));
 
 /** Masks each value that came from a dynamic default: one that `changes` put in, or a copy of the advertised one. */
 export function steadyValue(value: Json, tool: Tool | undefined, changes: Change[] = []): Json {

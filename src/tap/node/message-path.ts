@@ -1,5 +1,6 @@
 // The way from the wire to the dispatcher. User code on it sees a call before the gate does, and could
 // act on it, so all of it must be the SDK's own.
+import { oncePer } from "../../common/once.js";
 import { type NotIntercepted, TAP_HTTP } from "../events.js";
 import { isDryRun } from "./channel.js";
 import type { Protocol, Transport } from "./sdk.js";
@@ -16,14 +17,8 @@ type Check = () => NotIntercepted | undefined;
 /** The look-ups of `enforce`, which runs none of the user's code before the dispatcher. */
 export const trustedLookups = new WeakSet<object>();
 
-const checks = new WeakMap<Protocol, Check>();
-
 /** Call it before the server connects. */
-export function watchMessagePath(protocol: Protocol): Check {
-  const check = checks.get(protocol) ?? messagePathCheck(protocol);
-  checks.set(protocol, check);
-  return check;
-}
+export const watchMessagePath = oncePer(messagePathCheck);
 
 function messagePathCheck(protocol: Protocol): Check {
   const [protocolClass, serverClass] = ["_onrequest", "getClientVersion"].map(

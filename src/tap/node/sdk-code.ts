@@ -1,17 +1,16 @@
-// A class's source text holds the source of each of its methods. That tells the SDK's code from a
+// A class's source text contains the source of each of its methods. That tells the SDK's code from a
 // patch or an override, in a minified bundle too, where file names tell nothing.
+
+import { oncePer } from "../../common/once.js";
 
 const sourceOf = (code: unknown) => Function.prototype.toString.call(code);
 /** By class, then by function. The gate asks on every call. */
-const answers = new WeakMap<object, WeakMap<object, boolean>>();
+const isInSourceOf = oncePer((someClass: object) =>
+  oncePer((code: object) => sourceOf(someClass).includes(sourceOf(code))),
+);
 
 export function isDefinedIn(code: unknown, someClass: unknown): boolean {
-  if (typeof code !== "function" || typeof someClass !== "function") return false;
-  const known = answers.get(someClass)?.get(code);
-  if (known !== undefined) return known;
-  const found = sourceOf(someClass).includes(sourceOf(code));
-  answers.set(someClass, (answers.get(someClass) ?? new WeakMap()).set(code, found));
-  return found;
+  return typeof code === "function" && typeof someClass === "function" && isInSourceOf(someClass)(code);
 }
 
 /** The objects of the prototype chain that define `method`, a subclass before its base. */

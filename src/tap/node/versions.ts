@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { attempt } from "../../common/attempt.js";
 import type { Json } from "../../json/value.js";
 import type { Stack } from "../../run/types.js";
 import type { ProofEvent } from "../events.js";
@@ -114,12 +115,8 @@ function packagesOf(files: string[]): Map<string, string> {
   );
   const packages = new Map<string, string>();
   for (const folder of folders) {
-    try {
-      const { name, version } = JSON.parse(readFileSync(`${folder}/package.json`, "utf8"));
-      if (!packages.has(name)) packages.set(name, version);
-    } catch {
-      // Not a package after all.
-    }
+    const manifest = attempt(() => JSON.parse(readFileSync(`${folder}/package.json`, "utf8")));
+    if (manifest && !packages.has(manifest.name)) packages.set(manifest.name, manifest.version);
   }
   return packages;
 }

@@ -1,4 +1,5 @@
 // Records what calls try to do, and gets the stand-in's answers to it.
+import { getOrCompute } from "../../common/once.js";
 import type { RequestId } from "../../mcp/types.js";
 import type { Effect } from "../../run/types.js";
 import { CallActions } from "../../stand-in/answers.js";
@@ -12,12 +13,8 @@ const actionsByCall = new Map<RequestId | undefined, CallActions>();
 
 /** With no id, the actions of the server's start and of its background work. */
 export function actionsOf(id: RequestId | undefined): CallActions {
-  let actions = actionsByCall.get(id);
-  if (actions === undefined) {
-    actions = new CallActions((effect) => channel.emit({ type: "effect", id, effect }));
-    actionsByCall.set(id, actions);
-  }
-  return actions;
+  const report = (effect: Effect) => channel.emit({ type: "effect", id, effect });
+  return getOrCompute(actionsByCall, id, () => new CallActions(report));
 }
 
 /** Reports what calls write through these methods of a stream or file handle, as the body of `action`. */

@@ -1,9 +1,11 @@
 // Every HTTP client ends in `net.Socket#connect` or `tls.connect`. There its socket is joined, in memory,
 // to the stand-in. Unlike the loopback, this knows which call made a request, so calls can be pipelined.
+
 import { readFileSync } from "node:fs";
 import net from "node:net";
 import { Duplex } from "node:stream";
 import tls from "node:tls";
+import { attempt } from "../../common/attempt.js";
 import type { RequestId } from "../../mcp/types.js";
 import { type Caller, peek, serve } from "../../stand-in/connection.js";
 import { isLoopback, isServicePort } from "../../stand-in/ports.js";
@@ -90,13 +92,9 @@ function hasListener(port: number): boolean {
   return new RegExp(`:${hex} 0+:0000 0A `).test(listeners.table);
 }
 
+/** Empty where there is no IPv6, or the sandbox is one in which nothing can listen. */
 function socketTable(name: string): string {
-  try {
-    return readFileSync(`/proc/net/${name}`, "latin1");
-  } catch {
-    // There is no IPv6, or the sandbox is one in which nothing can listen.
-    return "";
-  }
+  return attempt(() => readFileSync(`/proc/net/${name}`, "latin1")) ?? "";
 }
 
 function standIn(

@@ -1,4 +1,5 @@
 import { groupBy } from "../../common/group.js";
+import { getOrCompute } from "../../common/once.js";
 import { lastKey, parentPointer, valueAt } from "../../json/pointer.js";
 import { stringifyExact } from "../../json/text.js";
 import { isObject, type Json, setOwn } from "../../json/value.js";
@@ -27,12 +28,12 @@ export class Siblings<C extends Call> {
   }
 
   #at(path: string): Map<string, C[]> {
-    const groups = this.#groups.get(path) ?? groupBy(this.#near(path), ({ sent }) => restOf(sent, path));
-    this.#groups.set(path, groups);
-    return groups;
+    return getOrCompute(this.#groups, path, () =>
+      groupBy(this.#near(path), ({ sent }) => restOf(sent, path)),
+    );
   }
 
-  /** The calls that vary the field, or something that holds it. */
+  /** The calls that vary the field, or an object or array around it. */
   #near(path: string): C[] {
     return [...(path === "" ? [] : this.#near(parentPointer(path))), ...(this.#byVariedPath.get(path) ?? [])];
   }

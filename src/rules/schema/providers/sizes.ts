@@ -1,4 +1,4 @@
-import { oncePer } from "../../../common/once.js";
+import { getOrCompute, oncePer } from "../../../common/once.js";
 import { isObject } from "../../../json/value.js";
 import type { AuditedTool } from "../../rule.js";
 import { isRequired, type Subschema, subschemasOf } from "../subschemas.js";
@@ -47,15 +47,13 @@ const knownTotals = oncePer((_: readonly AuditedTool[]) => new Map<Counted, Map<
 
 /** For each tool, the total over the list up to and with that tool. */
 export function runningTotals(tools: readonly AuditedTool[], of: Counted): Map<object, number> {
-  let totals = knownTotals(tools).get(of);
-  if (totals === undefined) {
+  return getOrCompute(knownTotals(tools), of, () => {
     let total = 0;
-    totals = new Map();
+    const totals = new Map<object, number>();
     for (const audited of tools) {
       total += MEASURES[of](subschemasOf(audited));
       totals.set(audited.tool, total);
     }
-    knownTotals(tools).set(of, totals);
-  }
-  return totals;
+    return totals;
+  });
 }
