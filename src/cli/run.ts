@@ -15,18 +15,14 @@ export async function runAndReport(
       ? undefined
       : (await import("./fleet.js")).selectEntries(kind, flags.config, options);
   if (entries && entries.names.length > 1 && kind !== "compare" && flags.sample === undefined) {
-    const [{ auditFleet }, { emitFleet }] = await Promise.all([
-      import("../fleet/audit-fleet.js"),
-      import("./fleet.js"),
-    ]);
+    const { auditFleet } = await import("../fleet/audit-fleet.js");
+    const { emitFleet } = await import("./fleet.js");
     return emitFleet(await auditFleet(kind, entries.names, { ...options, ...entries }), flags);
   }
   const { runAudit } = await import("../audit/audit.js");
   const run = await runAudit(kind, { ...options, ...entries });
-  const [{ emit }, { renderPlan, renderReplay }] = await Promise.all([
-    import("./output.js"),
-    import("../report/render.js"),
-  ]);
+  const { emit } = await import("./output.js");
+  const { renderPlan, renderReplay } = await import("../report/render.js");
   await emit(run, flags, flags.plan ? renderPlan : flags.sample === undefined ? undefined : renderReplay);
   if (flags.plan) process.exitCode = 0;
 }

@@ -1,26 +1,24 @@
-import { createContext, Script } from "node:vm";
+import { createContext, runInContext } from "node:vm";
 
 export class DeadlineError extends Error {}
 
-let caller: { context: { work?: () => unknown }; script: Script } | undefined;
+/** Only code that `node:vm` starts can be given a timeout. */
+const context = createContext({});
 
 /** Runs synchronous work that a server's schema could make endless, such as a pattern that backtracks. */
 export function withDeadline<T>(milliseconds: number, work: () => T): T {
-  caller ??= { context: createContext({}), script: new Script("work()") };
-  caller.context.work = work;
+  context.work = work;
   try {
-    return caller.script.runInContext(caller.context, { timeout: milliseconds });
+    return runInContext("work()", context, { timeout: milliseconds });
   } catch (error) {
     if ((error as NodeJS.ErrnoException)?.code === "ERR_SCRIPT_EXECUTION_TIMEOUT") throw new DeadlineError();
     throw error;
-  } finally {
-    caller.context.work = undefined;
   }
 }
 
 /**
  * Does `work` on each item, and gives an item up where it alone overruns its time. Items share a watchdog
- * while they can, since each one costs a thread; so `work` must bear being cut off and done again.
+ * while they can, since each one costs a thread; so `work` must be safe to interrupt and run again.
  */
 export function eachWithDeadline<T>(
   items: readonly T[],

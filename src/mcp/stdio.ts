@@ -19,17 +19,13 @@ export function connectStdio(
 ): Connection {
   const waiting = new Map<RequestId, (reply: Reply) => void>();
   let closed: Reply | undefined;
-  let outbox = "";
   let timer: NodeJS.Timeout | undefined;
 
+  /** The messages of one tick go out in one write. */
   function write(text: string): void {
-    if (outbox === "") process.nextTick(flush);
-    outbox += `${text}\n`;
-  }
-
-  function flush(): void {
-    program.stdin.write(outbox);
-    outbox = "";
+    program.stdin.cork();
+    program.stdin.write(`${text}\n`);
+    process.nextTick(() => program.stdin.uncork());
   }
 
   function restartTimer(): void {

@@ -16,7 +16,7 @@ import {
 import type { Schema } from "../schema/types.js";
 import { compileValidator, type Validator } from "../schema/validator.js";
 import { conditionalKeys, isOpenOnPurpose, OBJECT_KEYWORDS, takes } from "./keys.js";
-import { ANY_KEY, type Scope } from "./scope.js";
+import type { Scope } from "./scope.js";
 import type { FieldPolicy } from "./types.js";
 
 /** Gives the function that computes these shapes' default, if it can differ from call to call. */
@@ -176,8 +176,6 @@ export class Layout {
   readonly byKey: Map<string, Member>;
   readonly defaulted: Member[];
   readonly #conditional: string[];
-  /** The plan of every unlisted key, if they all share one. */
-  readonly #others: { field: FieldPlan | undefined } | undefined;
 
   constructor(
     readonly owner: FieldPlan,
@@ -188,18 +186,12 @@ export class Layout {
     this.members = [...keys].map((key, index) => this.#member(key, index));
     this.byKey = new Map(this.members.map((member) => [member.key, member]));
     this.defaulted = this.members.filter((member) => member.default !== undefined);
-    const areAlike =
-      [...this.#conditional, ...owner.scope.overriddenKeys].every((key) => keys.has(key)) &&
-      !keys.has(ANY_KEY) &&
-      shapes.every((shape) => shape.patternProperties === undefined);
-    this.#others = areAlike ? { field: this.#fieldOf(ANY_KEY) } : undefined;
   }
 
   /** The plan of an unlisted key, such as a map's entry. Undefined if the key is unknown. */
   entry(key: string): FieldPlan | undefined {
     // A handler that merges the map into an object of its own would set that object's prototype.
-    if (key === "__proto__") return undefined;
-    return this.#others ? this.#others.field : this.#fieldOf(key);
+    return key === "__proto__" ? undefined : this.#fieldOf(key);
   }
 
   #fieldOf(key: string): FieldPlan | undefined {

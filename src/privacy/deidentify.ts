@@ -69,9 +69,7 @@ function typeOf(value: Json | undefined): string | undefined {
 
 /** The items of one array make the same entry. */
 function distinct<Entry>(entries: Entry[]): Entry[] {
-  return entries.length < 2
-    ? entries
-    : [...new Map(entries.map((entry) => [JSON.stringify(entry), entry])).values()];
+  return [...new Map(entries.map((entry) => [JSON.stringify(entry), entry])).values()];
 }
 
 function schemasBelow(parents: Shape[], container: Json | undefined, key: string): Schema[] {

@@ -44,15 +44,10 @@ function readLines(path: string, lines: string[]): Sample[] {
 
 function readDocument(path: string, text: string): Sample[] {
   const placeOf = (offset: number) => placeIn(path, text, offset);
-  const nodes = () => {
-    const root = parseJsonTree(path, text);
-    return root.type === "array" ? (root.children ?? []) : [root];
-  };
-  const plain = parseIfPlain(text);
-  const entries = Array.isArray(plain)
-    ? plain.map((value) => ({ value }))
-    : nodes().map((node) => toEntry(node, text, placeOf));
-  return toSamples(entries, (index) => placeOf(nodes()[index]?.offset ?? 0));
+  const root = parseJsonTree(path, text);
+  const nodes = root.type === "array" ? (root.children ?? []) : [root];
+  const entries = nodes.map((node) => toEntry(node, text, placeOf));
+  return toSamples(entries, (index) => placeOf(nodes[index]?.offset ?? 0));
 }
 
 /** The value, where the native parser loses nothing of the text. It is many times faster than building a tree. */

@@ -99,13 +99,8 @@ function referenceFaults(root: Schema, dialect: Dialect, pointers: Map<SchemaObj
 
 /** The subschemas that apply to the same value as their parent. */
 function partsOf(node: SchemaObject): SchemaObject[] {
-  if (!Object.keys(node).some((keyword) => APPLIES_IN_PLACE.has(keyword))) return [];
   const dependents = Object.values(node.dependentSchemas ?? node.dependencies ?? {});
   return [node.allOf, node.anyOf, node.oneOf, node.not, node.if, node.then, node.else, dependents]
     .flat()
     .filter(isObject);
 }
-
-const APPLIES_IN_PLACE = new Set(
-  "allOf anyOf oneOf not if then else dependentSchemas dependencies".split(" "),
-);

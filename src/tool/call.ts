@@ -4,7 +4,7 @@ import type { Checker, Verdict } from "./checker.js";
 import { type CallOptions, evidenceWriter, type Outcome, reportError } from "./evidence.js";
 import type { Output } from "./output.js";
 import { rejectionText, uncheckedText } from "./rejection.js";
-import { Context } from "./sdk.js";
+import { contextOf } from "./sdk.js";
 import type { CallContext, ToolDefinition, ToolResult } from "./types.js";
 
 /** A tool's definition, with its schemas compiled. */
@@ -28,7 +28,7 @@ export function callbackOf(tool: Prepared, options: CallOptions): Callback {
 
   return async (args, sdkContext) => {
     const audit = auditHook()?.currentCall(sdkContext);
-    const context = new Context(sdkContext);
+    const context = contextOf(sdkContext);
     let corrected: Outcome["corrected"];
     let checked: Verdict;
     try {

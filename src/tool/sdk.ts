@@ -1,5 +1,5 @@
 // What differs between SDK 1.x and 2.x. Neither is imported: they are told apart by what they hand over.
-import type { AuthInfo, CallContext, Notification, SdkContext } from "./types.js";
+import type { AuthInfo, CallContext, SdkContext } from "./types.js";
 
 export const INVALID_PARAMS = -32602;
 
@@ -14,38 +14,19 @@ interface SdkFields extends SdkContext {
   http?: { authInfo?: AuthInfo };
 }
 
-/** Getters, because reading the SDK's object costs more than checking the arguments, and most calls never do. */
-export class Context implements CallContext {
-  readonly sdk: SdkFields;
-
-  constructor(sdk: unknown) {
-    this.sdk = sdk as SdkFields;
-  }
-
-  get authInfo() {
-    return this.sdk.http?.authInfo ?? this.sdk.authInfo;
-  }
-
-  get sessionId() {
-    return this.sdk.sessionId;
-  }
-
-  get requestId() {
-    return this.sdk.mcpReq?.id ?? this.sdk.requestId;
-  }
-
-  get meta() {
-    return (this.sdk.mcpReq ?? this.sdk)._meta;
-  }
-
-  get signal() {
-    return (this.sdk.mcpReq ?? this.sdk).signal;
-  }
-
-  get notify() {
-    return async (notification: Notification) =>
-      this.sdk.mcpReq ? this.sdk.mcpReq.notify(notification) : this.sdk.sendNotification?.(notification);
-  }
+export function contextOf(sdkContext: unknown = {}): CallContext {
+  const sdk = sdkContext as SdkFields;
+  const { mcpReq } = sdk;
+  return {
+    authInfo: sdk.http?.authInfo ?? sdk.authInfo,
+    sessionId: sdk.sessionId,
+    requestId: mcpReq?.id ?? sdk.requestId,
+    meta: (mcpReq ?? sdk)._meta,
+    signal: (mcpReq ?? sdk).signal,
+    notify: async (notification) =>
+      mcpReq ? mcpReq.notify(notification) : sdk.sendNotification?.(notification),
+    sdk,
+  };
 }
 
 /** A context as SDK 1.x would give it, for a call that no server carries. */

@@ -7,10 +7,8 @@ export function addExplain(program: Command): void {
     .description("say what a rule means and how to fix it")
     .argument("[rule]", "with none, lists the rules");
   withLanguage(command).action(async (rule: string | undefined, { lang }) => {
-    const [{ explain }, { print }] = await Promise.all([
-      import("../../report/explain.js"),
-      import("../output.js"),
-    ]);
+    const { explain } = await import("../../report/explain.js");
+    const { print } = await import("../output.js");
     await print([explain(rule, lang)]);
   });
 }

@@ -1,5 +1,7 @@
 import { once } from "node:events";
+import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
+import { json } from "node:stream/consumers";
 import { messageOf } from "../../common/errors.js";
 import { type Declaration, declarationsIn, lastTurn, type ModelRequest, replyTo } from "./model-apis.js";
 
@@ -22,10 +24,6 @@ export interface ScriptedModel {
 
 /** A model on loopback that answers a turn's first request with the scripted call, byte for byte. */
 export async function startModel(): Promise<ScriptedModel> {
-  const [{ createServer }, { json }] = await Promise.all([
-    import("node:http"),
-    import("node:stream/consumers"),
-  ]);
   const server = createServer(async (request, response) => {
     try {
       const body = (await json(request)) as ModelRequest;

@@ -94,13 +94,10 @@ function findSubschemas(root: Schema): Subschema[] {
     parent?.children.push(subschema);
     subschemas.push(subschema);
   });
-  const referrers = subschemas.filter(({ node }) => typeof node.$ref === "string");
-  if (referrers.length > 0) {
-    const byNode = new Map<Schema | undefined, Subschema>(
-      subschemas.map((subschema) => [subschema.node, subschema]),
-    );
-    for (const subschema of referrers)
-      subschema.target = byNode.get(resolveRef(root, subschema.node.$ref as string, subschema.node));
+  const byNode = new Map<Schema | undefined, Subschema>(subschemas.map((each) => [each.node, each]));
+  for (const subschema of subschemas) {
+    const { node } = subschema;
+    if (typeof node.$ref === "string") subschema.target = byNode.get(resolveRef(root, node.$ref, node));
   }
   if (subschemas[0]) assignPaths(subschemas[0]);
   return subschemas;

@@ -7,7 +7,6 @@ import { BASE_SCENARIO } from "../../samples/types.js";
 import { defaultOf } from "../../schema/fields.js";
 import { itemSchema, memberSchema, type Shapes } from "../../schema/shapes.js";
 import type { Schema } from "../../schema/types.js";
-import { walkSchema } from "../../schema/walk.js";
 import type { Rule } from "../rule.js";
 import { isFilledByHandler } from "../uses/defaults.js";
 import { undoRenames } from "./renames.js";
@@ -15,18 +14,13 @@ import { reachedServer } from "./seen.js";
 
 /** Other generated samples leave out the same fields again. */
 const SCENARIOS_CHECKED = new Set([undefined, BASE_SCENARIO, "missing", "valid", "empty"]);
-const ROOT_FIELD = /^\/properties\/[^/]*$/;
 
 export const defaultNotApplied: Rule<"default-not-applied"> = {
   id: "default-not-applied",
   severity: "note",
   *check(subject) {
     const { tool, traces, reference } = undoRenames(subject).subject;
-    if (reference === undefined || traces.length === 0) return;
-    const pointers = defaultPointers(reference.schema);
-    if (pointers.length === 0) return;
-    // Where only the root's own fields have defaults, values with the same keys lack the same ones.
-    const keysSeen = pointers.every((at) => ROOT_FIELD.test(at)) ? new Set<string>() : undefined;
+    if (reference === undefined || traces.length === 0 || !reference.uses("default")) return;
     const found = new Set<string>();
     for (const trace of traces) {
       if (trace.received === undefined || !SCENARIOS_CHECKED.has(trace.scenario) || !reachedServer(trace))
@@ -34,11 +28,6 @@ export const defaultNotApplied: Rule<"default-not-applied"> = {
       // After a validator's output, the handler may still apply the default itself.
       if (trace.evidence !== "handler") continue;
       const received = receivedValue(trace.received);
-      if (keysSeen && isObject(received)) {
-        const keys = Object.keys(received).join("\0");
-        if (keysSeen.has(keys)) continue;
-        keysSeen.add(keys);
-      }
       for (const [path, value] of unfilled(reference.shapes, reference.schema, received, "")) {
         if (found.has(path) || (tool.policy && policyAt(tool.policy, path).onMissing === "keep")) continue;
         found.add(path);
@@ -48,14 +37,6 @@ export const defaultNotApplied: Rule<"default-not-applied"> = {
     }
   },
 };
-
-function defaultPointers(schema: Schema): string[] {
-  const pointers: string[] = [];
-  walkSchema(schema, (node, at) => {
-    if (node.default !== undefined) pointers.push(at);
-  });
-  return pointers;
-}
 
 /** The defaults that `value` lacks. A null default means no more than absence does. */
 function* unfilled(shapes: Shapes, schema: Schema, value: Json, path: string): Iterable<[string, Json]> {

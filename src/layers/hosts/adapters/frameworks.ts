@@ -5,12 +5,12 @@ import { type AsyncCall, type Call, type Class, MESSAGES, OPENAI_MODEL, PROMPT }
 export const vercel: Adapter = {
   options: { model: OPENAI_MODEL },
   async open({ load, server, model: { url, apiKey } }) {
-    const [ai, { createMCPClient }, stdio, { createOpenAI }] = await Promise.all([
-      load<{ generateText: AsyncCall; stepCountIs: Call }>("ai"),
-      load<{ createMCPClient: AsyncCall<{ tools: AsyncCall; close: AsyncCall }> }>("@ai-sdk/mcp"),
-      load<{ Experimental_StdioMCPTransport: Class }>("@ai-sdk/mcp/mcp-stdio"),
-      load<{ createOpenAI: Call<Call> }>("@ai-sdk/openai"),
-    ]);
+    const ai = await load<{ generateText: AsyncCall; stepCountIs: Call }>("ai");
+    const { createMCPClient } = await load<{
+      createMCPClient: AsyncCall<{ tools: AsyncCall; close: AsyncCall }>;
+    }>("@ai-sdk/mcp");
+    const stdio = await load<{ Experimental_StdioMCPTransport: Class }>("@ai-sdk/mcp/mcp-stdio");
+    const { createOpenAI } = await load<{ createOpenAI: Call<Call> }>("@ai-sdk/openai");
     const client = await createMCPClient({ transport: new stdio.Experimental_StdioMCPTransport(server) });
     const model = createOpenAI({ baseURL: `${url}/v1`, apiKey })(OPENAI_MODEL);
     let tools: unknown;
@@ -30,13 +30,12 @@ type LangChainClient = Class<{ getTools: AsyncCall; close: AsyncCall }>;
 export const langchain: Adapter = {
   options: { model: OPENAI_MODEL },
   async open({ load, server, model: { url, apiKey } }) {
-    const [{ MCPAdapter, MultiServerMCPClient }, { createAgent }, { ChatOpenAI }] = await Promise.all([
-      load<{ MCPAdapter?: LangChainClient; MultiServerMCPClient: LangChainClient }>(
-        "@langchain/mcp-adapters",
-      ),
-      load<{ createAgent: Call<{ invoke: AsyncCall }> }>("langchain"),
-      load<{ ChatOpenAI: Class }>("@langchain/openai"),
-    ]);
+    const { MCPAdapter, MultiServerMCPClient } = await load<{
+      MCPAdapter?: LangChainClient;
+      MultiServerMCPClient: LangChainClient;
+    }>("@langchain/mcp-adapters");
+    const { createAgent } = await load<{ createAgent: Call<{ invoke: AsyncCall }> }>("langchain");
+    const { ChatOpenAI } = await load<{ ChatOpenAI: Class }>("@langchain/openai");
     const servers = { server: { transport: "stdio", ...server } };
     const client = MCPAdapter
       ? new MCPAdapter({ servers })
@@ -67,10 +66,10 @@ const COMPATIBLE_MODEL = "local/scripted";
 export const mastra: Adapter = {
   options: { model: COMPATIBLE_MODEL },
   async open({ load, server, model: { url, apiKey } }) {
-    const [{ MCPClient }, { Agent }] = await Promise.all([
-      load<{ MCPClient: Class<{ listTools: AsyncCall; disconnect: AsyncCall }> }>("@mastra/mcp"),
-      load<{ Agent: Class<{ generate: AsyncCall }> }>("@mastra/core/agent"),
-    ]);
+    const { MCPClient } = await load<{ MCPClient: Class<{ listTools: AsyncCall; disconnect: AsyncCall }> }>(
+      "@mastra/mcp",
+    );
+    const { Agent } = await load<{ Agent: Class<{ generate: AsyncCall }> }>("@mastra/core/agent");
     const client = new MCPClient({ servers: { server } });
     const model = { id: COMPATIBLE_MODEL, url: `${url}/v1`, apiKey };
     let agent: InstanceType<typeof Agent>;

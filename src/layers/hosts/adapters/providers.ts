@@ -11,11 +11,11 @@ export const anthropic: Adapter = {
   options: { model: ANTHROPIC_MODEL },
   async open(context) {
     const { load, model } = context;
-    const [{ default: Anthropic }, { mcpTools }, client] = await Promise.all([
-      load<{ default: Class<{ beta: { messages: { toolRunner: Call } } }> }>("@anthropic-ai/sdk"),
-      load<{ mcpTools: Call }>("@anthropic-ai/sdk/helpers/beta/mcp"),
-      connectSdk1(context),
-    ]);
+    const { default: Anthropic } = await load<{
+      default: Class<{ beta: { messages: { toolRunner: Call } } }>;
+    }>("@anthropic-ai/sdk");
+    const { mcpTools } = await load<{ mcpTools: Call }>("@anthropic-ai/sdk/helpers/beta/mcp");
+    const client = await connectSdk1(context);
     const { messages } = new Anthropic({ apiKey: model.apiKey, baseURL: model.url, maxRetries: 0 }).beta;
     let tools: unknown;
     return {
@@ -39,10 +39,8 @@ export const genai: Adapter = {
   options: { model: GEMINI_MODEL },
   async open(context) {
     const { load, model } = context;
-    const [{ GoogleGenAI, mcpToTool }, client] = await Promise.all([
-      load<GenAi>("@google/genai"),
-      connectSdk1(context),
-    ]);
+    const { GoogleGenAI, mcpToTool } = await load<GenAi>("@google/genai");
+    const client = await connectSdk1(context);
     const { models } = new GoogleGenAI({
       apiKey: model.apiKey,
       vertexai: false,
