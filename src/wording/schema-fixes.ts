@@ -19,7 +19,7 @@ const registeredAs = (name: string): Code => [
   `{ "name": ${quoted(name)}, "inputSchema": { … } }`,
 ];
 
-export const CODE = {
+const CODE = {
   "schema-invalid": () => [
     'z.toJSONSchema(Input, { io: "input" })',
     '{ "type": "object", "properties": { … }, "required": [ … ] }',
@@ -80,6 +80,15 @@ export const CODE = {
     '{ "type": "string", "description": "A new id if left out" }',
   ],
 } satisfies { [Id in RuleId]?: (finding: FindingOf<Id>) => Code };
+
+/** A schema rule's fix: the advice, and below it the rule's code. */
+export function fixWithCode(advice: string | ((finding: Finding) => string)) {
+  return (finding: Finding) =>
+    withCode(
+      typeof advice === "string" ? advice : advice(finding),
+      CODE[finding.rule as keyof typeof CODE](finding),
+    );
+}
 
 const FLAT_ROOT: Code = [
   "z.object({ choice: z.union([A, B]) })",

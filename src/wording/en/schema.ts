@@ -1,5 +1,5 @@
 import type { Facts, Finding } from "../../run/types.js";
-import { CODE, withCode } from "../schema-fixes.js";
+import { fixWithCode } from "../schema-fixes.js";
 import type { RuleTexts } from "../types.js";
 import { count, toolsThat } from "./phrases.js";
 import { providerUnsupported } from "./providers.js";
@@ -35,7 +35,7 @@ export const rules = {
     why: "Hosts drop such a tool or fail the whole request, and no value can be judged against it.",
     headline: (_, tools) => have(tools, "an invalid schema"),
     message: (finding) => `${schemaLocation(finding)} ${finding.facts?.detail}.`,
-    fix: () => withCode("Correct that keyword, or generate the schema.", CODE["schema-invalid"]()),
+    fix: fixWithCode("Correct that keyword, or generate the schema."),
   },
   "ref-unresolved": {
     summary: "A $ref leads to nothing inside the schema.",
@@ -43,7 +43,7 @@ export const rules = {
     headline: ({ variant }, tools) =>
       have(tools, variant === "external" ? "a $ref to another document" : "a $ref that leads nowhere"),
     message: (finding) => `${field(finding)} refers to ${finding.facts?.ref}, which is not in the schema.`,
-    fix: () => withCode("Put the definition in the schema itself.", CODE["ref-unresolved"]()),
+    fix: fixWithCode("Put the definition in the schema itself."),
   },
   "default-invalid": {
     summary: "A default breaks the schema that it belongs to.",
@@ -57,24 +57,20 @@ export const rules = {
       ),
     message: (finding) =>
       `${field(finding)} defaults to ${finding.facts?.value}, but ${finding.facts?.detail}.`,
-    fix: (finding) =>
-      withCode(
-        finding.variant === "null"
-          ? "Drop the default, or allow null."
-          : "Choose a default that the field allows, or drop it.",
-        CODE["default-invalid"](finding),
-      ),
+    fix: fixWithCode((finding) =>
+      finding.variant === "null"
+        ? "Drop the default, or allow null."
+        : "Choose a default that the field allows, or drop it.",
+    ),
   },
   "default-required": {
     summary: "A field is required, and has a default too.",
     why: "A validator that fills defaults accepts a call without it, and one that doesn't rejects the same call.",
     headline: (_, tools) => `${toolsThat(tools, "requires", "require")} a field that has a default`,
     message: (finding) => `${field(finding)} is required, yet defaults to ${finding.facts?.value}.`,
-    fix: (finding) =>
-      withCode(
-        'If the handler applies the default, take the field out of "required". If not, drop the default. In zod, list the input side, and use .default() in place of .catch().',
-        CODE["default-required"](finding),
-      ),
+    fix: fixWithCode(
+      'If the handler applies the default, take the field out of "required". If not, drop the default. In zod, list the input side, and use .default() in place of .catch().',
+    ),
   },
   "root-not-object": {
     summary: 'The root of the input schema is not "type": "object".',
@@ -82,8 +78,7 @@ export const rules = {
     headline: (_, tools) => have(tools, 'a root that is not "type": "object"'),
     message: ({ facts }) =>
       `The root has ${facts?.type ? `"type": ${facts.type}` : 'no "type"'}, where MCP demands "object".`,
-    fix: () =>
-      withCode("Make the root an object, and put anything else in a field of it.", CODE["root-not-object"]()),
+    fix: fixWithCode("Make the root an object, and put anything else in a field of it."),
   },
   "header-invalid": {
     summary: "An x-mcp-header annotation breaks the protocol's rules for it.",
@@ -91,19 +86,16 @@ export const rules = {
     headline: ({ variant = "" }, tools) => have(tools, `an x-mcp-header that ${HEADER_FAULTS[variant]}`),
     message: (finding) =>
       `The x-mcp-header ${finding.facts?.header} of ${field(finding)} ${HEADER_FAULTS[finding.variant ?? ""]}.`,
-    fix: () =>
-      withCode(
-        "Give each header its own plain name, on a string, safe integer or boolean outside any array, union or $ref.",
-        CODE["header-invalid"](),
-      ),
+    fix: fixWithCode(
+      "Give each header its own plain name, on a string, safe integer or boolean outside any array, union or $ref.",
+    ),
   },
   "name-invalid": {
     summary: "A tool's name is not one that MCP recommends, or is not unique.",
     why: "Hosts pass the name on to providers, which refuse unusual ones. Of two tools with one name, only one can be called.",
     headline: ({ variant = "" }, tools) => have(tools, `a name that ${NAME_FAULTS[variant]}`),
     message: ({ tool, variant = "" }) => `The name ${JSON.stringify(tool)} ${NAME_FAULTS[variant]}.`,
-    fix: (finding) =>
-      withCode('Rename the tool. "title" is the name for people.', CODE["name-invalid"](finding)),
+    fix: fixWithCode('Rename the tool. "title" is the name for people.'),
   },
   "schema-empty": {
     summary: "The schema lists no parameters, yet the tool takes some.",
@@ -112,11 +104,9 @@ export const rules = {
       `${toolsThat(tools, "lists", "list")} no parameters, yet ${tools === 1 ? "takes" : "take"} some`,
     message: ({ variant = "", facts }) =>
       `The schema lists no parameters, but ${SIGNS_OF_PARAMETERS[variant]?.(facts?.names)}.`,
-    fix: () =>
-      withCode(
-        "Register a plain object, with no union, refinement or transform around it, and check rules across fields in the handler.",
-        CODE["schema-empty"](),
-      ),
+    fix: fixWithCode(
+      "Register a plain object, with no union, refinement or transform around it, and check rules across fields in the handler.",
+    ),
   },
   "default-contradicts-prose": {
     summary: "The description states one default, and the schema another.",
@@ -125,19 +115,14 @@ export const rules = {
       `${toolsThat(tools, "describes", "describe")} a default that differs from the schema's`,
     message: (finding) =>
       `${field(finding)} defaults to ${finding.facts?.value}, but its description says ${finding.facts?.stated}.`,
-    fix: (finding) =>
-      withCode("State the default once, in the schema.", CODE["default-contradicts-prose"](finding)),
+    fix: fixWithCode("State the default once, in the schema."),
   },
   "array-without-items": {
     summary: "An array doesn't say what its items are.",
     why: "The model has to guess, and VS Code fails the whole request over one such array.",
     headline: (_, tools) => have(tools, 'an array with no "items"'),
     message: (finding) => `${field(finding)} is an array with no "items".`,
-    fix: () =>
-      withCode(
-        'Give the items a schema. "items": {} says that anything goes.',
-        CODE["array-without-items"](),
-      ),
+    fix: fixWithCode('Give the items a schema. "items": {} says that anything goes.'),
   },
   "bound-too-large": {
     summary: "An integer has a bound past 2^53, as a 64-bit type gives it.",
@@ -145,8 +130,7 @@ export const rules = {
     headline: (_, tools) => have(tools, "an integer bound past 2^53"),
     message: (finding) =>
       `${field(finding)} has the ${finding.facts?.keyword} ${finding.facts?.value}, which is past 2^53.`,
-    fix: () =>
-      withCode("Narrow the bound or drop it. Take larger values as strings.", CODE["bound-too-large"]()),
+    fix: fixWithCode("Narrow the bound or drop it. Take larger values as strings."),
   },
   "default-only-in-prose": {
     summary: "The description states a default that the schema lacks.",
@@ -154,7 +138,7 @@ export const rules = {
     headline: (_, tools) => `${toolsThat(tools, "states", "state")} a default only in prose`,
     message: (finding) =>
       `${field(finding)} is described as defaulting to ${finding.facts?.stated}, but has no "default".`,
-    fix: (finding) => withCode("Declare it.", CODE["default-only-in-prose"](finding)),
+    fix: fixWithCode("Declare it."),
   },
   "enum-in-prose": {
     summary: "The description lists the choices, and the schema takes any string.",
@@ -162,19 +146,16 @@ export const rules = {
     headline: (_, tools) => `${toolsThat(tools, "lists", "list")} choices only in prose`,
     message: (finding) =>
       `${field(finding)} is described as one of ${finding.facts?.choices}, but has no "enum".`,
-    fix: (finding) =>
-      withCode(
-        "If these are all the choices, declare them. Other text, which is valid today, is then rejected.",
-        CODE["enum-in-prose"](finding),
-      ),
+    fix: fixWithCode(
+      "If these are all the choices, declare them. Other text, which is valid today, is then rejected.",
+    ),
   },
   "description-missing": {
     summary: "A field has no description.",
     why: "The model has only the name to go by.",
     headline: (_, tools) => have(tools, "fields with no description"),
     message: (finding) => `${field(finding)} has no description.`,
-    fix: (finding) =>
-      withCode("Say what it means, with its unit or an example.", CODE["description-missing"](finding)),
+    fix: fixWithCode("Say what it means, with its unit or an example."),
   },
   "format-unexplained": {
     summary: "A field has a pattern or format that its description doesn't explain.",
@@ -182,15 +163,14 @@ export const rules = {
     headline: ({ variant }, tools) => have(tools, `a ${variant} that the description doesn't explain`),
     message: (finding) =>
       `${field(finding)} must fit the ${finding.variant} ${finding.facts?.value}, and its description doesn't say so.`,
-    fix: () => withCode("Describe the form in words, or give an example.", CODE["format-unexplained"]()),
+    fix: fixWithCode("Describe the form in words, or give an example."),
   },
   "id-as-integer": {
     summary: "An id is typed as a number with no bound below 2^53.",
     why: "A JavaScript host rounds a longer id on its way, and the call reaches another record.",
     headline: (_, tools) => `${toolsThat(tools, "takes", "take")} an id as a number that can pass 2^53`,
     message: (finding) => `${field(finding)} is an id typed as a number, with no maximum below 2^53.`,
-    fix: () =>
-      withCode("Take it as a string, or state its bound if ids stay small.", CODE["id-as-integer"]()),
+    fix: fixWithCode("Take it as a string, or state its bound if ids stay small."),
   },
   "provider-unsupported": providerUnsupported,
   "default-dynamic": {
@@ -203,8 +183,7 @@ export const rules = {
       finding.variant === "date"
         ? `The default of ${field(finding)} is a date. It may come from the clock, so a baseline does not compare it.`
         : `The default of ${field(finding)} differed between two listings or calls.`,
-    fix: () =>
-      withCode("Make the field optional, and compute the value in the handler.", CODE["default-dynamic"]()),
+    fix: fixWithCode("Make the field optional, and compute the value in the handler."),
   },
 } satisfies Partial<RuleTexts>;
 
