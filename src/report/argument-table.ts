@@ -153,7 +153,7 @@ function destination({ field, findings }: Row, { arguments: own }: Words): Cell 
   if (use === "ignored") return { text: own.ignored, tone: "bad" };
   const isUnescaped = findings.some(({ rule }) => rule === "value-unescaped");
   const text = joined(
-    [use === "forwarded" && place ? place : own.changes(place), isUnescaped && own.unescaped],
+    [use === "forwarded" && place ? own.placeName(place) : own.changes(place), isUnescaped && own.unescaped],
     ", ",
   );
   return { text, tone: isUnescaped ? "bad" : undefined };

@@ -113,6 +113,7 @@ export const argumentWords = {
   nothing: "not sent on",
   ignored: "ignored",
   unescaped: "unescaped",
+  placeName: (place: string) => place,
   changes: (place?: string) => `changes ${place ?? "the actions"}`,
   notSeen: (reason: string) => `not seen: ${reason}`,
   reasons: {

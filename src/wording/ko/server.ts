@@ -4,7 +4,7 @@ import type { FindingOf } from "../facts.js";
 import { fixFor } from "../fixes.js";
 import type { Translation } from "../types.js";
 import { keywordFor } from "../use-fixes.js";
-import { field, tools as toolCount } from "./phrases.js";
+import { field, placeName, tools as toolCount } from "./phrases.js";
 
 const PARSES_TEXT = "mcp 패키지는 타입이 str만이 아닌 매개변수의 JSON 텍스트를 파싱합니다.";
 const TO_TAKE_QUOTED = 'onQuoted: "convert" 정책을 주면 enforce와 guard가 "false"를 false로 받습니다.';
@@ -38,7 +38,7 @@ function became(finding: FindingOf<"valid-changed">): string {
   if (shownBy === undefined)
     return `${field(finding)}의 값이 바뀌었습니다: ${before ?? "생략"} → ${after ?? "제거됨"}.`;
   return shownBy === "action"
-    ? `${given(finding, before)} ${after ? `${after} 값으로` : "이 필드 없이"} 외부 요청이 나갔습니다${place ? `(${place})` : ""}.`
+    ? `${given(finding, before)} ${after ? `${after} 값으로` : "이 필드 없이"} 외부 요청이 나갔습니다${place ? `(${placeName(place)})` : ""}.`
     : `${given(finding, before)} 서버가 ${after ? `${after} 값을 받았을` : "이 필드가 없을"} 때와 똑같이 동작했습니다.`;
 }
 

@@ -2,11 +2,11 @@ import type * as english from "../en/uses.js";
 import type { FindingOf } from "../facts.js";
 import type { Translation } from "../types.js";
 import { codeFor, keywordFor } from "../use-fixes.js";
-import { field, tools as toolCount } from "./phrases.js";
+import { field, placeName, tools as toolCount } from "./phrases.js";
 
 function sentAndOut(finding: FindingOf<"value-swallowed">): string {
   const { before, after, place } = finding.facts ?? {};
-  const out = after ? `${after} 값으로 나갔습니다(${place})` : "생략했을 때와 똑같이 동작했습니다";
+  const out = after ? `${after} 값으로 나갔습니다(${placeName(place)})` : "생략했을 때와 똑같이 동작했습니다";
   return `${field(finding)}에 ${before} 값을 보냈는데 ${out}.`;
 }
 
@@ -100,13 +100,14 @@ export const argumentWords: typeof english.argumentWords = {
   field: "필드",
   advertised: "공개한 기본값",
   leftOut: "생략",
-  largest: "최댓값",
+  largest: "가장 큰 수",
   goesTo: "쓰이는 곳",
   required: "필수",
   nothing: "나가지 않음",
   ignored: "무시됨",
   unescaped: "이스케이프 없음",
-  changes: (place) => `${place ?? "외부 동작"}에 영향`,
+  placeName,
+  changes: (place) => `${place ? placeName(place) : "외부 동작"}에 영향`,
   notSeen: (reason) => `확인 못 함: ${reason}`,
   reasons: {
     "not-run": "핸들러가 실행되지 않음",
