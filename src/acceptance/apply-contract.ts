@@ -20,6 +20,8 @@ import { findingMatcher } from "../run/finding-pattern.js";
 import { type ContractSummary, DIRECT, type Finding, type Notice, type Run } from "../run/types.js";
 import { usesUnseen } from "../trace/conduct.js";
 import { notice } from "../wording/wording.js";
+import { casesWithResults } from "./case-results.js";
+import { IndexedRun } from "./rows/indexed-run.js";
 import { acceptanceTable, isNarrowed } from "./rows/table.js";
 
 interface ContractOptions {
@@ -51,7 +53,9 @@ export function applyContract(judged: Run, contract: Contract, options: Contract
 export function withAcceptance(run: ContractRun): Run {
   const current = run.findings.filter((finding) => finding.variant !== STALE);
   const findings = bySeverity(withAccepted(current, run.contract).concat(staleEntries(run, current)));
-  return { ...run, findings, acceptance: acceptanceTable({ ...run, findings }) };
+  const indexed = new IndexedRun({ ...run, findings });
+  const contract = { ...run.contract, cases: casesWithResults(indexed) };
+  return { ...run, findings, contract, acceptance: acceptanceTable(indexed) };
 }
 
 function checkBaseline(judged: Run, contract: Contract, { updateBaseline, partial, mask }: ContractOptions) {

@@ -3,12 +3,14 @@
 import { InputError } from "../common/errors.js";
 import { groupBy } from "../common/group.js";
 import { readEvidence } from "../contract/evidence-log.js";
-import { isVariationMasked, wasCorrected } from "../contract/policy.js";
+import { covers, isVariationMasked, wasCorrected } from "../contract/policy.js";
+import { Corrector } from "../policy/correct.js";
 import { withMaskedPaths } from "../privacy/masked-paths.js";
 import { contractBroken } from "../rules/contract/contract-broken.js";
 import { bySeverity } from "../rules/findings.js";
 import { judge } from "../rules/judge.js";
-import { type Finding, type Run, SERVER_LAYER, type Step, type Trace } from "../run/types.js";
+import { type Change, type Finding, type Run, SERVER_LAYER, type Step, type Trace } from "../run/types.js";
+import { sentValue } from "../run/values.js";
 import { prepareSchema } from "../schema/prepare.js";
 import type { EvidenceRecord } from "../tool/evidence-record.js";
 import { withWording } from "../wording/english-run.js";
@@ -36,6 +38,7 @@ export function joinEvidence(stored: Run, path: string): Run {
       isVariationMasked(trace) && trace.sample,
     ]),
   );
+  const filledEarly = earlyFills(run);
   const attested = new Map<Trace, Trace>();
   const contradicted: Trace[] = [];
   for (const sameId of groupBy(calls.values(), ([first]) => first.sample).values()) {
@@ -45,7 +48,7 @@ export function joinEvidence(stored: Run, path: string): Run {
     for (const [index, record] of records.entries()) {
       for (const trace of sameId[index] ?? []) {
         if (trace.reply === "success" && record.verdict !== "handled") contradicted.push(trace);
-        else attested.set(trace, attest(trace, record));
+        else attested.set(trace, attest(trace, record, filledEarly(trace, record)));
       }
     }
   }
@@ -76,7 +79,23 @@ function isReplyOnly({ evidence, reply, attested }: Trace): boolean {
   return evidence === "response" && reply !== undefined && !attested;
 }
 
-function attest(trace: Trace, { verdict, reason, changes, issues }: EvidenceRecord): Trace {
+/** The defaults that a tool's published policy fills, and that its log doesn't list: the library found them there. */
+function earlyFills({ tools }: Run): (trace: Trace, record: EvidenceRecord) => Change[] {
+  const correctors = new Map(
+    tools.flatMap(({ name, policy, inputSchema }) => {
+      const shapes = policy && prepareSchema(inputSchema).reference?.shapes;
+      return policy && shapes ? [[name, new Corrector(policy, shapes)] as const] : [];
+    }),
+  );
+  return ({ tool, sent }, { verdict, changes }) => {
+    const due = verdict === "handled" ? (correctors.get(tool)?.correct(sentValue(sent)).changes ?? []) : [];
+    return due
+      .filter(({ cause, path }) => cause === "onMissing" && !changes.some((each) => covers(each.path, path)))
+      .map(({ path }) => ({ path, kind: "filled", layer: SERVER_LAYER, stage: "before-sdk" }));
+  };
+}
+
+function attest(trace: Trace, { verdict, reason, changes, issues }: EvidenceRecord, early: Change[]): Trace {
   const step = (stage: Step["stage"], passed?: boolean): Step => ({
     layer: SERVER_LAYER,
     stage,
@@ -92,7 +111,17 @@ function attest(trace: Trace, { verdict, reason, changes, issues }: EvidenceReco
     outcome: verdict,
     steps: trace.steps.concat(steps),
     changes: trace.changes.concat(
-      changes.map(({ path, kind, cause, types }) => ({ path, kind, layer: SERVER_LAYER, cause, types })),
+      early,
+      changes.map(
+        ({ path, kind, cause, types }): Change => ({
+          path,
+          kind,
+          layer: SERVER_LAYER,
+          stage: "validator",
+          cause,
+          types,
+        }),
+      ),
     ),
     issues:
       issues.length > 0 ? issues.map(({ path, keyword, type }) => ({ path, keyword, type })) : undefined,
@@ -108,7 +137,8 @@ function rejudged(run: Run, attested: Trace[]): Finding[] {
     const samples = finding.samples.filter((sample) => !corrected.has(sample));
     return samples.length > 0 ? { ...finding, samples } : [];
   });
-  const keyOf = ({ rule, tool, path, layer }: Finding) => JSON.stringify([rule, tool, path, layer]);
+  const keyOf = ({ rule, tool, path, layer, variant, samples }: Finding) =>
+    JSON.stringify([rule, tool, path, layer, variant?.startsWith("case-") && samples[0]]);
   const known = new Set(standing.map(keyOf));
   const { layers, contract } = run;
   const tools = run.tools.map((tool) => ({ tool, ...prepareSchema(tool.inputSchema) }));

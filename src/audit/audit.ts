@@ -17,6 +17,7 @@ export async function runAudit(kind: RunKind, given: AuditOptions): Promise<Run>
   const options = {
     ...given,
     onMessage: (line: string) => given.onMessage?.(masked(line)),
+    backend: contract?.backend,
     onEnvironment: (env: Record<string, string>) => secrets.push(...secretsOf({ env })),
   };
   for (const line of disclosures ?? []) options.onMessage(line);

@@ -13,6 +13,7 @@ import type { SchemaIssue } from "../schema/issues.js";
 import { Reference } from "../schema/reference.js";
 import { membersOf, type Shape, typesOf } from "../schema/shapes.js";
 import type { Schema } from "../schema/types.js";
+import type { BackendRule } from "../stand-in/stand-in.js";
 import type { YamlFile } from "./yaml.js";
 
 export const CONTRACT_VERSION = schema.properties.version.const;
@@ -29,9 +30,16 @@ export interface WrittenTool {
   example?: JsonObject;
   sensitive?: Section<string[]>;
   policy?: Section<Policy>;
-  cases?: Section<
-    { as?: string; send?: JsonObject; receive?: JsonObject; expect?: ContractCase["expect"] }[]
-  >;
+  cases?: Section<WrittenCase[]>;
+}
+
+export interface WrittenCase {
+  as?: string;
+  send?: JsonObject;
+  receive?: JsonObject;
+  expect?: ContractCase["expect"];
+  out?: (string | { request?: string; command?: string; body?: Json })[];
+  refusal?: string;
 }
 
 export interface WrittenContract {
@@ -42,6 +50,7 @@ export interface WrittenContract {
   policy?: Section<Policy>;
   through?: Section<string[]>;
   principals?: Section<Record<string, Section<WrittenCaller>>>;
+  backend?: Section<BackendRule[]>;
   tools?: Section<Record<string, Section<WrittenTool>>>;
   accept?: Section<ContractSummary["accept"]>;
   waive?: Section<ContractSummary["waive"]>;
@@ -98,8 +107,8 @@ function explain(file: YamlFile, reference: Reference, { path, keyword }: Schema
 
 function described(shape: Shape, keyword: string): string {
   if (shape.format === "date") return "a date, written as 2030-12-31";
-  if (keyword.startsWith("min")) return "filled in";
-  if (typeof shape.title === "string" && shape.type === "string") return shape.title;
+  if (keyword === "minLength" || keyword === "minItems") return "filled in";
+  if (typeof shape.title === "string" && shape.type !== "object") return shape.title;
   return (typesOf(shape) ?? []).flatMap((type) => TYPE_NAMES[type] ?? []).join(" or ");
 }
 

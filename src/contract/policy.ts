@@ -1,6 +1,6 @@
 // Checks a trace against an agreed policy, by doing to its sample what the library would.
 import { type Difference, differences } from "../json/changes.js";
-import { isWithin, splitPointer } from "../json/pointer.js";
+import { isWithin, splitPointer, valueAt } from "../json/pointer.js";
 import { tagOf } from "../json/tagged.js";
 import { tryParseExact } from "../json/text.js";
 import { getOwn, type Json, sameValue } from "../json/value.js";
@@ -13,10 +13,13 @@ import { receivedValue, sentValue } from "../run/values.js";
 import { fieldAt } from "../schema/fields.js";
 import type { Reference } from "../schema/reference.js";
 import { steadyValue } from "../trace/behaviour.js";
+import { asText } from "../trace/effects/call-effects.js";
+import { valueInUse } from "../trace/uses/in-use.js";
+import { type HandlerDefault, handlerDefault } from "./handler-default.js";
 
 export interface Breach {
-  /** `not-corrected` was rejected though the policy corrects it. `attested` is known by path alone. */
-  kind: "not-rejected" | "not-corrected" | "value" | "attested";
+  /** `not-corrected` was rejected though the policy corrects it. `in-use` is the handler's own default. `attested` is known by path alone. */
+  kind: "not-rejected" | "not-corrected" | "value" | "in-use" | "attested";
   path: string;
   /** The key that was broken. Absent where no key could have corrected the sample. */
   key?: PolicyKey;
@@ -33,6 +36,7 @@ export function policyFor({ policy = {}, toolPolicies }: ContractSummary, tool: 
 export class AgreedPolicy {
   readonly #corrector: Corrector;
   readonly #takesNothing: boolean;
+  readonly #handlerDefaults = new Map<string, HandlerDefault>();
   /** What the server rejects by a constraint that its schema doesn't show, corrected by the policy. */
   readonly #rejectedThoughValid: { sample: string; value: Json }[];
 
@@ -41,7 +45,7 @@ export class AgreedPolicy {
     readonly policy: Policy,
     readonly tool: Tool,
     readonly reference: Reference,
-    traces: Trace[],
+    readonly traces: Trace[],
   ) {
     const { shapes, schema } = reference;
     this.#corrector = new Corrector(policy, shapes);
@@ -73,8 +77,26 @@ export class AgreedPolicy {
     return differences(steadyValue(corrected.value, this.tool), received).flatMap((difference) => {
       const key = this.#brokenKey(difference, corrected, received);
       const { path, before: expected, after } = difference;
-      return key ? { kind: "value" as const, path, key, expected, received: after } : [];
+      return key ? this.#afterHandler(trace, { kind: "value", path, key, expected, received: after }) : [];
     });
+  }
+
+  /** The handler may still make a correction that was not made before its entry. */
+  #afterHandler(trace: Trace, breach: Breach): Breach[] {
+    const { path, expected, received } = breach;
+    if (expected === undefined) return [breach];
+    if (received !== undefined) {
+      const used = valueInUse(trace, path)?.value;
+      // Text that goes out doesn't show whether it was converted.
+      const isCorrected =
+        used !== undefined && asText(used) === asText(expected) && asText(received) !== asText(used);
+      return isCorrected ? [] : [breach];
+    }
+    const key = `${path} ${asText(expected)}`;
+    const own = this.#handlerDefaults.get(key) ?? handlerDefault(this.tool, this.traces, path, expected);
+    this.#handlerDefaults.set(key, own);
+    if (own.is === "other") return [{ ...breach, kind: "in-use", received: own.value }];
+    return own.is === "none" || valueAt(sentValue(trace.made), path) !== undefined ? [breach] : [];
   }
 
   #isDecided(key: PolicyKey, path: string): boolean {
@@ -145,8 +167,11 @@ export class AgreedPolicy {
     });
     if (trace.valid === false && !wasCorrected(trace))
       return [{ kind: "not-rejected", path: trace.path ?? "" }];
+    const isFilledEarly = (at: string) =>
+      trace.changes.some(({ stage, path }) => stage === "before-sdk" && path === at);
     const undone = due.filter(
-      ({ path, cause }) => !done.some((each) => each.key === cause && covers(each.path, path)),
+      ({ path, cause }) =>
+        !isFilledEarly(path) && !done.some((each) => each.key === cause && covers(each.path, path)),
     );
     // A mask doesn't show whether the value was quoted.
     const mayBeDue = (path: string, key: PolicyKey) =>
@@ -181,7 +206,7 @@ export function wasCorrected({ changes, path: tried }: Trace): boolean {
   return changes.some(({ kind, path }) => kind !== "filled" || tried === undefined || isWithin(path, tried));
 }
 
-function covers(pattern: string, path: string): boolean {
+export function covers(pattern: string, path: string): boolean {
   const [wanted, keys] = [splitPointer(pattern), splitPointer(path)];
   const standsForAny = (key: string) => key === ANY_KEY || key.startsWith(UNKNOWN_KEY);
   return (

@@ -2,6 +2,7 @@ import { dirname, resolve } from "node:path";
 import { globPattern } from "../common/glob.js";
 import { didYouMean } from "../json/nearest.js";
 import { appendPointer, toPointer } from "../json/pointer.js";
+import { parseExact } from "../json/text.js";
 import { getOwn, mapValues, setOwn } from "../json/value.js";
 import type { ListedTool, ServerSpec } from "../mcp/server-spec.js";
 import { policyFaults, policyPathFaults } from "../policy/faults.js";
@@ -11,10 +12,12 @@ import type { Sample } from "../samples/types.js";
 import { schemaFaults } from "../schema/faults.js";
 import { Shapes } from "../schema/shapes.js";
 import type { Schema } from "../schema/types.js";
+import type { BackendRule } from "../stand-in/stand-in.js";
 import { rules } from "../wording/en/index.js";
 import type { Baseline } from "./baseline.js";
 import { baselinePath, readBaseline } from "./baseline-file.js";
-import { checkFormat, type WrittenContract, type WrittenTool } from "./format.js";
+import { checkFormat, type WrittenContract } from "./format.js";
+import { readBackend, readCases } from "./read-cases.js";
 import { type Caller, readCaller, readServer } from "./server.js";
 import { Variables } from "./variables.js";
 import { YamlFile } from "./yaml.js";
@@ -25,6 +28,7 @@ export interface Contract {
   folder: string;
   server?: ServerSpec;
   principals: Record<string, Caller>;
+  backend: BackendRule[];
   /** `example` is exact JSON text. */
   tools: Record<string, { example?: string; sensitive: string[] }>;
   /** One for each case. */
@@ -89,6 +93,7 @@ export function readContract(path: string, allowEnv: string[] = []): Contract {
     policy: written.policy ?? undefined,
     toolPolicies: Object.keys(toolPolicies).length > 0 ? toolPolicies : undefined,
     through: [...new Set(written.through)],
+    backend: written.backend ? readBackend(written.backend, Object.keys(principals), variables) : undefined,
     cases,
     accept: written.accept ?? [],
     waive: written.waive ?? [],
@@ -96,43 +101,16 @@ export function readContract(path: string, allowEnv: string[] = []): Contract {
   // The origin is printed before anything is sent to it, so no part of it is a secret.
   const origin = server?.url ? new URL(server.url).origin : "";
   const secrets = [...variables.values].filter((value) => !origin.includes(value));
+  const backend = (summary.backend ?? []).map(({ reply, ...rule }) => ({
+    ...rule,
+    reply: reply === undefined ? undefined : parseExact(reply),
+  }));
   let recorded: Baseline | undefined;
   const baseline = () => {
     recorded ??= readBaseline(baselinePath(path));
     return recorded;
   };
-  return { summary, folder, server, principals, tools, samples, secrets, baseline, file };
-}
-
-function readCases(
-  tool: string,
-  cases: NonNullable<WrittenTool["cases"]>,
-  principals: string[],
-  variables: Variables,
-): (ContractCase & { text?: string })[] {
-  const { file } = variables;
-  const ids = new Set<string>();
-  return cases.map(({ as: principal, send, receive, expect = "handled" }, index) => {
-    const at = `${appendPointer("/tools", tool)}/cases/${index}`;
-    const id = file.wordAt(`${at}/id`);
-    if (ids.has(id)) file.fail(`${at}/id`, `${tool} has two cases with the id "${id}".`);
-    if (id.includes(":")) file.fail(`${at}/id`, "ids with a colon are kept for generated samples.");
-    ids.add(id);
-    if (principal !== undefined && !principals.includes(principal)) {
-      file.fail(`${at}/as`, `"${principal}" is not under principals.${didYouMean(principal, principals)}`);
-    }
-    if (receive && expect !== "handled") {
-      file.fail(`${at}/receive`, `a call that is ${expect} gives the handler nothing to receive.`);
-    }
-    return {
-      sample: `${tool}/${id}`,
-      tool,
-      principal,
-      expect,
-      text: send && variables.expandArguments(`${at}/send`),
-      receive: receive && variables.expandArguments(`${at}/receive`),
-    };
-  });
+  return { summary, folder, server, principals, backend, tools, samples, secrets, baseline, file };
 }
 
 function checkNames({ correctedBy, through, accept, policy, tools }: WrittenContract, file: YamlFile): void {

@@ -123,7 +123,7 @@ export function steadySchema({ inputSchema, dynamicDefaults = [] }: Tool): Json 
   return maskWhere(inputSchema, (at) => dynamicDefaults.includes(at));
 }
 
-const shapesOf = oncePer((tool: Tool) => ({
+export const shapesOf = oncePer((tool: Tool) => ({
   advertised: new Shapes(tool.inputSchema as Schema),
   steady: new Shapes(steadySchema(tool) as Schema),
 }));

@@ -10,6 +10,7 @@ import { withEffects } from "./effects/read-effects.js";
 import { continued, layerTrace } from "./layer-trace.js";
 import { repliesLikeValid } from "./replies.js";
 import { serverTrace, withHandlerRun } from "./server-trace.js";
+import { withStages } from "./stages.js";
 
 /** All that was seen of a run's samples. */
 export interface Observations {
@@ -67,6 +68,8 @@ function serverTraces(observations: Observation[], { targets, server }: TraceCon
     );
     for (const [index, trace] of withEffects(unseenEntry, reference).entries())
       traces.set((unseenEntry[index] as Observation).sample, trace);
+    for (const { sample, events } of calls)
+      traces.set(sample, withStages(traces.get(sample) as Trace, events));
   }
   return traces;
 }

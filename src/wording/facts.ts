@@ -40,7 +40,9 @@ export interface RuleFacts {
   "schema-rewritten": Facts<"keyword" | "before" | "after" | "others">;
 
   "contract-broken": Facts<"sample"> &
-    Partial<Facts<"rule" | "expected" | "received" | "layer" | "agreed" | "expect" | "outcome">>;
+    Partial<Facts<"rule" | "expected" | "received" | "layer" | "agreed" | "expect" | "outcome">> &
+    Partial<Facts<"pattern" | "action" | "member" | "refusal">>;
+  "null-ambiguous": NoFacts;
   "baseline-changed": Partial<Facts<"sample" | "schema" | "moved" | "name">> & ListingFacts;
   "review-due": Partial<Facts<"review" | "moved" | "places" | "name" | "rule">> & ListingFacts;
 

@@ -1,4 +1,6 @@
 import { groupBy } from "../../common/group.js";
+import { canCheckOut } from "../../contract/actions.js";
+import { Permissions } from "../../contract/permission.js";
 import { passedValidation } from "../../contract/policy.js";
 import {
   type AcceptanceRow,
@@ -33,6 +35,33 @@ export const passed = result("passed");
 export const failed = result("failed");
 export const notChecked = result("not-checked");
 
+/** By row, the rules whose findings say best why a sample fails it. */
+export const ROW_RULES = {
+  1: [
+    "contract-broken",
+    "invalid-replaced",
+    "meaning-changed",
+    "value-converted",
+    "valid-changed",
+    "key-dropped",
+    "default-differs",
+    "default-hidden",
+  ],
+  2: ["contract-broken", "default-differs", "null-ambiguous"],
+  3: [
+    "invalid-accepted",
+    "invalid-succeeded",
+    "invalid-replaced",
+    "meaning-changed",
+    "server-crashed",
+    "no-answer",
+    "contract-broken",
+  ],
+  4: ["contract-broken", "invalid-accepted", "invalid-replaced", "meaning-changed"],
+  5: ["contract-broken"],
+  6: ["layers-disagree", "rejection-overwritten", "contract-broken", "baseline-changed"],
+} as const;
+
 /** A run, indexed for the questions that the rows ask of it. */
 export class IndexedRun {
   readonly contract: ContractSummary;
@@ -41,6 +70,7 @@ export class IndexedRun {
   /** The traces through another layer, less the samples that it can't express. */
   readonly swapped: Trace[];
   readonly #tools: Map<string, Tool>;
+  readonly #directByTool: Map<string, Trace[]>;
   readonly #cases: Map<string, ContractCase>;
   readonly #mentions: Map<string, { finding: Finding }[]>;
 
@@ -50,6 +80,7 @@ export class IndexedRun {
     this.direct = run.traces.filter((trace) => trace.via === DIRECT);
     this.swapped = run.traces.filter((trace) => trace.via !== DIRECT && trace.outcome !== "skipped");
     this.#tools = new Map(run.tools.map((tool) => [tool.name, tool]));
+    this.#directByTool = groupBy(this.direct, (trace) => trace.tool);
     this.#cases = new Map(run.contract.cases.map((each) => [each.sample, each]));
     const mentions = run.findings.flatMap((finding) =>
       finding.samples.map((sample) => ({ sample, finding })),
@@ -61,34 +92,59 @@ export class IndexedRun {
     return this.#tools.get(trace.tool) as Tool;
   }
 
+  modeOf(trace: Trace): Tool["mode"] {
+    return trace.mode ?? this.toolOf(trace).mode;
+  }
+
+  /** The direct traces of its tool. */
+  siblingsOf(trace: Trace): Trace[] {
+    return this.#directByTool.get(trace.tool) ?? [];
+  }
+
+  permissionsOf(trace: Trace): Permissions {
+    return new Permissions(this.toolOf(trace), this.siblingsOf(trace), this.contract.backend);
+  }
+
+  hasUncheckedOut(trace: Trace): boolean {
+    const out = this.caseOf(trace)?.out;
+    return out !== undefined && !canCheckOut(out, trace, this.toolOf(trace));
+  }
+
   caseOf(trace: Trace): ContractCase | undefined {
     return trace.origin === "case" ? this.#cases.get(trace.sample) : undefined;
   }
 
   /** Whether one of these rules has a finding on the trace that no `accept` entry covers. */
-  hasUnaccepted(trace: Trace, rules: string[]): boolean {
-    return this.#findingsOn(trace).some(
+  hasUnaccepted(trace: Trace, rules: readonly string[]): boolean {
+    return this.findingsOn(trace).some(
       ({ rule, accepted }) => rules.includes(rule) && accepted === undefined,
     );
   }
 
-  hasAccepted(trace: Trace, rules?: string[]): boolean {
-    return this.#findingsOn(trace).some(
+  hasAccepted(trace: Trace, rules?: readonly string[]): boolean {
+    return this.findingsOn(trace).some(
       ({ rule, accepted }) => accepted !== undefined && (rules?.includes(rule) ?? true),
     );
   }
 
   /** The variants of the open `contract-broken` findings on the trace. */
   breachesOf(trace: Trace): string[] {
-    return this.#findingsOn(trace).flatMap(({ rule, accepted, variant = "" }) =>
+    return this.findingsOn(trace).flatMap(({ rule, accepted, variant = "" }) =>
       rule === "contract-broken" && accepted === undefined ? variant : [],
     );
   }
 
+  breaks(trace: Trace, variants: readonly string[]): boolean {
+    return this.breachesOf(trace).some((variant) => variants.includes(variant));
+  }
+
+  findingsAbout(sample: string): Finding[] {
+    return (this.#mentions.get(sample) ?? []).map(({ finding }) => finding);
+  }
+
   /** The findings on the trace's sample that blame the layer which it went to first. */
-  #findingsOn({ sample, via }: Trace): Finding[] {
-    const mentions = this.#mentions.get(sample) ?? [];
-    return mentions.flatMap(({ finding }) => ((finding.layer ?? DIRECT) === via ? finding : []));
+  findingsOn({ sample, via }: Trace): Finding[] {
+    return this.findingsAbout(sample).filter(({ layer = DIRECT }) => layer === via);
   }
 }
 

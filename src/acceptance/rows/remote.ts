@@ -13,7 +13,7 @@ const MOST_TOOLS_NAMED = 10;
 /** The invalid samples that a live handler answered with a validation error, while a valid sibling succeeded. */
 export function rejectedByReply(indexed: IndexedRun): Set<Trace> {
   const callerOf = ({ tool, principal }: Trace) => JSON.stringify([tool, principal]);
-  const live = indexed.direct.filter((trace) => (trace.mode ?? indexed.toolOf(trace).mode) === "live");
+  const live = indexed.direct.filter((trace) => indexed.modeOf(trace) === "live");
   const working = new Set(live.filter(({ valid, reply }) => valid && reply === "success").map(callerOf));
   return new Set(
     live.filter((trace) => working.has(callerOf(trace)) && isValidationError(trace, indexed.toolOf(trace))),

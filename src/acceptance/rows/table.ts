@@ -1,11 +1,12 @@
 // The acceptance table is a pure function of the run, so that it can be drawn again when evidence is joined.
 import { isUnchecked } from "../../contract/baseline.js";
-import type { AcceptanceRow, Boundary, ContractSummary, Facts, Run } from "../../run/types.js";
+import type { AcceptanceRow, Boundary, Facts, Run } from "../../run/types.js";
+import { correction } from "./correction.js";
 import { hostSwap, madeAndSent } from "./hosts.js";
-import { IndexedRun, notChecked, type RowResult } from "./indexed-run.js";
+import { type IndexedRun, notChecked, type RowResult } from "./indexed-run.js";
 import { permission } from "./permission.js";
 import { withLiveFlags } from "./remote.js";
-import { correction, handlerEntry, validation } from "./server.js";
+import { handlerEntry, validation } from "./server.js";
 
 const ROWS = [madeAndSent, correction, validation, handlerEntry, permission, hostSwap];
 
@@ -13,13 +14,16 @@ export function isNarrowed({ notices = [] }: Run): boolean {
   return notices.some(({ code }) => code === "contract-narrowed");
 }
 
-export function acceptanceTable(run: Run & { contract: ContractSummary }): AcceptanceRow[] {
-  const indexed = new IndexedRun(run);
+export function acceptanceTable(indexed: IndexedRun): AcceptanceRow[] {
+  const { run } = indexed;
+  const explained = new Set(run.findings.map(({ samples }) => samples[0]));
   return ROWS.map((judge, index) => {
     const boundary = (index + 1) as Boundary;
     const result = withCoverage(judge(indexed), run, judge === permission);
     const { status, code, traces, facts } = withLiveFlags(result, boundary, run);
     const samples = [...new Set(traces.map((trace) => trace.sample))];
+    // A failed row opens on a sample that some finding explains.
+    if (status === "failed") samples.sort((a, b) => Number(explained.has(b)) - Number(explained.has(a)));
     const named: Facts =
       samples[0] === undefined ? {} : { count: String(samples.length), sample: samples[0] };
     const waiver = run.contract.waive.find((each) => each.boundary === boundary);

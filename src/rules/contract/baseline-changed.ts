@@ -7,7 +7,7 @@ import { SERVER_LAYER, type Trace } from "../../run/types.js";
 import { behaviourDifference, correctorsOf, DYNAMIC, maskWhere } from "../../trace/behaviour.js";
 import { conductChanges } from "../../trace/conduct.js";
 import type { HitOf } from "../rule.js";
-import { textOf } from "./contract-broken.js";
+import { textOf } from "./case-hits.js";
 
 export const baselineChanged = { id: "baseline-changed", severity: "error" } as const;
 

@@ -1,18 +1,19 @@
-import { permissionOf } from "../../contract/permission.js";
-import { AgreedPolicy, type Breach, passedValidation, policyFor } from "../../contract/policy.js";
-import { differences } from "../../json/changes.js";
-import { stringifyExact } from "../../json/text.js";
-import type { Json } from "../../json/value.js";
+import { Permissions } from "../../contract/permission.js";
+import { AgreedPolicy, type Breach, policyFor } from "../../contract/policy.js";
+import { valueAt } from "../../json/pointer.js";
+import { isNumeric } from "../../json/value.js";
 import { policyAt } from "../../policy/scope.js";
 import type { Policy } from "../../policy/types.js";
-import { type ContractCase, DIRECT, SERVER_LAYER, type Tool, type Trace } from "../../run/types.js";
+import { DIRECT, SERVER_LAYER, type Tool, type Trace } from "../../run/types.js";
 import { receivedValue } from "../../run/values.js";
-import { isCorrection, steadyValue } from "../../trace/behaviour.js";
+import { isCorrection } from "../../trace/behaviour.js";
 import type { RuleFacts } from "../../wording/facts.js";
 import type { HitOf, Rule } from "../rule.js";
+import { caseHits, textOf } from "./case-hits.js";
 
 /** An invalid sample that got through is the clearest example, so it leads its finding. */
 export const NOT_REJECTED = "not-rejected";
+export const OVERWRITTEN = "overwritten";
 
 export const contractBroken: Rule<"contract-broken"> = {
   id: "contract-broken",
@@ -25,6 +26,8 @@ export const contractBroken: Rule<"contract-broken"> = {
     );
     const policy = policyFor(contract, tool.name);
     const agreed = policy && reference && new AgreedPolicy(policy, tool, reference, traces);
+    const directTraces = traces.filter((trace) => trace.via === DIRECT);
+    const permissions = new Permissions(tool, directTraces, contract.backend);
     // A server that rejects the base sample rejects the others for that reason too.
     const isReliable = ({ kind }: Breach) => !(tool.inconclusive && kind === "not-corrected");
 
@@ -34,7 +37,9 @@ export const contractBroken: Rule<"contract-broken"> = {
       const passesCorrector = [undefined, SERVER_LAYER, trace.via].includes(correctedBy);
       const expectation = trace.origin === "case" && cases.get(trace.sample);
       if (expectation)
-        return passesCorrector || expectation.expect !== "handled" ? caseHits(trace, expectation, tool) : [];
+        return passesCorrector || expectation.expect !== "handled"
+          ? caseHits(trace, expectation, permissions)
+          : [];
       if (!agreed || !passesCorrector) return [];
       return agreed
         .breaches(trace)
@@ -42,7 +47,7 @@ export const contractBroken: Rule<"contract-broken"> = {
         .map((breach) => policyHit(trace, breach, agreed.policy));
     };
 
-    const direct = traces.filter((trace) => trace.via === DIRECT).flatMap(hitsOn);
+    const direct = directTraces.flatMap(hitsOn);
     const reported = new Set(direct.map((hit) => hit.trace?.sample));
     // The server's own breach shows through every layer, and is reported once.
     const swapped = traces
@@ -53,12 +58,25 @@ export const contractBroken: Rule<"contract-broken"> = {
           !reported.has(hit.trace?.sample) || (hit.variant === "wrong-layer" && hit.layer !== SERVER_LAYER),
       );
     const leads = (hit: HitOf<"contract-broken">) => Number(hit.variant === NOT_REJECTED);
-    return direct.concat(swapped).sort((a, b) => leads(b) - leads(a));
+    return direct.concat(swapped, overwrites(tool, directTraces)).sort((a, b) => leads(b) - leads(a));
   },
 };
 
-/** A value as a fact. An absent one is empty. */
-export const textOf = (value: Json | undefined) => (value === undefined ? "" : stringifyExact(value));
+/** The calls whose validated number was replaced behind the handler's entry. Cases lead, since people know them. */
+function overwrites({ fields = [] }: Tool, traces: Trace[]): HitOf<"contract-broken">[] {
+  return fields.flatMap(({ path, overwrittenWith: received }) => {
+    if (received === undefined) return [];
+    const trying = traces
+      .filter(({ origin }) => origin === "case")
+      .concat(traces.filter((each) => each.path === path));
+    return trying.flatMap((trace) => {
+      const value = trace.received && trace.reply ? valueAt(receivedValue(trace.received), path) : undefined;
+      if (!isNumeric(value) || textOf(value) === received) return [];
+      const facts = { sample: trace.sample, expected: textOf(value), received };
+      return { trace, path, apart: OVERWRITTEN, variant: OVERWRITTEN, facts };
+    });
+  });
+}
 
 function strayCorrections(trace: Trace, agreed: string): HitOf<"contract-broken">[] {
   return trace.changes
@@ -80,51 +98,13 @@ function policyHit(
   policy: Policy,
 ): HitOf<"contract-broken"> {
   const choice = key && policyAt(policy, path)[key];
+  const hasValues = kind === "value" || kind === "in-use";
   const facts: RuleFacts["contract-broken"] = {
     sample: trace.sample,
     rule: choice && `${key}: ${choice}`,
-    expected: kind === "value" ? textOf(expected) : undefined,
-    received: kind === "value" ? textOf(received) : undefined,
+    expected: hasValues ? textOf(expected) : undefined,
+    received: hasValues ? textOf(received) : undefined,
   };
   const isUnadvertised = kind === "value" && expected === undefined && choice === "default";
   return { trace, path, variant: isUnadvertised ? "unadvertised" : kind, facts };
-}
-
-function caseHits(
-  trace: Trace,
-  { expect, receive, sample }: ContractCase,
-  tool: Tool,
-): HitOf<"contract-broken">[] {
-  const outcome = seenOutcome(trace, expect, tool);
-  if (outcome === undefined) return [];
-  if (outcome !== expect) {
-    const wasIntercepted = expect === "refused" && outcome === "handled" && trace.reply === undefined;
-    return [
-      {
-        trace,
-        variant: wasIntercepted ? "case-authorized" : "case-verdict",
-        facts: { sample, expect, outcome },
-      },
-    ];
-  }
-  if (receive === undefined || trace.received === undefined) return [];
-  const received = steadyValue(receivedValue(trace.received), tool, trace.changes);
-  return differences(receivedValue(receive), received).map(({ path, before, after }) => ({
-    trace,
-    path,
-    variant: "case-value",
-    facts: { sample, expected: textOf(before), received: textOf(after) },
-  }));
-}
-
-/** Undefined where the trace doesn't show whether the expectation was met. */
-function seenOutcome(trace: Trace, expect: ContractCase["expect"], tool: Tool) {
-  if (trace.outcome === "rejected") return "rejected";
-  if (expect === "refused") {
-    const permission = permissionOf(trace, tool);
-    return permission === "allowed" ? "handled" : permission;
-  }
-  return passedValidation(trace) || (expect === "handled" && trace.outcome === "refused")
-    ? trace.outcome
-    : undefined;
 }

@@ -7,6 +7,7 @@ import { type FieldUse, REPLY, type Use } from "../../run/uses.js";
 import { asText, withoutVolatile } from "../effects/call-effects.js";
 import { type ComparableCall, differingKeys } from "./comparable.js";
 import { cutListIn, garbleIn, isMadeUp, unescapedIn } from "./damage.js";
+import { overwrittenWith } from "./overwritten.js";
 import { findPlace, type Place, type Reading, readPlace, wholeOutput } from "./place.js";
 
 export interface Followed {
@@ -54,8 +55,10 @@ export function followField(calls: FieldCalls): Followed {
       field: { path, use: "forwarded", place: place.name, whenMissing: whenMissing(calls, place) },
     };
   }
-  if (changed.length === 0)
-    return { uses, field: { path, use: "not-seen", reason: whyNotSeen(valid, calls) } };
+  if (changed.length === 0) {
+    const reason = whyNotSeen(valid, calls);
+    return { uses, field: { path, use: "not-seen", reason, overwrittenWith: overwrittenWith(valid, path) } };
+  }
   const [first, second] = changed.length > 1 ? changed.filter((name) => name !== REPLY) : changed;
   return { uses, field: { path, use: "influences", place: second === undefined ? first : undefined } };
 }

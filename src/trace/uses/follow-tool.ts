@@ -122,7 +122,7 @@ function withIgnored(fields: FieldUse[], valid: ComparableCall[]): FieldUse[] {
     const { path, use } = field;
     if (use !== "not-seen" || !(unused.has(path) || ignored.has(parentPointer(path)))) return field;
     ignored.add(path);
-    return { path, use: "ignored" };
+    return { path, use: "ignored", overwrittenWith: field.overwrittenWith };
   });
 }
 

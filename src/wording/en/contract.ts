@@ -8,12 +8,22 @@ const shown = (text: string | undefined) => text || "absent";
 const under = (rule: string | undefined) => (rule ? ` (${rule})` : "");
 const through = ({ layer }: Finding) => (layer ? ` through ${layer}` : "");
 
+const AGREE = "Make the tool do what was agreed, or have the owners change the contract.";
+
 const BREACHES: Record<string, [string, string]> = {
   "not-rejected": ["lets through what the contract rejects", "let through what the contract rejects"],
   "not-corrected": ["rejects what the contract corrects", "reject what the contract corrects"],
   "wrong-layer": ["is corrected by the wrong layer", "are corrected by the wrong layer"],
   "case-verdict": ["fails an agreed case", "fail agreed cases"],
   "case-authorized": ["authorizes a call that it must refuse", "authorize calls that they must refuse"],
+  "in-use": ["uses another default than the agreed one", "use other defaults than the agreed ones"],
+  overwritten: ["replaces a value after validation", "replace values after validation"],
+  "case-program-error": ["fails by a bug where it must refuse", "fail by bugs where they must refuse"],
+  "case-wrote": ["does the work before it refuses", "do the work before they refuse"],
+  "case-refusal": ["refuses in other words than a case says", "refuse in other words than their cases say"],
+  "case-action-missing": ["lacks an action that a case lists", "lack actions that their cases list"],
+  "case-action-body": ["sends another body than a case says", "send other bodies than their cases say"],
+  "case-action-extra": ["makes an action that a case rules out", "make actions that their cases rule out"],
   "case-value": ["receives other values than a case says", "receive other values than their cases say"],
 };
 
@@ -67,6 +77,24 @@ export const rules = {
           `For ${sample}${through(finding)}, ${field(finding)} was ${shown(received)} in the handler, and by the contract must be ${shown(expected)}${under(rule)}.`,
         unadvertised: ({ sample, received }, finding) =>
           `For ${sample}${through(finding)}, ${field(finding)} was filled with ${received}, but the contract fills only advertised defaults.`,
+        "in-use": ({ sample, rule, expected, received }, finding) =>
+          `For ${sample}${through(finding)}, the handler filled ${field(finding)} with ${received}, and by the contract it must be ${expected}${under(rule)}.`,
+        overwritten: ({ sample, expected, received }, finding) =>
+          `For ${sample}, ${field(finding)} was validated as ${expected}, and went out as ${received}, as it does whatever is sent.`,
+        "case-program-error": ({ sample }) =>
+          `${sample} must be refused, and ended in a programming error instead.`,
+        "case-wrote": ({ sample, action }) =>
+          `${sample} must be refused, and gave its error only after ${action}.`,
+        "case-refusal": ({ sample, refusal }) =>
+          `${sample} ended in an error that does not say "${refusal}".`,
+        "case-action-missing": ({ sample, pattern, action }, finding) =>
+          `${sample}${through(finding)} must lead to ${pattern}, and ${action ? `led to ${action}` : "did not"}.`,
+        "case-action-body": ({ sample, pattern, member, expected, received }, finding) =>
+          member
+            ? `For ${sample}${through(finding)}, ${member} in the body of ${pattern} was ${shown(received)}, and must be ${expected}.`
+            : `For ${sample}${through(finding)}, the body of ${pattern} does not hold ${expected}.`,
+        "case-action-extra": ({ sample, action }, finding) =>
+          `${sample}${through(finding)} led to ${action}, which its out does not allow.`,
         attested: ({ sample, rule }, finding) =>
           `For ${sample}, the evidence log shows ${field(finding)} not treated as agreed${under(rule)}.`,
         "wrong-layer": ({ sample, layer, agreed }, finding) =>
@@ -82,10 +110,32 @@ export const rules = {
     fix: oneOf(
       {
         "wrong-layer": ({ layer }) => `Switch that correction off in ${layer}, or agree another correctedBy.`,
-        "case-authorized": () => "Refuse it in authorize. If the handler makes this check, run with --live.",
+        "case-authorized": () =>
+          "Refuse it in authorize. If the handler makes this check, run without --dry-run.",
+        "case-verdict": ({ expect, outcome }) =>
+          expect === "refused" && outcome === "handled"
+            ? "Refuse the call before any write, with isError. If it is the back end that refuses, give that answer under backend."
+            : AGREE,
+        "case-program-error": () => "Mend the error, and make the check refuse the call in so many words.",
+        "case-wrote": () =>
+          "Make the check before the write. If a refused call is meant to make this write, list it in the case's out.",
+        "case-action-missing": () =>
+          `${AGREE} If the handler needs a real answer first, give it under backend.`,
+        overwritten: () =>
+          "Pass the validated value on. If the handler applies it to the back end's answer, give a longer answer under backend to show that.",
       },
-      "Make the tool do what was agreed, or have the owners change the contract.",
+      AGREE,
     ),
+  },
+  "null-ambiguous": {
+    summary:
+      "A description says that null clears a field, and the handler gets null when the field is left out too.",
+    why: "A call that doesn't mention the field then erases it, or a null never can.",
+    headline: (_, tools) => `${toolsThat(tools, "can't", "can't")} tell a left-out field from null`,
+    message: (finding) =>
+      `The description says that null clears ${field(finding)}, but the handler gets null when it is left out, too.`,
+    fix: () =>
+      "Keep absence apart from null: drop the null default in zod, read model_fields_set of a pydantic model, or add a flag that clears the field.",
   },
   "baseline-changed": {
     summary:

@@ -17,7 +17,12 @@ export function listingChange({ kind = "", keyword, before, after }: ListingFact
   return getOwn(sentences, kind) ?? `${subject} was ${before ?? "absent"}, and is now ${after ?? "absent"}.`;
 }
 
-const STAGES = { "before-sdk": "code before the SDK", validator: "the validator", handler: "the handler" };
+const STAGES = {
+  server: "the server",
+  "before-sdk": "code before the SDK",
+  validator: "the validator",
+  handler: "the handler",
+};
 
 /** Words a list of layers and stages, as in "mastra, validator". */
 export const correctors = (list = "") =>

@@ -9,7 +9,7 @@ import { field, tools } from "./phrases.js";
 const OUTCOMES: Record<string, string> = {
   handled: "처리",
   rejected: "검증 거부",
-  refused: "권한 거절",
+  refused: "업무 거절",
   error: "오류",
   crashed: "비정상 종료",
   timeout: "시간 초과",
@@ -21,12 +21,22 @@ const under = (rule: string | undefined) => (rule ? `(${rule})` : "");
 const sample = ({ facts, layer }: FindingOf<"contract-broken" | "baseline-changed">) =>
   `${layer ? `${layer} 계층을 거친 ` : ""}${facts?.sample} 샘플`;
 
+const AGREE = "도구를 합의대로 고치거나, 담당자들과 계약을 고치세요.";
+
 const BREACHES: Record<string, string> = {
   "not-rejected": "거부하기로 한 값을 통과시킵니다",
   "not-corrected": "보정하기로 한 값을 거부합니다",
   "wrong-layer": "합의하지 않은 계층에서 보정됩니다",
   "case-verdict": "합의한 케이스를 통과하지 못합니다",
   "case-authorized": "거절해야 할 호출을 허용합니다",
+  "in-use": "합의와 다른 기본값을 씁니다",
+  overwritten: "검증을 마친 값을 다른 값으로 바꿉니다",
+  "case-program-error": "거절해야 할 호출에서 프로그램 오류를 냅니다",
+  "case-wrote": "처리를 마친 뒤에야 거절합니다",
+  "case-refusal": "케이스와 다른 사유로 거절합니다",
+  "case-action-missing": "케이스에 적힌 외부 동작을 하지 않습니다",
+  "case-action-body": "케이스와 다른 본문을 보냅니다",
+  "case-action-extra": "케이스가 허용하지 않은 외부 동작을 합니다",
   "case-value": "케이스와 다른 값을 받습니다",
 };
 
@@ -58,7 +68,7 @@ const REVIEWS: Record<string, (amount: number) => string> = {
 };
 
 const valueDiffers = ({ rule, expected, received }: FactsOf<"contract-broken">, finding: Finding) =>
-  `${sample(finding)}에서 ${field(finding)}의 값이 합의${under(rule)}와 다릅니다. 기대한 값은 ${shown(expected)}, 받은 값은 ${shown(received)}입니다.`;
+  `${sample(finding)}에서 ${field(finding)}의 값이 합의${under(rule)}와 다릅니다. 기대한 값은 ${shown(expected)}, 수신값은 ${shown(received)}입니다.`;
 
 export const rules: Translation<typeof english.rules> = {
   "contract-broken": {
@@ -75,6 +85,24 @@ export const rules: Translation<typeof english.rules> = {
         value: valueDiffers,
         unadvertised: ({ received }, finding) =>
           `계약은 스키마에 공개된 기본값만 채우도록 하는데, ${sample(finding)}의 ${field(finding)}에 공개되지 않은 값(${received})이 채워졌습니다.`,
+        "in-use": ({ rule, expected, received }, finding) =>
+          `${sample(finding)}에서 핸들러가 ${field(finding)}에 채운 값은 ${received}입니다. 합의${under(rule)}한 값은 ${expected}입니다.`,
+        overwritten: ({ expected, received }, finding) =>
+          `${sample(finding)}에서 ${field(finding)}의 검증된 값은 ${expected}인데, 밖으로 나간 값은 ${received}입니다. 어떤 값을 보내도 마찬가지입니다.`,
+        "case-program-error": (_, finding) =>
+          `${sample(finding)}은 거절되어야 하는데 프로그램 오류로 끝났습니다.`,
+        "case-wrote": ({ action }, finding) =>
+          `${sample(finding)}은 거절되어야 하는데, 처리(${action})를 마친 뒤에 오류를 돌려주었습니다.`,
+        "case-refusal": ({ refusal }, finding) =>
+          `${sample(finding)}의 오류 응답에 합의한 문구("${refusal}")가 없습니다.`,
+        "case-action-missing": ({ pattern, action }, finding) =>
+          `${sample(finding)}에서 합의한 외부 동작(${pattern})이 일어나지 않았습니다.${action ? ` 실제 동작: ${action}` : ""}`,
+        "case-action-body": ({ pattern, member, expected, received }, finding) =>
+          member
+            ? `${sample(finding)}에서 ${pattern} 본문의 ${member} 값이 합의와 다릅니다. 기대한 값은 ${expected}, 나간 값은 ${shown(received)}입니다.`
+            : `${sample(finding)}에서 ${pattern} 본문에 합의한 내용(${expected})이 없습니다.`,
+        "case-action-extra": ({ action }, finding) =>
+          `${sample(finding)}에서 out이 허용하지 않은 외부 동작(${action})이 일어났습니다.`,
         attested: ({ rule }, finding) =>
           `증적 로그를 보면 ${sample(finding)}의 ${field(finding)}가 합의${under(rule)}와 다르게 처리되었습니다.`,
         "wrong-layer": ({ sample: id, layer, agreed }, finding) =>
@@ -89,10 +117,30 @@ export const rules: Translation<typeof english.rules> = {
     fix: oneOf(
       {
         "wrong-layer": ({ layer }) => `${layer} 계층의 보정을 끄거나 correctedBy를 다시 합의하세요.`,
-        "case-authorized": () => "authorize에서 거절하세요. 핸들러 안에서 검사한다면 --live로 실행하세요.",
+        "case-authorized": () =>
+          "authorize에서 거절하세요. 핸들러 안에서 검사한다면 --dry-run 없이 실행하세요.",
+        "case-verdict": ({ expect, outcome: seen }) =>
+          expect === "refused" && seen === "handled"
+            ? "데이터를 바꾸기 전에 isError로 거절하세요. 백엔드가 거절하는 구조라면 그 응답을 backend에 적으세요."
+            : AGREE,
+        "case-program-error": () => "오류를 고치고, 검사에서 사유를 밝혀 거절하게 하세요.",
+        "case-wrote": () =>
+          "처리하기 전에 검사하세요. 거절할 때도 해야 하는 동작이라면 케이스의 out에 적으세요.",
+        "case-action-missing": () => `${AGREE} 핸들러에 실제 응답이 먼저 필요하다면 backend에 적으세요.`,
+        overwritten: () =>
+          "검증된 값을 그대로 넘기세요. 핸들러가 이 값으로 백엔드의 응답을 가공한다면, 그것이 드러나도록 backend에 더 긴 응답을 적으세요.",
       },
-      "도구를 합의대로 고치거나, 담당자들과 계약을 고치세요.",
+      AGREE,
     ),
+  },
+  "null-ambiguous": {
+    summary: "설명에는 null이 값을 지운다고 되어 있는데, 필드를 생략해도 핸들러는 null을 받습니다.",
+    why: "그 필드를 언급하지 않은 호출이 값을 지우거나, null을 보내도 값이 지워지지 않습니다.",
+    headline: (_, amount) => `${tools(amount)}가 생략과 null을 구분하지 못합니다`,
+    message: (finding) =>
+      `설명에는 null이 ${field(finding)}를 지운다고 되어 있는데, 생략했을 때의 수신값도 null입니다.`,
+    fix: () =>
+      "생략과 null을 구분하세요. zod에서는 null 기본값을 빼고, pydantic 모델에서는 model_fields_set을 읽거나, 값을 지우는 플래그를 따로 두세요.",
   },
   "baseline-changed": {
     summary:

@@ -1,0 +1,91 @@
+// What should have happened and what did, in sentences. It reads a masked run, so any report may use it.
+import { getOwn } from "../json/value.js";
+import { type AcceptanceRow, type ContractCase, DIRECT, type Run, type Trace } from "../run/types.js";
+import { actionsOf } from "../trace/effects/outline.js";
+import { explanations as en } from "../wording/en/acceptance.js";
+import { explanations as ko } from "../wording/ko/acceptance.js";
+import type { Language } from "../wording/types.js";
+import { ruleText } from "../wording/wording.js";
+import { ROW_RULES } from "./rows/indexed-run.js";
+
+export interface Explanation {
+  trace?: Trace;
+  expected: string;
+  observed: string;
+}
+
+const WORDS = { en, ko };
+const MOST_ACTIONS = 3;
+
+const caseOf = ({ contract }: Run, { sample, origin }: Trace) =>
+  origin === "case" ? contract?.cases.find((each) => each.sample === sample) : undefined;
+
+/** A handler that refuses has still been entered, so its trace's outcome is `handled`. */
+export function isRefusal(run: Run, trace: Trace): boolean {
+  if (trace.outcome === "refused") return true;
+  const agreed = caseOf(run, trace);
+  const hasFailed = trace.reply === "isError" || trace.reply === "rpc-error";
+  return (
+    agreed?.expect === "refused" && agreed.result === "passed" && hasFailed && trace.outcome !== "rejected"
+  );
+}
+
+export function explainCase(run: Run, agreed: ContractCase, language: Language): Explanation {
+  const trace = run.traces.find(({ sample, via }) => sample === agreed.sample && via === DIRECT);
+  const words = WORDS[language];
+  const faults = faultsOf(run, agreed.sample, ["contract-broken"], language);
+  const seen = trace ? seenText(run, trace, language) : words.outcome.skipped;
+  return { trace, expected: words.agreed(agreed), observed: [seen, ...faults].join(" ") };
+}
+
+/** Undefined for a row that did not fail. */
+export function explainRow(run: Run, row: AcceptanceRow, language: Language): Explanation | undefined {
+  const [sample] = row.samples;
+  if (row.status !== "failed" || sample === undefined) return undefined;
+  const traces = run.traces.filter((each) => each.sample === sample);
+  const layers = row.facts?.layers?.split(", ") ?? [];
+  const trace = traces.find(({ via }) => layers.includes(via)) ?? traces[0];
+  if (trace === undefined) return undefined;
+  const words = WORDS[language];
+  const isAboutLayers = row.boundary === 1 || row.boundary === 6;
+  const agreed = isAboutLayers ? undefined : caseOf(run, trace);
+  const expected = agreed
+    ? words.agreed(agreed)
+    : (getOwn(words.rowExpects, row.code) ?? words.rowExpects[row.boundary]);
+  const direct = trace.via === DIRECT ? undefined : traces.find(({ via }) => via === DIRECT);
+  const observed = [
+    words.made(trace.made),
+    direct ? words.through(trace.via, trace.sent) : [],
+    seenText(run, trace, language),
+    direct ? words.directly(seenText(run, direct, language)) : [],
+    faultsOf(run, sample, ROW_RULES[row.boundary], language).slice(0, 1),
+  ];
+  return { trace, expected, observed: observed.flat().join(" ") };
+}
+
+/** In the order of `rules`. */
+function faultsOf({ findings }: Run, sample: string, rules: readonly string[], language: Language): string[] {
+  // A finding's sentence speaks of its first sample.
+  const own = findings.filter(({ samples }) => samples[0] === sample);
+  return rules.flatMap((id) =>
+    own.flatMap((finding) => (finding.rule === id && ruleText(id, language)?.message(finding)) || []),
+  );
+}
+
+function seenText(run: Run, trace: Trace, language: Language): string {
+  const words = WORDS[language];
+  const { outcome, received, reply, detail } = trace;
+  const mode = trace.mode ?? run.tools.find(({ name }) => name === trace.tool)?.mode;
+  const wasRefused = isRefusal(run, trace);
+  const hasEntered = outcome === "handled" && !wasRefused;
+  const actions = actionsOf(trace).map(({ target }) => target);
+  const sentences = [
+    hasEntered && received ? words.received(received) : words.outcome[wasRefused ? "refused" : outcome],
+    detail && outcome !== "rejected" && words.replied(detail),
+    mode === "sandbox" &&
+      reply &&
+      outcome !== "rejected" &&
+      words.acted(actions.slice(0, MOST_ACTIONS), actions.length),
+  ];
+  return sentences.filter(Boolean).join(" ");
+}
