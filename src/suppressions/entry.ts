@@ -24,7 +24,9 @@ export interface Suppression {
 export const NAMING_MEMBERS = ["server", "tool", "path", "schemaPath", "rule", "layer"] as const;
 
 export function nameOf(entry: Suppression): string {
-  return NAMING_MEMBERS.map((member) => entry[member] ?? "").join("\0");
+  return NAMING_MEMBERS.map((member) => entry[member] ?? "")
+    .join("\0")
+    .normalize();
 }
 
 export function suppressionOf(finding: Finding, server: string | undefined): Suppression {
@@ -46,7 +48,8 @@ export function isWorse(severity: Severity, than: Severity): boolean {
 
 export interface Extent {
   server?: string;
-  hasAllTools: boolean;
+  /** A tool that the run lacks counts as removed. */
+  dropsAbsentTools: boolean;
   hasGeneratedSamples: boolean;
 }
 
@@ -61,7 +64,7 @@ export function wouldFind(run: Run, extent: Extent): (entry: Suppression) => boo
     if (entry.server !== extent.server) return false;
     if (entry.layer !== undefined && !layers.includes(entry.layer)) return false;
     const tool = tools.get(entry.tool ?? "");
-    if (tool === undefined) return extent.hasAllTools;
+    if (tool === undefined) return extent.dropsAbsentTools;
     // A call can show an empty schema to be wrong, which `lint` can't.
     if (isSchemaRule(entry.rule) && entry.rule !== "schema-empty") return true;
     const isDeepEnough = tool.mode !== "dry-run" || entry.mode === "dry-run";

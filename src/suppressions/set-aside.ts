@@ -32,7 +32,8 @@ export function prepareSuppressions(options: AuditOptions, server?: string): (ru
     const found = new Set(run.findings.map((finding) => nameOf(entryOf(finding))));
     const wasSought = wouldFind(run, {
       server,
-      hasAllTools: !(options.tool ?? options.skipTool ?? options.samples),
+      // An absent tool may be another server's, so only an explicit prune drops it.
+      dropsAbsentTools: Boolean(pruneSuppressions) && !(options.tool ?? options.skipTool ?? options.samples),
       hasGeneratedSamples: options.samples === undefined,
     });
     const isFixed = (entry: Suppression) => !found.has(nameOf(entry)) && wasSought(entry);

@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { prepareSuppressions } from "../../src/suppressions/set-aside.ts";
 import { argproof, argproofJson, scratch, server } from "../support/cli.js";
@@ -121,6 +122,42 @@ test("an update keeps a reason, in a file with a byte order mark and CRLF", () =
   const cwd = scratch({ [FILE]: `\ufeff${fileOf(entry).replaceAll("\n", "\r\n")}` });
   prepareSuppressions({ cwd, suppressAll: true })(runOf([DROPPED]));
   expect(entriesIn(cwd)).toEqual([entry]);
+});
+
+test("--suppress-all keeps the entries of another server's tools", () => {
+  const cwd = scratch({ [FILE]: fileOf(DROPPED) });
+  prepareSuppressions({ cwd, suppressAll: true })(runOf([], { name: "b" }));
+  expect(entriesIn(cwd)).toEqual([DROPPED]);
+});
+
+test("a Korean name matches when an editor has decomposed it", () => {
+  const finding = { ...DROPPED, tool: "목록" };
+  const setAside = prepareSuppressions({ cwd: scratch({ [FILE]: fileOf(finding).normalize("NFD") }) });
+  expect(setAside(runOf([finding])).findings[0].suppressed).toBe("file");
+});
+
+test("any findings, in either order, give one file, which suppresses them all", () => {
+  const name = fc.oneof(
+    fc.constantFrom("a", "// b", "<<<<<<< c"),
+    fc.string({ unit: "grapheme", maxLength: 4 }),
+  );
+  const finding = fc.record({
+    tool: name,
+    path: name.map((key) => `/${key}`),
+    rule: fc.constantFrom("key-dropped", "value-garbled"),
+    severity: fc.constantFrom("error", "warning", "note"),
+  });
+  const property = fc.property(fc.array(finding), (findings) => {
+    const [cwd, other] = [findings, findings.toReversed()].map((each) => {
+      const folder = scratch();
+      prepareSuppressions({ cwd: folder, suppressAll: true })(runOf(each));
+      return folder;
+    });
+    expect(textIn(cwd)).toBe(textIn(other));
+    const later = prepareSuppressions({ cwd, pruneSuppressions: true })(runOf(findings));
+    expect(later.findings.filter(({ suppressed }) => !suppressed)).toEqual([]);
+  });
+  fc.assert(property, { seed: 16, numRuns: 30 });
 });
 
 describe("a bad file is refused with its line, and left as it is", () => {

@@ -13,7 +13,7 @@ const OR_ACCEPT = "If it is meant, say so in the description, and accept the fin
 /** Follows a rule's own fix. */
 export function offer({ by, policy }: Remedy): string {
   if (by === "enforce")
-    return `Or add one line for every tool: enforce(server${policy ? `, { ${policy} }` : ""}), from argproof.`;
+    return `Or mend all tools with one line: enforce(server${policy ? `, { ${policy} }` : ""}), from argproof.`;
   return `Or leave the server as it is, and start it behind argproof guard${policy ? `, with ${policy} in the contract's policy` : ""}.`;
 }
 
