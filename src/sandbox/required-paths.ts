@@ -29,6 +29,17 @@ const LAUNCHERS: { names: string[]; paths(env: NodeJS.ProcessEnv, home: string):
     ],
   },
   {
+    names: ["go"],
+    paths: (env, home) => [
+      env.GOCACHE ?? join(env.XDG_CACHE_HOME ?? join(home, ".cache"), "go-build"),
+      env.GOMODCACHE ?? join(env.GOPATH ?? join(home, "go"), "pkg/mod"),
+    ],
+  },
+  {
+    names: ["deno"],
+    paths: (env, home) => [env.DENO_DIR ?? join(env.XDG_CACHE_HOME ?? join(home, ".cache"), "deno")],
+  },
+  {
     names: ["uvx", "uv"],
     paths: (env, home) => Object.values(uvFolders(env, home)),
   },

@@ -29,6 +29,7 @@ export class Confinement {
   #hasTriedLoopback = false;
   #startAnswers = [...GENERIC_ANSWER_NAMES];
   #hasStarted = false;
+  #startError: StartError | undefined;
 
   private constructor(
     readonly sandbox: Sandbox,
@@ -66,13 +67,27 @@ export class Confinement {
     return attempt?.target.replace("connect ", "");
   }
 
+  /** A line to add to the error of a server that starts neither inside nor outside. */
+  get startHint(): string | undefined {
+    if (this.missingService) return `\nIt tried to connect to ${this.missingService}.`;
+    if (!this.startActions.some(({ kind }) => kind === "http")) return undefined;
+    const advice = "Give the answers that it needs under backend in argproof.yaml";
+    return `\nIn the sandbox, no generic answer to its requests let it start. ${advice}. There: ${this.#startError?.message}`;
+  }
+
   /** The first start is repeated for as long as its failure shows what to change. */
   async start(launch: Launch, principal: string | undefined, open: Open): Promise<Session> {
+    let furthest: { error: StartError; actions: Effect[] } | undefined;
     for (;;) {
       const outcome = await this.#tryStart(launch, principal, open);
       const isFinal = this.#hasStarted || !(await this.#adaptTo(outcome));
       if (outcome instanceof StartError) {
-        if (isFinal) throw outcome;
+        if (!furthest || this.startActions.length > furthest.actions.length)
+          furthest = { error: outcome, actions: this.startActions };
+        if (!isFinal) continue;
+        this.startActions = furthest.actions;
+        this.#startError = furthest.error;
+        throw furthest.error;
       } else if (isFinal) {
         this.#hasStarted = true;
         await this.standIn.listenAfterStart();

@@ -198,8 +198,7 @@ export class Server {
     try {
       return await this.session("dry-run");
     } catch (error) {
-      const address = this.#confinement?.missingService;
-      if (error instanceof StartError && address) error.message += `\nIt tried to connect to ${address}.`;
+      if (error instanceof StartError) error.message += this.#confinement?.startHint ?? "";
       // Node's permission model may forbid reading the tap. The server then starts without it.
       if (!(error instanceof StartError && /ERR_ACCESS_DENIED|FileSystemRead/.test(error.message)))
         throw error;

@@ -26,7 +26,11 @@ const each = (keys: string[], value: unknown) => Object.fromEntries(keys.map((ke
 const LISTS = ["data", "items", "results", "result", "value", "values", "records", "rows"];
 const RECORDS = ["data", "result", "user"];
 const SUCCESS = { ok: true, success: true, status: "OK" };
-const RECORD = { id: MADE_UP.id, ...each(["name", "title", "key", "slug", "content"], MADE_UP.text) };
+const RECORD = {
+  id: MADE_UP.id,
+  url: `https://${MADE_UP.text}.example.invalid/`,
+  ...each(["name", "title", "key", "slug", "content"], MADE_UP.text),
+};
 
 const ok = (body: unknown): Answer => ({ status: 200, body: JSON.stringify(body) });
 const error = (status: number, message: string): Answer => ({ status, body: JSON.stringify({ message }) });

@@ -12,6 +12,10 @@ const NEWLINE = "\n";
 /** The id is taken away at the reply, since a loop that this call began may go on to serve the next. */
 const calls = new AsyncLocalStorage<{ id?: RequestId }>();
 
+const unanswered = new Set<RequestId | undefined>();
+
+export const isUnansweredOnStdin = (id: RequestId) => unanswered.has(id);
+
 export const idFromStdin = () => calls.getStore()?.id;
 
 /** Waits until stdin is asked for: opening it would make it non-blocking for a launcher's children too. */
@@ -40,13 +44,17 @@ function followLines(): void {
       const isWhole = line.endsWith(NEWLINE);
       const id = isWhole ? idOfCall(line) : undefined;
       if (isWhole) line = "";
+      unanswered.add(id);
       calls.run({ id }, () => emit.call(stdin, "data", piece));
     }
     return true;
   });
   wrap(process.stdout, "write", (write, stdout, args) => {
     const call = calls.getStore();
-    if (call && REPLY.test(String(args[0]))) call.id = undefined;
+    if (call && REPLY.test(String(args[0]))) {
+      unanswered.delete(call.id);
+      call.id = undefined;
+    }
     return write.apply(stdout, args);
   });
 }
