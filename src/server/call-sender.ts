@@ -4,9 +4,11 @@ import type { Reply } from "../mcp/types.js";
 import type { Caveat } from "../run/caveats.js";
 import type { Mode, Notice } from "../run/types.js";
 import type { Sample } from "../samples/types.js";
+import { isEndless } from "../stand-in/progress.js";
 import { notice } from "../wording/wording.js";
 import { ConfinedCalls } from "./confined-calls.js";
 import {
+  actionsIn,
   type Failure,
   isAnsweredPastTap,
   isFailure,
@@ -58,8 +60,8 @@ export class CallSender {
   /** Failures so far, by kind and tool, and by kind alone. */
   readonly #failures = new Map<string, number>();
   readonly #confined: ConfinedCalls | undefined;
-  /** Tools that end the server whatever the stand-in answers. Their other samples would only cost restarts. */
-  readonly #endOnEveryAnswer = new Set<string>();
+  /** Tools that crash or loop whatever the stand-in answers. Their other samples would only cost time. */
+  readonly #failOnEveryAnswer = new Set<string>();
   #samples: Sample[] = [];
   /** Whether the server ends with no call at all. This is tried before the first call is blamed. */
   #endsByItself: boolean | undefined;
@@ -157,8 +159,12 @@ export class CallSender {
       if (this.#hasGivenUp(sample)) sent++;
       else if (confined.needsTrial(sample)) {
         alone = await confined.trial(sample);
-        if (alone.reply.type === "closed" && wasAnsweredByStandIn(alone))
-          this.#endOnEveryAnswer.add(sample.tool);
+        if (
+          alone.reply.type === "closed"
+            ? wasAnsweredByStandIn(alone)
+            : isFailure(alone.reply) && isEndless(actionsIn(alone))
+        )
+          this.#failOnEveryAnswer.add(sample.tool);
       } else {
         const session = await this.#session();
         const { run, style } = confined.nextRun(session, samples, sent);
@@ -171,7 +177,7 @@ export class CallSender {
       }
       if (alone === undefined) continue;
       sent++;
-      if (isFailure(alone.reply) && !this.#endOnEveryAnswer.has(sample.tool))
+      if (isFailure(alone.reply) && !this.#failOnEveryAnswer.has(sample.tool))
         return { failure: alone.reply, sent, unanswered: [alone] };
       this.#keep(alone);
     }
@@ -300,7 +306,7 @@ export class CallSender {
   #hasGivenUp(sample?: Sample): boolean {
     const { mode, purpose } = this.pass;
     if (this.#endsByItself || this.#slippedPast) return true;
-    if (sample && this.#endOnEveryAnswer.has(sample.tool)) return true;
+    if (sample && this.#failOnEveryAnswer.has(sample.tool)) return true;
     if (mode === "dry-run" && this.server.unconfinedRestarts >= MOST_UNCONFINED_RESTARTS) return true;
     if (this.#failures.size === 0) return false;
     return Object.entries(purpose === "follow" ? FOLLOWING_LIMITS : FAILURE_LIMITS).some(

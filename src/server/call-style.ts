@@ -1,8 +1,8 @@
 // How a tool's calls are made in the sandbox. A few trial calls with one valid sample decide it.
 import type { Effect } from "../run/types.js";
-import { GENERIC_ANSWER_NAMES, type GenericAnswer, MAX_ACTIONS } from "../stand-in/answers.js";
+import { GENERIC_ANSWER_NAMES, type GenericAnswer } from "../stand-in/answers.js";
 import { NO_CONNECTION } from "../stand-in/port-plan.js";
-import { progressOf } from "../stand-in/progress.js";
+import { isEndless, progressOf } from "../stand-in/progress.js";
 import type { StandIn } from "../stand-in/stand-in.js";
 import { actionsIn, type Observation, wasAnsweredByStandIn } from "./observation.js";
 
@@ -63,12 +63,9 @@ export async function findStyle(
 
 /** Such a handler waits for something other than an answer, and each further try would cost the wait again. */
 function hangsAlike(...observations: Observation[]): boolean {
-  const counts = new Set(observations.map((observation) => actionsIn(observation).length));
-  return (
-    counts.size === 1 &&
-    observations.every(({ reply }) => reply.type === "timeout") &&
-    !counts.has(MAX_ACTIONS + 1)
-  );
+  const actions = observations.map(actionsIn);
+  const isAlike = new Set(actions.map(({ length }) => length)).size === 1 && !actions.some(isEndless);
+  return isAlike && observations.every(({ reply }) => reply.type === "timeout");
 }
 
 function errorTextOf({ reply }: Observation): string | undefined {

@@ -4,6 +4,7 @@ import type { Target, Targets } from "../mcp/targets.js";
 import type { Reply, RequestId } from "../mcp/types.js";
 import type { Effect } from "../run/types.js";
 import type { Sample } from "../samples/types.js";
+import { MAX_ACTIONS } from "../stand-in/answers.js";
 import type { StandIn } from "../stand-in/stand-in.js";
 import { type CallStyle, findStyle, firstStyle, type Trial } from "./call-style.js";
 import { isFailure, type Observation, wasAnsweredByStandIn } from "./observation.js";
@@ -96,7 +97,8 @@ export class ConfinedCalls {
       this.isFollowing ||
       Boolean(this.#standIn.loopback?.count) ||
       wasAnsweredByStandIn({ events: session.eventsOf(id) });
-    return session.repliesUnlessWaiting(calls, mayGiveUp);
+    const isEndless = () => (this.#standIn.loopback?.count ?? 0) > MAX_ACTIONS;
+    return session.repliesUnlessWaiting(calls, { mayGiveUp, isEndless });
   }
 
   #session(): Promise<Session> {

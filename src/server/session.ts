@@ -21,8 +21,8 @@ import type { Tap } from "../tap/reader.js";
 
 /** A crash or a new tool can come just after a reply. This long is waited for one, unless the server is idle. */
 const SETTLE_MS = 150;
-/** A server that is silent for this part of the timeout, and twice as long after it answers a listing, only waits. */
-const WAITING_SHARE = 0.05;
+/** As parts of the timeout: the silence before the server is asked for a listing, the time it has, and the silence after. */
+const WAITING = { before: 0.05, listing: 0.3, after: 0.1 };
 
 type Ending = Extract<Reply, { type: "closed" }>;
 
@@ -53,6 +53,8 @@ export class Session {
   readonly #events = new Map<RequestId, (CallEvent | ProofEvent)[]>();
   readonly #strayActions: Effect[] = [];
   #actionCount = 0;
+  /** A handler keeps the server from answering at all. */
+  #isBlocked = false;
   #program: Program | undefined;
   #connection: Connection | undefined;
   #notIntercepted = new Map<string, WhyNotIntercepted | undefined>();
@@ -101,6 +103,7 @@ export class Session {
    * has fired before the listing is answered, however busy the machine is.
    */
   async settle({ patient = false } = {}): Promise<{ tools?: ListedTool[]; ending?: Ending }> {
+    if (this.#isBlocked) return {};
     try {
       const { tools, requestIds } = await this.client.listTools();
       if (!patient || !this.hasProcess) return { tools };
@@ -136,7 +139,7 @@ export class Session {
   /** The replies, with an early timeout for calls that only wait, provided that all of them may be given up. */
   async repliesUnlessWaiting(
     calls: { id: RequestId; reply: Promise<Reply> }[],
-    mayGiveUp: (id: RequestId) => boolean,
+    { mayGiveUp, isEndless }: { mayGiveUp(id: RequestId): boolean; isEndless(): boolean },
   ): Promise<Reply[]> {
     const replies = new Map<RequestId, Reply>();
     const all = Promise.all(calls.map(async ({ id, reply }) => replies.set(id, await reply)));
@@ -147,9 +150,13 @@ export class Session {
       return replies.size + this.#actionCount === before;
     };
     while (replies.size < calls.length) {
-      if (!(await isSilent(WAITING_SHARE)) || !calls.every(({ id }) => replies.has(id) || mayGiveUp(id)))
+      if (!(await isSilent(WAITING.before)) || !calls.every(({ id }) => replies.has(id) || mayGiveUp(id)))
         continue;
-      if ((await this.settle()).tools && (await isSilent(2 * WAITING_SHARE))) break;
+      const share = isEndless() ? WAITING.before : WAITING.listing;
+      const isAnswered = await settlesWithin(this.settle(), share * this.#options.timeoutMs);
+      if (!(await isSilent(WAITING.after))) continue;
+      this.#isBlocked = !isAnswered;
+      break;
     }
     return calls.map(({ id }) => replies.get(id) ?? { type: "timeout" });
   }

@@ -6,10 +6,11 @@ import type { Effect } from "../run/types.js";
 const SOUNDS_LIKE_FAILURE =
   /\b(error|exception|failed|invalid|cannot|undefined|not a function|not iterable|NoneType|unmarshal)\b/i;
 
+export const isEndless = (actions: Effect[]) => actions.some(({ problem }) => problem === "too-many-actions");
+
 /** Higher is further. More kinds of action count most, then success, then few repeats. */
 export function progressOf(reply: Reply | { type: "unsent" }, actions: Effect[]): number {
-  const isEndless = actions.some(({ problem }) => problem === "too-many-actions");
-  if (isEndless || (reply.type !== "result" && reply.type !== "error")) return -1;
+  if (isEndless(actions) || (reply.type !== "result" && reply.type !== "error")) return -1;
   const distinct = new Set(actions.map(kindOf)).size;
   const succeeded = reply.type === "result" && reply.result.isError !== true;
   const isClean = succeeded && !SOUNDS_LIKE_FAILURE.test(JSON.stringify(reply.result.content ?? []));

@@ -51,10 +51,11 @@ describe("a handler gets the answers that take it furthest", () => {
 });
 
 test("a handler is not blamed for looping, hanging or crashing on a made-up answer", async () => {
-  const flags = only("pages_until_empty", "hangs_after_request", "crashes_on_answer");
+  const flags = only("pages_until_empty", "loops", "hangs_after_request", "crashes_on_answer");
   const { faults, base, lastAction } = await audited(server("sandbox/back-ends.js", "low-level"), { flags });
   expect(faults.filter((fault) => !fault.startsWith("key-dropped"))).toEqual([]);
   expect(lastAction("pages_until_empty")).toBe(GOAL);
+  expect(base("loops").notice.code).toBe("not-followed:timeout");
   expect(base("hangs_after_request").notice.code).toBe("not-followed:timeout");
   expect(base("crashes_on_answer").notice.code).toBe("not-followed:closed");
 });
