@@ -8,7 +8,11 @@ import type { Run } from "../run/types.js";
 import { DEFAULT_TIMEOUT_SECONDS, Server } from "../server/server.js";
 
 /** This file loads little: the server and hosts are started first, and the rest is loaded while they boot. */
-export async function runAudit(kind: RunKind, given: AuditOptions): Promise<Run> {
+export async function runAudit(
+  kind: RunKind,
+  given: AuditOptions,
+  onUnmasked?: (run: Run) => void,
+): Promise<Run> {
   if (given.dryRun && (given.live?.length || given.liveGenerated?.length))
     throw new InputError("--dry-run runs no handler, and --live runs real ones. Give one of the two.");
   const resolved = await resolveSource(kind, given);
@@ -31,7 +35,7 @@ export async function runAudit(kind: RunKind, given: AuditOptions): Promise<Run>
     const setAside = prepareSuppressions(options, resolved.configEntry);
     if (kind !== "lint") layers = await layersToSwap(kind, resolved, options);
     const { examine } = await import("./examine.js");
-    return setAside(await examine({ kind, resolved, starting, through: layers, options }));
+    return setAside(await examine({ kind, resolved, starting, through: layers, options, onUnmasked }));
   } catch (error) {
     if (error instanceof Error)
       Object.assign(error, { stack: masked(error.stack ?? ""), message: masked(error.message) });

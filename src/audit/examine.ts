@@ -33,6 +33,8 @@ export interface Examination {
   starting?: Promise<Server>;
   through?: Layers;
   options: AuditOptions;
+  /** Gets the run with its true values, which must not be shown or stored. */
+  onUnmasked?(run: Run): void;
 }
 
 /** samples → layers → server → observations → traces → rules → acceptance → privacy */
@@ -112,6 +114,7 @@ export async function examine(examination: Examination): Promise<Run> {
     notices: noticesOf(caveats.get(undefined)).notices,
   };
   await closing;
+  examination.onUnmasked?.(run);
 
   const mask = (unmasked: Run) => maskRun(unmasked, resolved.secrets, contract?.tools);
   const finish = async (judgedRun: Run) => {

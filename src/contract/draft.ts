@@ -11,8 +11,12 @@ import { schemaFaults } from "../schema/faults.js";
 import { Reference } from "../schema/reference.js";
 import type { Schema } from "../schema/types.js";
 import { unsteadyPaths } from "../trace/behaviour.js";
-import { noticeText } from "../wording/wording.js";
+import { draft as en } from "../wording/en/draft.js";
+import { draft as ko } from "../wording/ko/draft.js";
+import type { Language } from "../wording/types.js";
+import { noticeText, ruleText } from "../wording/wording.js";
 import { isUnchecked } from "./baseline.js";
+import { defaultLines } from "./draft-defaults.js";
 import { policyLines } from "./draft-policy.js";
 import { CONTRACT_VERSION } from "./format.js";
 import { literal } from "./variables.js";
@@ -22,15 +26,33 @@ const MONTHS_TO_REVIEW = 6;
 
 const indented = (lines: string[]) => lines.map((line) => `  ${line}`);
 
-export function draftContract(run: Run, server: string[]): string {
-  const direct = groupBy(
-    run.traces.filter((trace) => trace.via === DIRECT),
-    (trace) => trace.tool,
+export const DRAFT_WORDS = { en, ko };
+
+/** The policy is read off the true values, since a mask would look like a change. All that is written comes from `run`. */
+export function draftContract(
+  { run, unmasked }: { run: Run; unmasked: Run },
+  server: string[],
+  language: Language,
+): string {
+  const words = DRAFT_WORDS[language];
+  const directOf = (traces: Trace[]) => {
+    const byTool = groupBy(
+      traces.filter(({ via }) => via === DIRECT),
+      ({ tool }) => tool,
+    );
+    return (tool: Tool) => byTool.get(tool.name) ?? [];
+  };
+  const tracesOf = directOf(run.traces);
+  const trueTracesOf = directOf(
+    unmasked.traces.map((trace, index) => ({ ...trace, sample: (run.traces[index] as Trace).sample })),
   );
-  const tracesOf = (tool: Tool) => direct.get(tool.name) ?? [];
-  const observed = run.tools
+  const observed = unmasked.tools
     .filter((tool) => !isUnchecked(tool) && schemaFaults(tool.inputSchema).length === 0)
-    .map((tool) => ({ tool, reference: new Reference(tool.inputSchema as Schema), traces: tracesOf(tool) }));
+    .map((tool) => ({
+      tool,
+      reference: new Reference(tool.inputSchema as Schema),
+      traces: trueTracesOf(tool),
+    }));
   const faults = run.findings.filter((finding) => finding.severity !== "note");
   const faulty = new Set(faults.flatMap((finding) => (finding.layer ? [] : finding.samples)));
   const through = run.layers.filter((layer) => layer.kind !== "server").map((layer) => scalar(layer.id));
@@ -38,69 +60,69 @@ export function draftContract(run: Run, server: string[]): string {
   const sections = [
     [
       "# yaml-language-server: $schema=./node_modules/argproof/schemas/contract.schema.json",
-      "# Drafted from what the server does today. Settle each point that is marked to decide, then run:",
+      `# ${words.intro}`,
       "#   argproof audit --update-baseline",
       `version: ${CONTRACT_VERSION}`,
     ],
     ["server:", ...indented(server)],
     [
-      "# DECIDE. Who signs the acceptance table, and when they look at it again.",
+      `# DECIDE. ${words.owners}`,
       '# owners: { provider: "", integrator: "", business: "" }',
       `# review: ${reviewDate(run.date)}`,
     ],
-    ["# The one layer that may correct.", "correctedBy: server"],
-    [
-      "# What may be corrected. A key that is left out is undecided.",
-      "policy:",
-      ...indented(policyLines(observed)),
-    ],
+    [`# ${words.correctedBy}`, "correctedBy: server"],
+    [`# ${words.policy}`, "policy:", ...indented(policyLines(observed, words))],
     through.length > 0
       ? [`through: [${through.join(", ")}]`]
-      : ["# DECIDE. The hosts that call this server. Rows 1 and 6 need one.", "# through: [sdk1, vercel]"],
+      : [`# DECIDE. ${words.through}`, "# through: [sdk1, vercel]"],
     [
-      "# DECIDE. Who may not make which call. Row 5 needs a case that is refused, such as",
-      "#   - { id: guest, as: guest, send: { … }, expect: refused }",
+      `# DECIDE. ${words.principals}`,
+      "#   - { id: guest, as: guest, send: { … }, expect: refused, refusal: …, out: [] }",
       "# principals:",
       `#   guest: { ${run.source.args.includes("--url") ? "headers: { Authorization" : "env: { TOKEN"}: "\${ARGPROOF_GUEST_TOKEN}" } }`,
     ],
-    ["tools:", ...indented(run.tools.flatMap((tool) => toolLines(tool, tracesOf(tool), faulty)))],
-    ...(faults.length > 0 ? [faultLines(faults)] : []),
-    ["# A row that can't be checked may be waived.", "# waive:", '#   - { boundary: 5, reason: "" }'],
+    [`# ${words.backend}`, "# backend:", '#   - { when: "GET /orders/*", reply: { total: 5000 } }'],
+    ["tools:", ...indented(run.tools.flatMap((tool) => toolLines(tool, tracesOf(tool), faulty, language)))],
+    ...(faults.length > 0 ? [faultLines(faults, language)] : []),
+    [`# ${words.waive}`, "# waive:", '#   - { boundary: 5, reason: "" }'],
   ];
   return `${sections.map((lines) => lines.map(printable).join("\n")).join("\n\n")}\n`;
 }
 
-function toolLines(tool: Tool, traces: Trace[], faulty: Set<string>): string[] {
+function toolLines(tool: Tool, traces: Trace[], faulty: Set<string>, language: Language): string[] {
+  const words = DRAFT_WORDS[language];
   const base = traces.find((trace) => trace.scenario === BASE_SCENARIO);
   const head = `${scalar(tool.name)}:`;
   if (base?.made === undefined || base.outcome !== "handled") {
-    const why = tool.notices?.[0] ? noticeText(tool.notices[0], "en") : "No sample was seen to pass.";
+    const why = tool.notices?.[0] ? noticeText(tool.notices[0], language) : words.nonePassed;
     return [head, ...indented([`# DECIDE. ${why}`, "# example: {}"])];
   }
   if (base.masked?.some((path) => valueAt(sentValue(base.made), path) !== undefined))
-    return [head, "  # Its sample has a sensitive value, so none is written here."];
+    return [head, `  # ${words.sensitive}`];
   const { made, received, changes } = base;
   const unsteady = unsteadyPaths(tool, traces);
   const isSound =
     received !== undefined &&
     !(faulty.has(base.sample) || base.masked || hasTags(received) || tool.dynamicDefaults?.length) &&
     changes.every(({ kind, path }) => kind === "filled" && !unsteady.has(path));
-  const cases = isSound
-    ? ["cases:", "  - id: example", `    send: ${literal(made)}`, `    receive: ${literal(received)}`]
-    : [];
-  return [head, ...indented([`example: ${literal(made)}`, ...cases])];
+  const cases = [
+    ...(isSound ? ["- id: example", `  send: ${literal(made)}`, `  receive: ${literal(received)}`] : []),
+    ...defaultLines(tool, traces, words),
+  ];
+  return [
+    head,
+    ...indented([`example: ${literal(made)}`, ...(cases.length > 0 ? ["cases:", ...indented(cases)] : [])]),
+  ];
 }
 
-function faultLines(faults: Finding[]): string[] {
-  const entries = faults.flatMap(({ rule, severity, tool, path, message }) => {
+function faultLines(faults: Finding[], language: Language): string[] {
+  const entries = faults.flatMap((finding) => {
+    const { rule, severity, tool, path } = finding;
+    const message = ruleText(rule, language)?.message(finding);
     const where = `${tool === undefined ? "" : `, tool: ${scalar(tool)}`}${path ? `, path: ${scalar(path)}` : ""}`;
     return [`#   # ${severity}: ${message}`, `#   - { rule: ${rule}${where}, reason: "" }`];
   });
-  return [
-    "# DECIDE. Today's findings, none of them agreed. Fix each, or accept it with a reason.",
-    "# accept:",
-    ...entries,
-  ];
+  return [`# DECIDE. ${DRAFT_WORDS[language].findings}`, "# accept:", ...entries];
 }
 
 function reviewDate(today: string): string {
