@@ -26,11 +26,18 @@ export async function runAudit(
   };
   for (const line of disclosures ?? []) options.onMessage(line);
 
-  const starting = spec && Server.start(spec, contract?.principals ?? {}, options, kind !== "lint");
+  let onSpawn = () => {};
+  const spawned = new Promise<void>((resolve) => {
+    onSpawn = resolve;
+  });
+  const starting =
+    spec && Server.start(spec, contract?.principals ?? {}, { ...options, onSpawn }, kind !== "lint");
   // A failure to start is reported later, so that a fault in the user's own files comes first.
   starting?.catch(() => {});
   let layers: Layers | undefined;
   try {
+    // Loading the rest would keep this thread from starting the server.
+    if (starting) await Promise.race([spawned, starting.catch(() => {})]);
     const { prepareSuppressions } = await import("../suppressions/set-aside.js");
     const setAside = prepareSuppressions(options, resolved.configEntry);
     if (kind !== "lint") layers = await layersToSwap(kind, resolved, options);

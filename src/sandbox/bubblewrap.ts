@@ -5,7 +5,7 @@ import { messageOf } from "../common/errors.js";
 import type { Launch } from "../mcp/types.js";
 import type { Notice } from "../run/types.js";
 import type { Network } from "../stand-in/loopback.js";
-import { notice } from "../wording/wording.js";
+import { notice } from "../wording/notice.js";
 import { withLimits } from "./limits.js";
 import { nameLookupOptions } from "./name-lookup.js";
 import { inOwnNetwork, nestedOptions } from "./network.js";

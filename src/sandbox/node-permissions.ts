@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { shippedFile } from "../files/shipped.js";
 import type { Launch } from "../mcp/types.js";
 import type { Notice } from "../run/types.js";
-import { notice } from "../wording/wording.js";
+import { notice } from "../wording/notice.js";
 import { OWN_OPTION_COUNT } from "./escapes.js";
 import { withLimits } from "./limits.js";
 import type { NodeProcess } from "./node-process.js";

@@ -7,7 +7,7 @@ import { scratchFolder } from "../files/cleanup.js";
 import { shippedFile } from "../files/shipped.js";
 import type { Launch } from "../mcp/types.js";
 import type { Notice } from "../run/types.js";
-import { notice } from "../wording/wording.js";
+import { notice } from "../wording/notice.js";
 import { openBubblewrap } from "./bubblewrap.js";
 import { FileView } from "./file-view.js";
 import { limitsFrom } from "./limits.js";

@@ -5,7 +5,7 @@ import type { Caveat } from "../run/caveats.js";
 import type { Mode, Notice } from "../run/types.js";
 import type { Sample } from "../samples/types.js";
 import { isEndless } from "../stand-in/progress.js";
-import { notice } from "../wording/wording.js";
+import { notice } from "../wording/notice.js";
 import { ConfinedCalls } from "./confined-calls.js";
 import {
   actionsIn,

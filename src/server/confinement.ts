@@ -10,7 +10,7 @@ import { NO_CONNECTION, PortPlan } from "../stand-in/port-plan.js";
 import { addressesIn, isLoopback } from "../stand-in/ports.js";
 import { type BackendRule, StandIn } from "../stand-in/stand-in.js";
 import type { Tap } from "../tap/reader.js";
-import { notice } from "../wording/wording.js";
+import { notice } from "../wording/notice.js";
 import type { Session } from "./session.js";
 
 export interface ConfinementOptions extends Pick<SandboxOptions, "readable" | "proof"> {

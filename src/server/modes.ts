@@ -2,7 +2,7 @@ import { type Targets, toolMatcher } from "../mcp/targets.js";
 import type { Caveat } from "../run/caveats.js";
 import type { Mode } from "../run/types.js";
 import type { Sample } from "../samples/types.js";
-import { notice } from "../wording/wording.js";
+import { notice } from "../wording/notice.js";
 import type { Server, ServerOptions } from "./server.js";
 import { Session } from "./session.js";
 

@@ -3,7 +3,7 @@ import { tryParseExact } from "../json/text.js";
 import type { Targets } from "../mcp/targets.js";
 import type { Mode } from "../run/types.js";
 import type { Sample } from "../samples/types.js";
-import { notice } from "../wording/wording.js";
+import { notice } from "../wording/notice.js";
 import { CallSender, type Purpose } from "./call-sender.js";
 import type { Modes } from "./modes.js";
 import { allSeen, isFailure, type Observation, type Seen, unsent } from "./observation.js";

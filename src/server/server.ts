@@ -6,9 +6,9 @@ import type { Caveat } from "../run/caveats.js";
 import { type Layer, type Mode, type Notice, SERVER_LAYER, type Stack } from "../run/types.js";
 import type { BackendRule, StandIn } from "../stand-in/stand-in.js";
 import { type OnEnvironment, Tap } from "../tap/reader.js";
-import { notice } from "../wording/wording.js";
+import { notice } from "../wording/notice.js";
 import type { CallStyle } from "./call-style.js";
-import type { Confinement } from "./confinement.js";
+import { Confinement } from "./confinement.js";
 import { startsContainer } from "./container.js";
 import type { Relisting } from "./observation.js";
 import { Session } from "./session.js";
@@ -25,6 +25,8 @@ export interface ServerOptions {
   plan?: boolean;
   /** Gets the environment of the running server, which may contain secrets of its own. */
   onEnvironment?: OnEnvironment;
+  /** Told when the server is being started, and all that is left is to wait for it. */
+  onSpawn?(): void;
   /** The contract's answers for the stand-in. */
   backend?: BackendRule[];
 }
@@ -159,6 +161,7 @@ export class Server {
     const { protocol, timeout = DEFAULT_START_SECONDS } = this.#options;
     const startTimeoutMs = 1000 * Math.max(timeout, DEFAULT_TIMEOUT_SECONDS);
     const common = { spec, tap: this.#tap, mode, protocol, timeoutMs: this.timeoutMs, startTimeoutMs };
+    this.#options.onSpawn?.();
     const session = await (launch && mode === "sandbox"
       ? (this.#confinement as Confinement).start(launch, principal, (confined) =>
           Session.open({ ...common, launch: confined, dial: this.standIn?.loopback?.connect }),
@@ -210,7 +213,6 @@ export class Server {
   async #startInSandbox(): Promise<Session | Notice> {
     if (this.#tap === undefined) return notice("remote-server");
     if (this.isInContainer) return notice("in-container");
-    const { Confinement } = await import("./confinement.js");
     const { sandboxRead = [], cwd = "", backend } = this.#options;
     const opened = await Confinement.open(this.#launch(this.#spec, "sandbox"), {
       tap: this.#tap,

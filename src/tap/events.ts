@@ -35,6 +35,8 @@ export interface TapChannel {
   currentId(): RequestId | undefined;
   /** Whether the call is in its dispatcher and has no answer yet. Known in the sandbox only. */
   isRunning(id: RequestId): boolean;
+  /** Whether the call's handler entry is seen, which tells more than its validators do. */
+  seesEntry(id: RequestId): boolean;
   /** Runs `step` without counting what it reads of the arguments. */
   unwatched<Result>(step: () => Result): Result;
   /** A validator has made `output` from `input`, so a read of the one is a read of the other. */

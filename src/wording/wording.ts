@@ -6,9 +6,7 @@ import * as ko from "./ko/index.js";
 import { enforcerFor, remedyFor } from "./remedy.js";
 import type { Language, RuleText } from "./types.js";
 
-export type NoticeCode = keyof typeof en.notices;
-/** A notice's facts are those that its English sentence takes. */
-export type NoticeFacts<Code extends NoticeCode> = Parameters<(typeof en.notices)[Code]>;
+export { type NoticeCode, type NoticeFacts, notice } from "./notice.js";
 
 const LANGUAGES = { en, ko };
 
@@ -28,10 +26,6 @@ export function ruleText(rule: string, language: Language): RuleText<RuleId> | u
 export function unvalidatedText(tools: number, stack: Stack, language: Language) {
   const { headline, fix } = LANGUAGES[language].unvalidated;
   return { headline: headline(tools), fix: fix[enforcerFor(stack)] };
-}
-
-export function notice<Code extends NoticeCode>(code: Code, ...[facts]: NoticeFacts<Code>): Notice {
-  return facts === undefined ? { code } : { code, facts };
 }
 
 /** A stored run may have a code that this version doesn't know, and then its stored English stands. */

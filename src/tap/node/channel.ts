@@ -75,6 +75,7 @@ export const channel: TapChannel = {
   emit: (event) => emit(withStack(event)),
   currentId: () => calls.getStore(),
   isRunning: (id) => running.has(id),
+  seesEntry: (id) => isIntercepted(id) || running.get(id)?.call.beginsAtHandler === true,
   unwatched,
   validated: (id, input, output) => attempt(() => running.get(id)?.validated(input, output)),
 };

@@ -32,14 +32,15 @@ function watch<Result>(
   const isRequest = channel.unwatched(() => message.method === "tools/call" && isObject(message.params));
   const isArguments = !isRequest && !isResult(value) && (isObject(value) || value == null);
   // Taken first, because Ajv corrects in place.
-  const input = isArguments ? textOf(value) : undefined;
+  const isReported = !channel.seesEntry(id);
+  const input = isReported && isArguments ? textOf(value) : undefined;
   const report = (result: Result) => {
     const verdict = read(result);
     if (isResult(verdict?.output)) return;
     if (verdict) channel.validated(id, value, verdict.output);
     if (input !== undefined) {
       channel.emit({ type: "validator", id, library, input, output: verdict && textOf(verdict.output) });
-    } else if (isRequest && !verdict) {
+    } else if (isReported && isRequest && !verdict) {
       // The SDK's check of the whole request says something about the arguments only where it fails.
       const { arguments: sent } = message.params as { arguments?: unknown };
       channel.emit({ type: "validator", id, library, input: textOf(sent) });

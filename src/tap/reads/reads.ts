@@ -35,6 +35,10 @@ interface WatchedCall {
 /** Keys that the language and libraries look for on any object. */
 const PROBE = /^(then|toJSON|[_$@~].*)$/;
 
+/** Each report of an unused key costs a new reading of the code, and a few are enough. */
+const MOST_REPORTS = 20;
+
+const timesUnused = new Map<string, number>();
 const usesByTool = new Map<string, Uses>();
 let isMuted = false;
 
@@ -97,12 +101,15 @@ export class Reads {
     this.#accessors.restore();
     if (this.#accessors.paths.size === 0) return undefined;
     const uses = attempt(() => this.#uses());
+    const unused = uses ? this.#unused(uses) : [];
+    for (const path of unused)
+      timesUnused.set(this.#keyOf(path), (timesUnused.get(this.#keyOf(path)) ?? 0) + 1);
     return {
       type: "reads",
       id: this.call.id,
       read: [...this.#read],
       absent: [...this.#absent].flatMap(([path, isOwn]) => (isOwn || uses?.named.has(path) ? path : [])),
-      unused: uses ? this.#unused(uses) : [],
+      unused,
     };
   }
 
@@ -125,8 +132,15 @@ export class Reads {
   #unused({ whole, tested }: Uses): string[] {
     const [wholes, all] = [[...whole], [...whole, ...tested]];
     return [...this.#present].filter(
-      (path) => !wholes.some((used) => isWithin(path, used)) && !all.some((used) => isWithin(used, path)),
+      (path) =>
+        (timesUnused.get(this.#keyOf(path)) ?? 0) < MOST_REPORTS &&
+        !wholes.some((used) => isWithin(path, used)) &&
+        !all.some((used) => isWithin(used, path)),
     );
+  }
+
+  #keyOf(path: string): string {
+    return `${this.call.tool}\n${path}`;
   }
 }
 
