@@ -17,6 +17,7 @@ import {
   type NotIntercepted,
   type ProofEvent,
 } from "../tap/events.js";
+import { shortened } from "./long-replies.js";
 import type { Tap } from "../tap/reader.js";
 
 /** A crash or a new tool can come just after a reply. This long is waited for one, unless the server is idle. */
@@ -133,7 +134,8 @@ export class Session {
   /** In the sandbox the tap runs a handler unless the call's id says not to. */
   call(tool: ListedTool, { id, text }: Partial<Sample>, intercepted: boolean) {
     const isMarked = intercepted && this.isConfined;
-    return this.client.callTool(tool, text, id, isMarked ? DRY_ID_PREFIX : undefined);
+    const call = this.client.callTool(tool, text, id, isMarked ? DRY_ID_PREFIX : undefined);
+    return intercepted ? call : { id: call.id, reply: call.reply.then(shortened) };
   }
 
   /** The replies, with an early timeout for calls that only wait, provided that all of them may be given up. */
