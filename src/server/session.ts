@@ -17,8 +17,8 @@ import {
   type NotIntercepted,
   type ProofEvent,
 } from "../tap/events.js";
-import { shortened } from "./long-replies.js";
 import type { Tap } from "../tap/reader.js";
+import { shortened } from "./long-replies.js";
 
 /** A crash or a new tool can come just after a reply. This long is waited for one, unless the server is idle. */
 const SETTLE_MS = 150;
