@@ -1,5 +1,5 @@
 // Libraries are bundled because loading them file by file costs more than a whole small audit.
-import { chmodSync, cpSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
 import { build } from "rolldown";
 import { licenceNotices } from "./licences.js";
@@ -53,7 +53,11 @@ const results = await Promise.all([
 ]);
 
 chmodSync("dist/cli.js", 0o755);
-cpSync("src/report/html/page.css", "dist/page-style.css");
+const styles = ["base", "tables", "cards", "controls", "phone", "print"];
+writeFileSync(
+  "dist/page-style.css",
+  styles.map((name) => readFileSync(`src/report/html/styles/${name}.css`, "utf8")).join("\n"),
+);
 cpSync("src/tap/python", "dist/python", { recursive: true, filter: (path) => !path.includes("__pycache__") });
 const bundledFiles = results.flatMap(({ output }) => output.flatMap((chunk) => chunk.moduleIds ?? []));
 writeFileSync("dist/THIRD-PARTY-LICENSES.txt", licenceNotices(bundledFiles));

@@ -5,7 +5,7 @@ import { afterAll, beforeEach, expect, test } from "vitest";
 import { argproof, scratch } from "../support/cli.js";
 import { need, onPath } from "../support/needs.js";
 import { launchBrowser } from "./browser.js";
-import { fullRun, HOSTILE, run, runFilledWith, trace } from "./runs.js";
+import { finding, fullRun, HOSTILE, run, runFilledWith, trace } from "./runs.js";
 
 let browser;
 beforeEach(async (context) => {
@@ -26,7 +26,7 @@ async function open(given, { flags, ...options } = {}) {
   const url = pathToFileURL(await written(given, "report.html", flags)).href;
   const page = await browser.newPage(options);
   const troubles = [];
-  page.on("request", (request) => request.url() === url || troubles.push(request.url()));
+  page.on("request", (request) => request.url().split("#")[0] === url || troubles.push(request.url()));
   for (const event of ["pageerror", "console", "dialog"])
     page.on(event, (each) => troubles.push(`${event} ${each.text?.() ?? each}`));
   await page.goto(url);
@@ -47,11 +47,12 @@ test("the verdict, acceptance table, findings and signatures read without JavaSc
     "not checked",
   ]);
   expect(await page.locator(".cause").first().innerText()).toContain("Mend it.");
-  expect(await page.locator(".signatures strong").allInnerTexts()).toEqual([
-    "Search team",
-    "Platform team",
-    "Support lead",
-  ]);
+  const owners = ["Search team", "Platform team", "Support lead"];
+  expect(await page.locator(".top dl").first().locator("dd").allInnerTexts()).toEqual(owners);
+  expect(await page.locator(".signatures strong").allInnerTexts()).toEqual(owners);
+  expect(await page.locator(".method").innerText()).toMatch(
+    /^No AI model .* No host \(vercel\) was connected to the server/,
+  );
   expect(await samples()).toHaveLength(5);
   expect(await page.locator("#filters").isVisible()).toBe(false);
 });
@@ -85,11 +86,11 @@ test("filters narrow the traces and the matrix, and the page loads nothing", asy
   expect(await samples()).toEqual(["search/limit:zero", "fetch/limit:zero"]);
   await page.getByLabel("Tool", { exact: true }).selectOption("fetch");
   expect(await samples()).toEqual(["fetch/limit:zero"]);
-  expect(await page.locator("#matrix tbody th").allTextContents()).toEqual(["fetch/limit:zero"]);
+  expect(await page.locator("#matrix tbody th a").allTextContents()).toEqual(["fetch/limit:zero"]);
   await page.getByLabel("Changed only").check();
   expect(await page.locator("#traces [role=status]").innerText()).toBe("Nothing matches");
   await page.getByRole("button", { name: "Clear" }).click();
-  await page.getByLabel("Search ids and values").fill("MISSING");
+  await page.getByLabel("Search", { exact: true }).fill("MISSING");
   expect(await samples()).toEqual(["search/limit:missing", "search/limit:missing"]);
   expect(troubles).toEqual([]);
 });
@@ -98,11 +99,104 @@ test("by keyboard alone, an acceptance row leads to its traces and filters", asy
   const { page, samples } = await open(fullRun());
   await page.locator("#acceptance a").first().focus();
   for (const key of ["Tab", "Enter"]) await page.keyboard.press(key);
-  expect(await page.locator("#selection").innerText()).toBe("Showing the samples of 2 Correction");
+  await page.locator("#selection").waitFor();
+  expect(await page.locator("#selection strong").innerText()).toBe("2 Correction");
   expect(await samples()).toEqual(["search/limit:zero", "search/limit:zero"]);
-  await page.waitForURL(/#samples$/);
-  for (const key of ["Tab", "Tab", "ArrowDown"]) await page.keyboard.press(key);
+  for (const key of ["Tab", "ArrowDown"]) await page.keyboard.press(key);
   expect(await page.locator("#traces header .badge").allTextContents()).toEqual(["handled"]);
+});
+
+/** Three findings of one cause, of which the last two are folded away. */
+function runWithFindings() {
+  const at = (tool, path, samples = []) =>
+    finding({ tool, path, samples, message: `Off at ${tool}${path}.` });
+  const findings = [
+    at("search", "/limit", ["search/limit:zero"]),
+    at("search", "/query"),
+    at("fetch", "/limit"),
+  ];
+  return { ...fullRun(), findings };
+}
+
+test("findings and tools filter by tool, field and text", async () => {
+  const { page } = await open(runWithFindings());
+  const shown = async () =>
+    (await page.locator(".finding:visible").allInnerTexts()).map((text) => /at (\S+)\./.exec(text)[1]);
+  await page.getByLabel("Field", { exact: true }).selectOption("limit");
+  expect(await shown()).toEqual(["search/limit", "fetch/limit"]);
+  await page.getByLabel("Tool", { exact: true }).selectOption("fetch");
+  expect(await shown()).toEqual(["fetch/limit"]);
+  expect(await page.locator(".tool:visible :is(h3, li a)").allInnerTexts()).toEqual([
+    "fetch",
+    "Off at fetch/limit.",
+  ]);
+  await page.getByRole("button", { name: "Clear" }).click();
+  await page.getByRole("searchbox").fill("mend it");
+  expect(await shown()).toHaveLength(3);
+  await page.getByRole("searchbox").fill("no such text");
+  expect(await page.locator("#findings").innerText()).toBe("Findings\n\nNothing matches");
+});
+
+test("search finds a sample by any text on its card or in its row of the matrix", async () => {
+  const { page, samples } = await open(fullRun());
+  const found = {};
+  for (const text of ["useDefaults", "too small", "differs", "--through vercel", "breaks the schema"]) {
+    await page.getByRole("searchbox").fill(text);
+    found[text] = (await samples()).length;
+  }
+  expect(found).toEqual({
+    useDefaults: 2,
+    "too small": 2,
+    differs: 2,
+    "--through vercel": 2,
+    "breaks the schema": 3,
+  });
+});
+
+test("the matrix shows each value sent, and marks the rows that differ", async () => {
+  const { page } = await open(fullRun());
+  const cells = (index) => page.locator("#matrix tbody tr").nth(index).locator("> *").allInnerTexts();
+  expect(await cells(0)).toEqual(["search/limit:zero differs", '{"limit":0}', "limit=20", "rejected"]);
+  expect(await cells(1)).toEqual(["search/limit:missing", "{}", "limit=20", "limit=20"]);
+});
+
+test("a link to a folded finding, or to a sample on a later page, survives a reload", async () => {
+  const late = "t/a b&c=#%한\ud800";
+  const traces = [...Array.from({ length: 30 }, (_, index) => trace(`t/${index}`)), trace(late)];
+  const { page, samples, troubles } = await open({ ...runWithFindings(), traces });
+  await page.locator(".tool a", { hasText: "Off at fetch/limit." }).click();
+  await page.reload();
+  const target = page.locator(".finding:target");
+  expect(await target.innerText()).toContain("Off at fetch/limit.");
+  expect((await target.boundingBox()).y).toBeLessThan(200);
+  await page.getByRole("button", { name: "Next" }).click();
+  await page.locator("#traces h4 a").last().click();
+  await page.reload();
+  expect(await samples()).toEqual(["t/a b&c=#%한\\ud800"]);
+  expect(troubles).toEqual([]);
+});
+
+test("a sample's Replay line is copied whole, and names the variables that it needs", async () => {
+  const given = fullRun();
+  given.source.args = ["--url", "https://shop.example/mcp", "--header", "Authorization: ***"];
+  given.contract = { ...given.contract, variables: ["ARGPROOF_GUEST"] };
+  const { page } = await open(given);
+  const replay = page.locator(".trace .replay").nth(1);
+  await replay.getByRole("button").click();
+  expect(await replay.locator("small").innerText()).toBe(
+    "Set these variables first: ARGPROOF_GUEST, ARGPROOF_AUTHORIZATION",
+  );
+  await page.getByRole("searchbox").press("ControlOrMeta+V");
+  expect(await page.getByRole("searchbox").inputValue()).toBe(
+    `argproof replay search/limit:missing --dry-run --through vercel --url https://shop.example/mcp --header 'Authorization: '"\${ARGPROOF_AUTHORIZATION:?}"`,
+  );
+});
+
+test("a handler's own error is not drawn as a plain success", async () => {
+  const traces = [trace("t/a", { received: "{}", reply: "isError", detail: "Out of stock" })];
+  const { page } = await open(run({ traces }));
+  expect(await page.locator(".trace .badge").innerText()).toBe("handled, then an error");
+  expect(await page.locator(".flow li").last().innerText()).toContain("Out of stock");
 });
 
 test("a long run is paged", async () => {
@@ -144,7 +238,7 @@ test("print is light, unfolded and without controls", async () => {
   expect(await page.evaluate(() => getComputedStyle(document.body).backgroundColor)).toBe(
     "rgb(255, 255, 255)",
   );
-  expect(await page.locator(".tool pre").first().isVisible()).toBe(true);
+  expect(await page.locator("#acceptance details dl").isVisible()).toBe(true);
   expect(await page.locator("#filters").isVisible()).toBe(false);
 });
 

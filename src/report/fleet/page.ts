@@ -1,6 +1,6 @@
 import type { Fleet } from "../../run/fleet.js";
-import { dateOf, pageEnd, pageStart, renderHtml } from "../html/page.js";
-import { facts, table } from "../html/parts.js";
+import { pageEnd, pageStart, renderHtml } from "../html/page.js";
+import { dateOf, facts, table } from "../html/parts.js";
 import { lines, markup } from "../markup.js";
 import { type ReportOptions, WORDS } from "../options.js";
 import { FLEET_WORDS, fleetSummary } from "./summary.js";

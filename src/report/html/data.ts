@@ -1,19 +1,15 @@
 import { printable } from "../../common/printable.js";
-import type { Trace } from "../../run/types.js";
-import type { Words } from "../options.js";
+import type { PageContext } from "./context.js";
 import { traceView } from "./traces.js";
 import type { PageData } from "./view.js";
 
 /** The JSON text of the page's `PageData`, in pieces. */
-export function* pageData(
-  traces: Trace[],
-  rest: Pick<PageData, "selections" | "matrix">,
-  words: Words,
-): Iterable<string> {
+export function* pageData(matrix: PageData["matrix"], context: PageContext): Iterable<string> {
+  const { run, selections, replaying } = context;
   const pools = { heads: new Map<string, number>(), stages: new Map<string, number>() };
-  yield `{"selections":${dataText(rest.selections)},"matrix":${dataText(rest.matrix)},"traces":[`;
-  for (const [index, trace] of traces.entries()) {
-    const { sample, stages, ...head } = traceView(trace, words);
+  yield `{"selections":${dataText(selections)},"replaying":${dataText(replaying)},"matrix":${dataText(matrix)},"traces":[`;
+  for (const [index, trace] of run.traces.entries()) {
+    const { sample, stages, ...head } = traceView(trace, context);
     const packed = [
       sample,
       placeIn(pools.heads, head),

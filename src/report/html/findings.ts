@@ -1,39 +1,64 @@
+import type { Finding } from "../../run/types.js";
 import type { Cause, WordedFinding } from "../causes.js";
-import { joined, unique } from "../lists.js";
+import { joined } from "../lists.js";
 import { lines, type Markup, markup } from "../markup.js";
 import type { Words } from "../options.js";
 import { TONES } from "../tables.js";
-import { facts, type TraceLinks } from "./parts.js";
+import type { PageContext } from "./context.js";
+import { facts, list } from "./parts.js";
 import { flowOf } from "./traces.js";
-import { badge, flow } from "./view.js";
+import { badge, flow, replayLine } from "./view.js";
 
-export function causeCard(cause: Cause, links: TraceLinks, words: Words): Markup {
-  const { rule, severity, accepted, findings } = cause;
-  const [first, ...others] = findings;
-  const { trace, finding } = first;
-  const tone = accepted === undefined ? TONES[severity] : "quiet";
-  const [advice, ...snippet] = first.fix?.split("\n") ?? [];
-  const samples = unique(findings.flatMap((worded) => worded.finding.samples));
-  return markup`<article class="cause ${tone}">
-<header>${badge({ text: words.severity[severity], tone })}${accepted !== undefined && badge({ text: words.accepted, tone: "good" })}
-<h3>${cause.headline}</h3><code class="quiet">${rule}</code></header>
-<p>${sentence(first)}</p>
-${trace && trace.origin !== "recorded" && flow(flowOf(trace, words, finding.path))}
-${facts([
-  [
-    words.page.inSchema,
-    finding.schemaPath !== undefined && markup`<code>${finding.schemaPath || words.wholeSchema}</code>`,
-  ],
-  [words.accepted, accepted],
-  [words.fix, advice && [advice, snippet.length > 0 && markup`<pre>${lines(snippet.join("\n"))}</pre>`]],
-  [words.replay, finding.replay && markup`<pre>${finding.replay}</pre>`],
-  [words.page.traces, links.to(rule, samples)],
-])}
-${others.length > 0 && markup`<details><summary>${words.page.others(others.length)}</summary><ul>${others.map((worded) => markup`<li>${sentence(worded)}</li>`)}</ul></details>`}
+export function causeCard(cause: Cause, context: PageContext): Markup {
+  const { words } = context;
+  const [first, ...others] = cause.findings;
+  const [advice, ...snippet] = cause.fix?.split("\n") ?? [];
+  return markup`<article class="cause ${cause.accepted === undefined && cause.severity}">
+<header class="shared">${severityBadge(cause, words)}<h3>${cause.headline}</h3><code class="quiet">${cause.rules.join(", ")}</code></header>
+${cause.symptoms.length > 0 && markup`<div class="shared">${list(cause.symptoms)}</div>`}
+${findingPart(first, context, true)}
+<div class="shared">${facts([
+    [words.accepted, cause.accepted],
+    [words.fix, advice && [advice, snippet.length > 0 && markup`<pre>${lines(snippet.join("\n"))}</pre>`]],
+  ])}</div>
+${others.length > 0 && markup`<details><summary>${words.page.others(others.length)}</summary>${others.map((worded) => findingPart(worded, context, false))}</details>`}
 </article>`;
 }
 
-function sentence({ finding, message }: WordedFinding): Markup {
-  const where = joined([finding.tool, finding.via], " · ");
-  return markup`${where && markup`<code class="name">${where}</code> `}${message}`;
+export function severityBadge({ severity, accepted }: Finding | Cause, words: Words): Markup {
+  const text = words.severity[severity];
+  return accepted === undefined
+    ? badge({ text, tone: TONES[severity] })
+    : markup`${badge({ text, tone: "quiet" })} ${badge({ text: words.accepted, tone: "good" })}`;
+}
+
+/** Made from what the finding is about, so that a link to it still works in the next run's report. */
+export function findingId(finding: Finding, context: PageContext): string {
+  const { rule, tool, path, key, schemaPath, layer, variant, facts: own } = finding;
+  // Some findings are about no field, and differ only in their facts: two cases of one tool, say.
+  const about = [rule, tool, path, key, schemaPath, layer, variant, own?.other, path ? undefined : own];
+  return `finding-${context.keyOf(JSON.stringify(about))}`;
+}
+
+function findingPart(
+  { finding, message, trace }: WordedFinding,
+  context: PageContext,
+  isExample: boolean,
+): Markup {
+  const { page, wholeSchema } = context.words;
+  const { tool, via, path, schemaPath, location, replay, samples } = finding;
+  const id = findingId(finding, context);
+  const where = joined([tool, via], " · ");
+  const label = joined([where, message], ": ");
+  return markup`<div class="finding" id="${id}" ${context.filterable(tool, [path])}>
+<p>${where && markup`<code class="name">${where}</code> `}${message} <span class="links only-screen">${context.linkToSamples(id, label, samples)} <a href="#${id}">${page.link}</a></span></p>
+${isExample && trace && trace.origin !== "recorded" && flow(flowOf(trace, context, finding.key ?? path))}
+${facts([
+  [page.inSchema, schemaPath !== undefined && markup`<code>${schemaPath || wholeSchema}</code>`],
+  [
+    page.inSource,
+    location &&
+      markup`<code>${location.file}:${location.line}</code> <code class="quiet">${location.text}</code>`,
+  ],
+])}${replay && replayLine(replay, context.replaying, trace && context.liveNote(trace))}</div>`;
 }

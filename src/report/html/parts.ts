@@ -1,36 +1,44 @@
 import { type Markup, markup, type Part } from "../markup.js";
-import type { Words } from "../options.js";
-import type { Table } from "../tables.js";
-import { type PageData, row } from "./view.js";
+import { type CellView, row } from "./view.js";
 
 export interface Section {
   id: string;
   title: string;
   body: Part;
+  /** It is only on screen, or only on paper. */
+  only?: "screen" | "print";
 }
 
 /** It can take the focus, so that a keyboard can scroll a wide one. */
-export function table({ title, head, rows }: Table): Markup {
+export function table({ title, head, rows }: { title: string; head: string[]; rows: CellView[][] }): Markup {
   return markup`<div class="scroll" role="region" aria-label="${title}" tabindex="0"><table>
-<thead><tr>${head.map((text) => markup`<th scope="col">${text}</th>`)}</tr></thead>
+${tableHead(head)}
 <tbody>${rows.map(row)}</tbody></table></div>`;
+}
+
+export function tableHead(head: string[]): Markup {
+  return markup`<thead><tr>${head.map((text) => markup`<th scope="col">${text}</th>`)}</tr></thead>`;
+}
+
+/** The cells of a row of a `.stacked` table. On a phone each takes a line, so it carries its column's name. */
+export function labelledCells(head: string[], [first, ...others]: Part[]): Markup {
+  const cells = others.map(
+    (cell, index) => markup`<td data-label="${head[index + 1]}"><div>${cell}</div></td>`,
+  );
+  return markup`<th scope="row">${first}</th>${cells}`;
 }
 
 /** Terms with their values; one that has none is left out. */
 export function facts(entries: [term: string, value: Part][]): Markup {
   const present = entries.filter(([, value]) => value !== undefined && value !== false && value !== "");
-  return markup`<dl>${present.map(([term, value]) => markup`<dt>${term}</dt><dd>${value}</dd>`)}</dl>`;
+  return markup`${present.length > 0 && markup`<dl>${present.map(([term, value]) => markup`<dt>${term}</dt><dd>${value}</dd>`)}</dl>`}`;
 }
 
-/** Makes the links that narrow the list of traces, and keeps what each one selects. */
-export class TraceLinks {
-  readonly selections: PageData["selections"] = [];
+export function list(items: Part[]): Part {
+  const present = items.filter(Boolean);
+  return present.length > 0 && markup`<ul>${present.map((item) => markup`<li>${item}</li>`)}</ul>`;
+}
 
-  constructor(private readonly words: Words) {}
-
-  to(label: string, samples: string[]): Part {
-    if (samples.length === 0) return undefined;
-    const index = this.selections.push({ label, samples }) - 1;
-    return markup`<a class="scripted" href="#samples" data-selection="${index}">${this.words.tally.samples(samples.length)}</a>`;
-  }
+export function dateOf({ date }: { date: string }): string {
+  return date.replace(/T(\d\d:\d\d).*Z$/, " $1 UTC");
 }

@@ -1,37 +1,86 @@
+import { replayFlags } from "../../run/replay-line.js";
 import { DIRECT, SERVER_LAYER, type Trace } from "../../run/types.js";
+import { clip, clipMarked, excerpt, type Marked } from "../excerpt.js";
 import { joined, unique } from "../lists.js";
+import { type Markup, markup } from "../markup.js";
 import type { Words } from "../options.js";
 import { changeText, circumstances, type Stage, stagesOf } from "../stages.js";
 import { OUTCOME_TONES } from "../tables.js";
-import type { StageView, TraceView } from "./view.js";
+import type { PageContext } from "./context.js";
+import { markedValue, type StageView, type TraceView } from "./view.js";
 
 const LONGEST_VALUE = 600;
+const LONGEST_IN_CELL = 120;
 const MOST_CHANGES = 20;
 
-export function traceView(trace: Trace, words: Words): TraceView {
-  const { sample, tool, outcome, evidence, changes } = trace;
-  const shown = changes.slice(0, MOST_CHANGES).map((change) => changeText(change, words));
-  if (changes.length > MOST_CHANGES) shown.push(words.more(changes.length - MOST_CHANGES));
+export function traceView(trace: Trace, context: PageContext): TraceView {
+  const { words } = context;
+  const shown = context.asShown(trace);
+  const { sample, tool, outcome, evidence, changes, via, origin } = shown;
+  const told = changes.slice(0, MOST_CHANGES).map((change) => changeText(change, words));
+  if (changes.length > MOST_CHANGES) told.push(words.more(changes.length - MOST_CHANGES));
+  const flags = replayFlags(context.toolMode(tool), via === DIRECT ? [] : [via]);
   return {
     sample,
-    tool,
+    tool: context.keyOf(tool),
+    fields: fieldsOf(trace).map((field) => context.keyOf(field)),
     outcome,
-    badge: { text: words.outcome[outcome], tone: OUTCOME_TONES[outcome] },
+    badge: endedInError(shown)
+      ? { text: words.page.endedInError, tone: "warn" }
+      : { text: words.outcome[outcome], tone: OUTCOME_TONES[outcome] },
     about: joined([...circumstances(trace, words), evidence && words.evidence[evidence]], " · "),
-    stages: flowOf(trace, words),
-    changes: shown,
+    stages: flowOf(trace, context),
+    changes: told,
+    replay: origin === "recorded" ? undefined : { flags, note: context.liveNote(trace) },
   };
 }
 
+/** The fields that a trace says something of. */
+export function fieldsOf({ path, changes, uses = [], issues = [] }: Trace): string[] {
+  return unique([path, ...[...changes, ...uses, ...issues].map((each) => each.path)]).filter(Boolean);
+}
+
+/** What was made, with the field that the sample tries marked. */
+export function madeValue({ made, path }: Trace, words: Words, room = LONGEST_IN_CELL): Marked {
+  return made === undefined ? [words.noArguments] : clipMarked(excerpt(made, path ? [path] : [], room), room);
+}
+
+/** How a sample ended: what the handler got, what went out, and the outcome. */
+export function endOf(trace: Trace, context: PageContext): Markup {
+  const { words } = context;
+  const last = seenStages(context.asShown(trace), words, LONGEST_IN_CELL).filter(({ name }) =>
+    ["received", "output", "effect", "outcome"].includes(name),
+  );
+  return markup`${last.map(({ name, value }) => markup`<div><span class="quiet">${words.stage[name]}</span> ${name === "outcome" ? value : markedValue(value)}</div>`)}`;
+}
+
+function endedInError({ outcome, reply }: Trace): boolean {
+  return outcome === "handled" && reply !== undefined && reply !== "success";
+}
+
+/** A handler's own error is part of the story, though the sample counts as handled. */
+function seenStages(trace: Trace, words: Words, room: number, focus?: string): Stage[] {
+  const stages = stagesOf(trace, words, room, focus);
+  if (!endedInError(trace)) return stages;
+  const text = joined([words.page.endedInError, trace.detail?.replace(/\s+/g, " ")], ": ");
+  return [
+    ...stages.filter(({ name }) => name !== "outcome"),
+    { name: "outcome", value: [clip(text, room * 2)] },
+  ];
+}
+
 /** Made, sent, corrected, validated, received. A stage that the sample may have passed unseen says so. */
-export function flowOf(trace: Trace, words: Words, focus?: string): StageView[] {
-  const stages = stagesOf(trace, words, LONGEST_VALUE, focus);
+export function flowOf(given: Trace, context: PageContext, focus?: string): StageView[] {
+  const { words } = context;
+  const trace = context.asShown(given);
+  const stages = seenStages(trace, words, LONGEST_VALUE, focus);
   const isEarly = ({ name, layer }: Stage) => name === "made" || name === "sent" || layer === trace.via;
   const [early, late] = [stages.filter(isEarly), stages.filter((stage) => !isEarly(stage))];
+  const outcomeTone = endedInError(trace) ? "warn" : OUTCOME_TONES[trace.outcome];
   let last: string | undefined;
-  const view = ({ name, value, layer }: Stage): StageView => {
-    const [label, text] = [words.stage[name], value.join("")];
-    if (name === "outcome") return { label, value, tone: `prose ${OUTCOME_TONES[trace.outcome]}` };
+  const view = ({ name, value, layer: id }: Stage): StageView => {
+    const [label, text, layer] = [words.stage[name], value.join(""), id && words.layerName(id)];
+    if (name === "outcome") return { label, value, tone: `prose ${outcomeTone}` };
     if (name === "enforced" || name === "validated" || name === "authorized") {
       return { label, layer, note: text, tone: text === words.stepVerdict.failed ? "warn" : undefined };
     }
@@ -45,7 +94,9 @@ export function flowOf(trace: Trace, words: Words, focus?: string): StageView[] 
     if (views.length > 0 || !reachedServer(trace)) return views;
     const label = words.stage[name];
     return [
-      note ? { label, note, layer: SERVER_LAYER } : { label, note: words.page.notSeen, tone: "unseen" },
+      note
+        ? { label, note, layer: correctorOf(trace, words) }
+        : { label, note: words.page.notSeen, tone: "unseen" },
     ];
   };
   return [
@@ -60,6 +111,13 @@ export function flowOf(trace: Trace, words: Words, focus?: string): StageView[] 
 function reachedServer({ outcome, evidence, via, sent }: Trace): boolean {
   if (outcome === "skipped" || evidence === "validator" || evidence === "wire") return false;
   return via === DIRECT || sent !== undefined;
+}
+
+/** The part of the server that corrected, where one is known to have done it all. */
+function correctorOf({ changes }: Trace, words: Words): string {
+  const stages = new Set(changes.filter(({ layer }) => layer === SERVER_LAYER).map(({ stage }) => stage));
+  const [stage] = stages;
+  return stage && stages.size === 1 ? words.page.corrector[stage] : words.layerName(SERVER_LAYER);
 }
 
 /** Where no step shows it, what the server corrected is still known from what the handler got. */

@@ -1,5 +1,6 @@
 import type { ChangeKind } from "../../json/changes.js";
 import type { Language } from "../types.js";
+import { page } from "./page.js";
 import { count } from "./phrases.js";
 import { argumentWords } from "./uses.js";
 
@@ -169,50 +170,5 @@ export const report = {
       `${count(calls, "call")} to ${count(tools, "tool")} would be sent. None was.`,
   },
 
-  page: {
-    kind: {
-      audit: "Audit report",
-      lint: "Schema report",
-      compare: "Layer comparison",
-      recording: "Traffic report",
-    },
-    limits: "Limits of this run",
-    traffic: "Real traffic",
-    samples: "Samples",
-    traces: "Traces",
-    tools: "Tools and schemas",
-    layers: "Versions and options",
-    agreement: "Agreement and signatures",
-    inSchema: "In the schema",
-    others: (amount: number) => `${count(amount, "more finding")} with this cause`,
-    same: "the same",
-    noChange: "no change",
-    notSeen: "not seen",
-    all: "All",
-    outcome: "Outcome",
-    search: "Search ids and values",
-    changedOnly: "Changed only",
-    reset: "Clear",
-    selected: "Showing the samples of",
-    range: (from: string, to: string, all: string) => `${from}–${to} of ${all}`,
-    noMatch: "Nothing matches",
-    previous: "Previous",
-    next: "Next",
-    needsScript: "Turn on JavaScript to filter the samples and see the other pages.",
-    description: "Description",
-    stack: "Written with",
-    schema: "Advertised schema",
-    shownBy: (layer: string) => `As ${layer} shows it to the model`,
-    signedRun: "Run",
-    contract: "Contract",
-    correctedBy: "Layer that may correct",
-    policy: "Policy",
-    through: "Layers swapped",
-    review: "Next review",
-    owner: { provider: "Provider", integrator: "Integrator", business: "Business owner" },
-    signature: "Signature",
-    date: "Date",
-    madeBy: (version: string) =>
-      `Made by argproof ${version}. What was not seen is reported as not seen, never as passed.`,
-  },
+  page,
 };

@@ -1,5 +1,6 @@
 import { getOwn } from "../../json/value.js";
 import type { report as english } from "../en/report.js";
+import { page } from "./page.js";
 import { argumentWords } from "./uses.js";
 
 export const report: typeof english = {
@@ -165,50 +166,5 @@ export const report: typeof english = {
       `실행하면 도구 ${tools}개에 호출 ${calls}건을 보냅니다. 지금은 보내지 않았습니다.`,
   },
 
-  page: {
-    kind: {
-      audit: "점검 보고서",
-      lint: "스키마 검사 보고서",
-      compare: "계층 비교 보고서",
-      recording: "트래픽 보고서",
-    },
-    limits: "이번 점검의 한계",
-    traffic: "실제 트래픽",
-    samples: "샘플",
-    traces: "추적 기록",
-    tools: "도구와 스키마",
-    layers: "버전과 옵션",
-    agreement: "합의 내용과 서명",
-    inSchema: "스키마 위치",
-    others: (amount) => `같은 원인의 발견 사항 ${amount}건 더 보기`,
-    same: "동일",
-    noChange: "변경 없음",
-    notSeen: "확인 안 됨",
-    all: "전체",
-    outcome: "결과",
-    search: "ID·값 검색",
-    changedOnly: "값이 바뀐 것만",
-    reset: "초기화",
-    selected: "다음 항목의 샘플만 표시 중:",
-    range: (from, to, all) => `${all}건 중 ${from}–${to}`,
-    noMatch: "조건에 맞는 항목 없음",
-    previous: "이전",
-    next: "다음",
-    needsScript: "필터와 나머지 페이지는 JavaScript를 켜야 볼 수 있습니다.",
-    description: "설명",
-    stack: "구현 방식",
-    schema: "공개된 스키마",
-    shownBy: (layer) => `${layer}에서 모델에 보여 준 스키마`,
-    signedRun: "점검 결과",
-    contract: "계약 파일",
-    correctedBy: "보정 담당 계층",
-    policy: "정책",
-    through: "교체해 본 계층",
-    review: "재검토 기한",
-    owner: { provider: "도구 제공자", integrator: "연동 담당자", business: "업무 책임자" },
-    signature: "서명",
-    date: "날짜",
-    madeBy: (version) =>
-      `argproof ${version} 버전으로 작성했습니다. 확인하지 못한 것은 통과로 치지 않고 미확인으로 표시합니다.`,
-  },
+  page,
 };

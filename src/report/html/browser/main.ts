@@ -1,57 +1,61 @@
-// The page's script: it filters and pages the matrix and the traces.
-import { type PageData, row, type TraceView, traceCard } from "../view.js";
-import { find, pagedList } from "./pager.js";
+// The page's script: filters, links, copy buttons and printing.
+import type { PageData } from "../view.js";
+import { filterItems, readFilter } from "./filter.js";
+import { find } from "./pager.js";
+import { SampleList } from "./samples.js";
+
+const COPIED_MS = 1500;
 
 function startFilters(form: HTMLFormElement, data: PageData): void {
-  const field = (name: string) => find<HTMLInputElement>(`[name=${name}]`, form);
-  const matrix = document.getElementById("matrix");
-  const showRows = matrix && pagedList(matrix, row);
-  const showTraces = pagedList(find("#traces"), traceCard);
-  const all = data.traces.map(
-    ([sample, head, ...stages]) =>
-      ({ ...data.heads[head], sample, stages: stages.map((index) => data.stages[index]) }) as TraceView,
-  );
-  const tools = [...new Set(all.map((trace) => trace.tool))];
-  let selection: PageData["selections"][number] | undefined;
-
+  const samples = document.getElementById("samples") && new SampleList(data);
   function apply(): void {
-    const [tool, outcome] = [field("tool").value, field("outcome").value];
-    const search = field("search").value.trim().toLowerCase();
-    const changedOnly = field("changed").checked;
-    const selected = selection && new Set(selection.samples);
-    const traces = all.filter(
-      (trace) =>
-        (!tool || trace.tool === tools[Number(tool)]) &&
-        (!outcome || trace.outcome === outcome) &&
-        (!changedOnly || trace.changes.length > 0) &&
-        (!selected || selected.has(trace.sample)) &&
-        (!search || textOf(trace).includes(search)),
-    );
-    showTraces(traces);
-    const samples = new Set(traces.map((trace) => trace.sample));
-    showRows?.(data.matrix.filter(([first]) => samples.has(first?.text ?? "")));
-    find("#selection").hidden = selection === undefined;
-    find("#selection strong").textContent = selection?.label ?? "";
+    const filter = readFilter(form);
+    filterItems(filter);
+    samples?.show(filter);
   }
-
-  form.addEventListener("input", apply);
-  form.addEventListener("submit", (event) => event.preventDefault());
-  find("#clear").addEventListener("click", () => select(undefined));
-  for (const link of document.querySelectorAll<HTMLElement>("[data-selection]")) {
-    link.addEventListener("click", () => select(data.selections[Number(link.dataset.selection)]));
-  }
-
-  function select(chosen: typeof selection): void {
-    selection = chosen;
+  function clear(): void {
     form.reset();
     apply();
   }
 
-  apply();
+  /** What a link points at is shown, whatever was filtered out or folded. */
+  function followLink(): void {
+    const isSelection = samples?.select(location.hash);
+    const target = document.getElementById(isSelection ? "samples" : location.hash.slice(1));
+    if (isSelection || target?.closest(".filtered-out")) clear();
+    else apply();
+    const folded = target?.closest("details");
+    if (folded) folded.open = true;
+    // The keyboard goes on from there, as it does after a link that the browser follows itself.
+    target?.setAttribute("tabindex", "-1");
+    target?.focus({ preventScroll: true });
+    target?.scrollIntoView();
+  }
+
+  find("#filtered").addEventListener("input", apply);
+  form.addEventListener("submit", (event) => event.preventDefault());
+  find("[type=reset]", form).addEventListener("click", () => {
+    samples?.select("");
+    history.replaceState(null, "", location.href.replace(/#.*/, ""));
+    clear();
+  });
+  addEventListener("hashchange", followLink);
+  // A second click on one link changes no hash.
+  document.addEventListener("click", ({ target }) => {
+    if ((target as Element).closest("a")?.href === location.href) followLink();
+  });
+  followLink();
 }
 
-function textOf({ sample, about, stages }: TraceView): string {
-  return [sample, about, ...stages.map(({ value }) => value?.join(""))].join("\n").toLowerCase();
+/** The clipboard's newer interface is missing from a page that is served over plain HTTP. */
+function copyReplayLine({ target }: MouseEvent): void {
+  const button = (target as Element).closest<HTMLElement>("[data-copied]");
+  if (!button) return;
+  getSelection()?.selectAllChildren(button.previousElementSibling as Element);
+  if (!document.execCommand("copy")) return;
+  button.dataset.copy ??= button.textContent;
+  button.textContent = button.dataset.copied ?? "";
+  setTimeout(() => button.replaceChildren(button.dataset.copy ?? ""), COPIED_MS);
 }
 
 /** Paper can't be unfolded. */
@@ -64,6 +68,12 @@ function unfoldForPrint(): void {
   addEventListener("afterprint", () => setOpen(false), { once: true });
 }
 
+/** The foot of each sheet names the run, so that no sheet of another can be slipped into a signed pack. */
+function markSheets(): void {
+  const digest = document.getElementById("run-digest")?.textContent.slice(0, 16);
+  if (digest) document.documentElement.style.setProperty("--sheet-mark", `"SHA-256 ${digest}…"`);
+}
+
 /** A fleet's page carries each server's page inside it. */
 function linkReports(): void {
   for (const link of document.querySelectorAll<HTMLAnchorElement>("[data-report]")) {
@@ -72,8 +82,10 @@ function linkReports(): void {
   }
 }
 
+document.documentElement.classList.add("has-script");
 linkReports();
+markSheets();
 const filters = document.querySelector<HTMLFormElement>("#filters");
 if (filters) startFilters(filters, JSON.parse(find("#data").textContent));
+document.addEventListener("click", copyReplayLine);
 addEventListener("beforeprint", unfoldForPrint);
-document.documentElement.classList.add("has-script");
