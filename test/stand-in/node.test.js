@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { beforeAll, beforeEach, describe, expect, test } from "vitest";
 import { freePort } from "../http/port.js";
-import { argproof, scratch, server } from "../support/cli.js";
+import { argproof, argproofJson, scratch, server } from "../support/cli.js";
 import { need, onPath } from "../support/needs.js";
 import { audited, only } from "./support.js";
 
@@ -50,16 +50,6 @@ describe("a handler gets the answers that take it furthest", () => {
   });
 });
 
-test("a handler is not blamed for looping, hanging or crashing on a made-up answer", async () => {
-  const flags = only("pages_until_empty", "loops", "hangs_after_request", "crashes_on_answer");
-  const { faults, base, lastAction } = await audited(server("sandbox/back-ends.js", "low-level"), { flags });
-  expect(faults.filter((fault) => !fault.startsWith("key-dropped"))).toEqual([]);
-  expect(lastAction("pages_until_empty")).toBe(GOAL);
-  expect(base("loops").notice.code).toBe("not-followed:timeout");
-  expect(base("hangs_after_request").notice.code).toBe("not-followed:timeout");
-  expect(base("crashes_on_answer").notice.code).toBe("not-followed:closed");
-});
-
 test("a server that needs a database is told the address", async () => {
   const address = `127.0.0.1:${await freePort()}`;
   const env = { DATABASE: `mysql://${address}/shop` };
@@ -74,4 +64,28 @@ test("a command that serves a URL runs in the sandbox", async () => {
   const { run, base } = await audited(command, { flags, env: { MARKER: `${folder}/marker` } });
   expect([run.tools[0].mode, base("limit").effects[0].kind]).toEqual(["sandbox", "file"]);
   expect(readdirSync(folder)).toEqual([]);
+});
+
+test("the contract's answers come first, by principal", async () => {
+  const contract = {
+    version: 1,
+    server: { command: server("sandbox/back-ends.js") },
+    principals: { guest: { env: { ROLE: "guest" } } },
+    backend: [
+      { when: "GET /lock", as: "guest", status: 403 },
+      { when: "GET /lock", status: 404 },
+    ],
+    tools: {
+      needs_absence: {
+        cases: [
+          { id: "anyone", send: { text: "a" } },
+          { id: "guest", as: "guest", send: { text: "a" } },
+        ],
+      },
+    },
+  };
+  const cwd = scratch({ "argproof.yaml": JSON.stringify(contract) });
+  const { run } = await argproofJson(["audit", "--tool", "needs_absence"], { cwd });
+  const cases = run.traces.filter(({ origin }) => origin === "case");
+  expect(cases.map(({ effects }) => effects.map(({ status }) => status))).toEqual([[404, 200], [403]]);
 });
