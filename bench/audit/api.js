@@ -2,5 +2,5 @@
 import { audit } from "../../dist/api.js";
 
 const [samples, ...command] = process.argv.slice(2);
-const run = await audit({ command, samples });
+const run = await audit({ dryRun: true, command, samples });
 if (run.tools.some(({ mode }) => mode !== "dry-run")) process.exitCode = 2;

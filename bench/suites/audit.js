@@ -9,7 +9,7 @@ function contenders(samples, sdk) {
   return {
     bare: command([...script("bare-client.js"), file, ...target], { exits: [0] }),
     "SDK client": command([...script("audit/sdk-client.js"), file, ...target], { exits: [0] }),
-    CLI: command([...cli, "audit", "--samples", file, "--", ...target], { exits: [0] }),
+    CLI: command([...cli, "audit", "--dry-run", "--samples", file, "--", ...target], { exits: [0] }),
     API: command([...script("audit/api.js"), file, ...target], { exits: [0] }),
   };
 }

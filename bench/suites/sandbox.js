@@ -2,7 +2,7 @@
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
-import { mixedSamples, SIX, samplesFile, scratchPath, script } from "../audit/inputs.js";
+import { server as mcpServer, mixedSamples, SIX, samplesFile, scratchPath, script } from "../audit/inputs.js";
 import { cli, command, interleave } from "../measure.js";
 
 async function times(samples, rounds, ...args) {
@@ -22,7 +22,28 @@ async function times(samples, rounds, ...args) {
   };
 }
 
+/** An McpServer's samples are sent twice: to the handler's entry, and through the handler. */
+async function* defaultAudit() {
+  for (const [samples, rounds, atMost] of [
+    [SIX, 15, 1.8],
+    [mixedSamples(20_000), 5, 2.5],
+  ]) {
+    const [file, target] = [samplesFile(samples), mcpServer("sdk1")];
+    const bare = command([...script("bare-client.js"), file, ...target], { exits: [0] });
+    const audit = command([...cli, "audit", "--samples", file, "--", ...target], { exits: [0] });
+    const result = await interleave({ bare, audit }, rounds);
+    yield {
+      what: `default audit of an McpServer, ${samples.length} samples: time / bare time`,
+      ratio: result.audit / result.bare,
+      atMost,
+      detail: `${Math.round(result.audit)} ms, bare ${Math.round(result.bare)} ms`,
+    };
+  }
+}
+
 export default async function* sandbox() {
+  yield* defaultAudit();
+
   const small = await times(SIX, 9);
   yield { ...small, what: "start-up, on six samples: sandboxed time / bare time" };
 

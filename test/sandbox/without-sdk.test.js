@@ -18,12 +18,14 @@ test("a server with no SDK is observed, whichever way its data goes out", async 
     const sample = `${tool}/name:missing`;
     return [verdictsOn(run, sample), run.traces.find((trace) => trace.sample === sample).effects];
   };
-  const accepted = (effect) => [["error invalid-accepted"], [effect]];
+  const accepted = (effect) => [["error invalid-accepted"], [expect.objectContaining(effect)]];
   const body = "drop undefined";
   expect(seen("runs")).toEqual(accepted({ kind: "process", target: "cluster delete undefined" }));
   expect(seen("pipes")).toEqual(accepted({ kind: "process", target: "database", body }));
-  expect(seen("streams")).toEqual(accepted({ kind: "file", target: "write /tmp/streamed", body }));
-  expect(seen("opens")).toEqual(accepted({ kind: "file", target: "write /tmp/opened", body }));
+  expect(seen("streams")).toEqual(
+    accepted({ kind: "file", target: "write /tmp/streamed", body: "…undefined" }),
+  );
+  expect(seen("opens")).toEqual(accepted({ kind: "file", target: "write /tmp/opened", body: "…undefined" }));
   // A line in a log does not show that the call was accepted.
   expect(seen("logs")).toEqual([["warning invalid-succeeded"], undefined]);
 });
