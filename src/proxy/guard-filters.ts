@@ -1,4 +1,5 @@
 // The guard's view of a session. It decides each `tools/call`, and passes everything else on as it came.
+
 import { once } from "node:events";
 import { messageOf } from "../common/errors.js";
 import { tryParse } from "../json/text.js";
@@ -8,6 +9,7 @@ import { failureText, replyFrom } from "../mcp/messages.js";
 import { errorResult } from "../tool/call.js";
 import { type CallParams, type Decision, type Enforcer, refusal } from "../tool/enforcer.js";
 import { INVALID_PARAMS } from "../tool/sdk.js";
+import { ambiguityOf, mayBeCall } from "./ambiguity.js";
 import {
   errorLine,
   INVALID_REQUEST,
@@ -34,6 +36,7 @@ interface HostLine {
 
 const LIST_TIMEOUT_SECONDS = 30;
 const LIST_CHANGED = "notifications/tools/list_changed";
+const INNER_RETURN = /\r(?!\n?$)/;
 const ENVELOPE_KEY = /^io\.modelcontextprotocol\/(protocolVersion|clientInfo|clientCapabilities)$/;
 
 export class GuardFilters implements Filters {
@@ -56,13 +59,19 @@ export class GuardFilters implements Filters {
     private readonly hooks: GuardHooks,
   ) {}
 
-  #fromHost(bytes: Buffer): void {
-    const text = bytes.toString();
+  #fromHost(line: Buffer): void {
+    const text = line.toString();
     const message = tryParse(text);
+    // In JSON a carriage return is white space, but Python and Node's readline end a line there.
+    const bytes = INNER_RETURN.test(text) ? Buffer.from(`${text.trim().replaceAll("\r", " ")}\n`) : line;
+    const ambiguity = isObject(message) && mayBeCall(message) && ambiguityOf(text, message);
     if (message === undefined && text.trim() !== "") {
       // A laxer parser, such as Python's with its NaN, could find a call in it.
       this.#answer(errorLine(null, PARSE_ERROR, "argproof: the line is not JSON, so it was not passed on."));
-    } else if (Array.isArray(message) && message.some(isCall)) this.#refuseBatch(message);
+    } else if (ambiguity) {
+      const id = isRequestId(message.id) ? message.id : null;
+      this.#answer(errorLine(id, INVALID_REQUEST, `argproof: ${ambiguity}, so the call was not passed on.`));
+    } else if (Array.isArray(message) && message.some(mayBeCall)) this.#refuseBatch(message);
     // An answer never waits: the server may need it before it can list its tools.
     else if (!isObject(message) || message.method === undefined) this.toServer.push(bytes);
     else if (this.#listing || (isCall(message) && !this.enforcer.knows(paramsOf(message).name))) {

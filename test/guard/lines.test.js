@@ -190,3 +190,26 @@ test("a rewritten line has exactly the corrected arguments, and the same other m
   });
   fc.assert(rewrites, { seed: 1 });
 });
+
+test.each([
+  [callLine(1, "purge", '{"share":"x","share":1}'), 'the key "share" is given twice'],
+  [callLine(1, "purge", '{"steps":[{"n":"x","\\u006e":1}]}'), 'the key "n" is given twice'],
+  [callLine(1, "purge", '{},"Arguments":{"share":"x"}'), 'the key "Arguments" must be in lower case'],
+  [
+    callLine(1, "purge", '{"share":"x"}').replace("method", "Method"),
+    'the key "Method" must be in lower case',
+  ],
+])("a call that another parser would read otherwise is refused: %s", async (line, why) => {
+  const { id, error } = await guard().ask(line);
+  expect([id, error]).toEqual([
+    1,
+    { code: -32600, message: `argproof: ${why}, so the call was not passed on.` },
+  ]);
+});
+
+test("a carriage return inside a line can't begin another message at the server", async () => {
+  const wrapped = (space) =>
+    `{"id":2,"method":"ping","params":${space}${callLine(1, "purge", "[]")}${space}}`;
+  const { id, result } = await guard().ask(wrapped("\r"));
+  expect([id, result.line]).toEqual([2, wrapped(" ")]);
+});
