@@ -38,6 +38,9 @@ const ACCEPT = { accept: "application/json, text/event-stream" };
 const INITIALIZED = "notifications/initialized";
 const CLOSE_TIMEOUT_MS = 2000;
 const RESUME_MS = 500;
+const LONGEST_RESUME_MS = 30_000;
+/** These refuse a stream only for now. With 409, the server still counts the old one as open. */
+const TEMPORARY_STATUSES: unknown[] = [408, 409, 429, 500, 502, 503, 504];
 const POLL_MS = 25;
 const UNTHROTTLED: Pick<Throttle, "enqueue" | "send"> = { enqueue: (work) => work(), send: (once) => once() };
 
@@ -131,16 +134,24 @@ class HttpConnection implements Connection {
   async #listen(protocol: string | undefined): Promise<void> {
     const session = this.#session;
     const position: StreamPosition = {};
-    // A proxy's session lasts for days, and gateways cut a stream that is idle.
+    let pauseMs = RESUME_MS;
+    // A proxy's session lasts for days. Gateways cut a stream that is idle, and networks fail for a while.
     do {
       const { lastEventId } = position;
       const headers = { ...session, ...(lastEventId !== undefined && { "last-event-id": lastEventId }) };
-      const response = await this.#endpoint.send({ method: "GET", headers, skipQueue: true });
-      if (response.statusCode !== 200) return void response.resume();
-      await this.#read(response, position, (incoming) => {
-        if (incoming.method !== undefined) this.#answer(incoming, protocol);
-      }).catch(() => {});
-      await sleep(Math.max(position.retryMs ?? 0, RESUME_MS), undefined, { ref: false });
+      const response = await this.#endpoint
+        .send({ method: "GET", headers, skipQueue: true })
+        .catch(() => undefined);
+      if (response?.statusCode === 200) {
+        pauseMs = RESUME_MS;
+        await this.#read(response, position, (incoming) => {
+          if (incoming.method !== undefined) this.#answer(incoming, protocol);
+        }).catch(() => {});
+      } else {
+        if (response && !TEMPORARY_STATUSES.includes(response.resume().statusCode)) return;
+        pauseMs = Math.min(pauseMs * 2, LONGEST_RESUME_MS);
+      }
+      await sleep(Math.max(position.retryMs ?? 0, pauseMs), undefined, { ref: false });
     } while (this.#relay && this.#session === session);
   }
 

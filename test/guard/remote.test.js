@@ -83,8 +83,11 @@ test("a cancelled call's stream is closed, a cut event stream is reopened, and a
         .end(JSON.stringify({ jsonrpc: "2.0", id: message.id, result }, null, 2));
     if (method === "GET") {
       const changed = 'data: {"jsonrpc":"2.0","method":"notifications/tools/list_changed"}\n\n';
-      response.writeHead(200, { "content-type": "text/event-stream" });
-      return streams++ === 0 ? response.end() : response.write(changed);
+      // The first stream is cut, and the next two tries meet an outage.
+      streams++;
+      if (streams === 2) return response.destroy();
+      response.writeHead(streams === 3 ? 503 : 200, { "content-type": "text/event-stream" });
+      return streams <= 3 ? response.end() : response.write(changed);
     }
     if (message.method === "initialize")
       return reply({
