@@ -62,7 +62,7 @@ function nameAfter(path: string): string {
 
 function toTool(entry: Json, place: string): ListedTool {
   if (!isObject(entry)) throw new InputError(`${place} is not a tool. ${EXPECTED}`);
-  const { name, description, inputSchema, _meta } = entry;
+  const { name, description, inputSchema, annotations, _meta } = entry;
   const foreignKey = inputSchema === undefined && FOREIGN_KEYS.find((key) => key in entry);
   if (foreignKey) throw new InputError(`${place} has "${foreignKey}" where an MCP tool has "inputSchema".`);
   if (typeof name !== "string") throw new InputError(`${place} has no "name". ${EXPECTED}`);
@@ -70,6 +70,7 @@ function toTool(entry: Json, place: string): ListedTool {
     name,
     description: typeof description === "string" ? description : undefined,
     inputSchema: inputSchema ?? null,
+    annotations: isObject(annotations) ? annotations : undefined,
     _meta: isObject(_meta) ? _meta : undefined,
   };
 }

@@ -50,3 +50,8 @@ test.each([
   expect(() => read(content)).toThrow(message);
   expect(() => read(content)).toThrow(InputError);
 });
+
+test("a tool keeps its annotations, which diff and the baseline compare", () => {
+  const annotations = { readOnlyHint: true };
+  expect(read([{ ...tool, annotations }])).toEqual([{ ...tool, annotations }]);
+});
