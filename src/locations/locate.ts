@@ -1,7 +1,9 @@
 // Gives each finding its line in the user's own code. This is loaded only where there are findings.
+
 import { relative, sep } from "node:path";
 import { attempt } from "../common/attempt.js";
 import { groupBy } from "../common/group.js";
+import { getOrCompute } from "../common/once.js";
 import { lastKey, parentPointer } from "../json/pointer.js";
 import { getOwn } from "../json/value.js";
 import type { Location } from "../run/location.js";
@@ -9,7 +11,7 @@ import type { Finding, Tool } from "../run/types.js";
 import type { Observation } from "../server/observation.js";
 import type { Position, ProofEvent } from "../tap/events.js";
 import { Declarations } from "./declarations.js";
-import { isUsersOwn, Originals, sourceText } from "./originals.js";
+import { isUsersOwn, Originals, programLines } from "./originals.js";
 import { Project } from "./project.js";
 
 /** What these rules find is mended where the value is used, and not where it is declared. */
@@ -90,8 +92,7 @@ class Locator {
   }
 
   #textAt({ file, line }: Position): string | undefined {
-    if (!this.#lines.has(file)) this.#lines.set(file, sourceText(file)?.split(/\r\n?|\n/));
-    return this.#lines.get(file)?.[line - 1];
+    return getOrCompute(this.#lines, file, programLines)?.[line - 1];
   }
 }
 

@@ -1,5 +1,5 @@
 // From a file that ran to the files that its author wrote.
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { SourceMap } from "node:module";
 import { dirname, join, relative, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
@@ -11,11 +11,19 @@ const LARGEST_FILE = 64 * 1024 * 1024;
 const MAP_COMMENT = /^\/\/# sourceMappingURL=(\S+)\s*$/;
 /** esbuild and Rolldown name each module above its code. */
 const MODULE_COMMENT = /^\/\/(?: |#region )(\S+\.[cm]?[jt]sx?)\r?$/gm;
+const PROGRAM_FILE = /\.([cm]?[jt]sx?|py)$/;
 const OUTPUT_FOLDER = /^(dist|build|out)[\\/]/;
 
 export const isUsersOwn = (file: string) => !/[\\/](node_modules|site-packages)[\\/]/.test(file);
 
 export const isFile = (path: string) => attempt(() => statSync(path).isFile()) ?? false;
+
+/** A server names its own files, from inside the sandbox too. It must not get a line of any other into a report. */
+export function programLines(file: string): string[] | undefined {
+  const text = sourceText(file);
+  const isProgram = text !== undefined && (PROGRAM_FILE.test(realpathSync(file)) || text.startsWith("#!"));
+  return isProgram ? text.split(/\r\n?|\n/) : undefined;
+}
 
 /** Undefined where it can't be read: a location is never worth an error. */
 export function sourceText(file: string): string | undefined {

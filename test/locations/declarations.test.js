@@ -1,4 +1,5 @@
 // Each source marks the line that is expected with the comment `here`.
+import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { buildSync } from "esbuild";
 import { describe, expect, test } from "vitest";
@@ -142,4 +143,18 @@ describe("nothing is guessed", () => {
     ["in a file that doesn't parse", { "a.js": `s.tool("search", { limit: a }, run` }],
     ["from definitions in a circle", { "a.js": `const a = b, b = a; s.tool(a, { limit: "search" }, run);` }],
   ])("%s", (_, files) => expectMarked(files));
+});
+
+test.each([
+  ["server.py", "first"],
+  ["command", "#!/usr/bin/env python"],
+  ["notes.txt", undefined],
+  ["link.py", undefined],
+])("a line that the server names in %s is quoted only from a program", (name, text) => {
+  const cwd = scratch({ "server.py": "first", command: "#!/usr/bin/env python", "notes.txt": "private" });
+  symlinkSync("notes.txt", join(cwd, "link.py"));
+  const proofs = [{ tools: [{ name: "search", location: { file: join(cwd, name), line: 1, column: 1 } }] }];
+  const finding = { rule: "default-differs", tool: "search", samples: [] };
+  const [{ location }] = withLocations([finding], { tools: [tool], proofs, observations: [], cwd });
+  expect(location?.text).toBe(text);
 });
