@@ -1,8 +1,9 @@
 #!/usr/bin/env node
-// A command's file declares its flags, and imports its work only when it runs, so that start-up stays short.
 import { Command, CommanderError } from "commander";
 import { InputError, messageOf } from "../common/errors.js";
 import { VERSION } from "../common/version.js";
+// A command's file declares its flags, and imports its work only when it runs, so that start-up stays short.
+import { explainFullDisk } from "../files/full-disk.js";
 import { EXIT_CODES } from "../run/verdict.js";
 import { addAudit } from "./commands/audit.js";
 import { addCompare } from "./commands/compare.js";
@@ -43,7 +44,8 @@ refuseRepeats(program);
 
 try {
   await program.parseAsync();
-} catch (error) {
+} catch (thrown) {
+  const error = explainFullDisk(thrown);
   if (error instanceof InputError) tell(`argproof: ${error.message}`);
   else if (!(error instanceof CommanderError)) {
     tell(`argproof: unexpected failure: ${messageOf(error)}\nSet ARGPROOF_DEBUG=1 to see where.`);

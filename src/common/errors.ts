@@ -6,3 +6,8 @@ export class InputError extends Error {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** "no space left on device", from a system error that reads "ENOSPC: no space left on device, write". */
+export function systemCause(error: unknown): string {
+  return messageOf(error).replace(/^E[A-Z]+: ([^,]*),.*/s, "$1");
+}

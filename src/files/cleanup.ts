@@ -1,6 +1,7 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { InputError, systemCause } from "../common/errors.js";
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"] as const;
 const pending = new Set<() => void>();
@@ -38,6 +39,12 @@ export interface ScratchFolder {
 
 /** A private folder that does not outlive the process. */
 export function scratchFolder(): ScratchFolder {
-  const path = mkdtempSync(join(tmpdir(), "argproof-"));
-  return { path, remove: atExit(() => rmSync(path, { recursive: true, force: true, maxRetries: 3 })) };
+  try {
+    const path = mkdtempSync(join(tmpdir(), "argproof-"));
+    return { path, remove: atExit(() => rmSync(path, { recursive: true, force: true, maxRetries: 3 })) };
+  } catch (error) {
+    throw new InputError(
+      `Can't write temporary files in ${tmpdir()}: ${systemCause(error)}. Set TMPDIR to another folder.`,
+    );
+  }
 }

@@ -12,7 +12,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname } from "node:path";
-import { InputError, messageOf } from "../common/errors.js";
+import { InputError, systemCause } from "../common/errors.js";
 
 /** Text, or its pieces where one string would be too large. */
 export type Content = string | Iterable<string>;
@@ -39,8 +39,7 @@ export function writeWhole(path: string, content: Content, { overwrite = true } 
     (overwrite ? renameSync : linkSync)(temporary, target);
   } catch (error) {
     if (error instanceof InputError) throw error;
-    // A system error reads "ENOSPC: no space left on device, write".
-    throw new InputError(`Can't write ${path}: ${messageOf(error).replace(/^E[A-Z]+: ([^,]*),.*/s, "$1")}.`);
+    throw new InputError(`Can't write ${path}: ${systemCause(error)}.`);
   } finally {
     if (existsSync(temporary)) rmSync(temporary);
   }

@@ -2,6 +2,7 @@ import { availableParallelism } from "node:os";
 import { runAudit } from "../audit/audit.js";
 import { InputError } from "../common/errors.js";
 import { VERSION } from "../common/version.js";
+import { explainFullDisk } from "../files/full-disk.js";
 import type { HostConfig } from "../inputs/host-config.js";
 import type { AuditOptions } from "../inputs/options.js";
 import type { SourceOptions } from "../inputs/source.js";
@@ -76,7 +77,8 @@ async function auditEntry(
   try {
     const run = await runAudit(kind, { ...options, server: name });
     return { name, verdict: verdictOf(run), run };
-  } catch (error) {
+  } catch (thrown) {
+    const error = explainFullDisk(thrown);
     // Only an InputError's message has been masked.
     const unexpected = "argproof failed unexpectedly. To see why, choose this server alone with --server.";
     return { name, verdict: "not-started", error: error instanceof InputError ? error.message : unexpected };

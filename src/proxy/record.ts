@@ -29,7 +29,7 @@ export async function record(target: Target, { out, tap: wantsTap, warn }: Recor
   try {
     if (wantsTap && canBeTapped(target)) tap = new Tap();
   } catch (error) {
-    warn(`What handlers receive won't be seen: ${messageOf(error)}.`);
+    warn(`What handlers receive won't be seen: ${messageOf(error).replace(/\.$/, "")}.`);
   }
   try {
     const server = await openUpstream(target, tap?.environment(process.env, "live"));
