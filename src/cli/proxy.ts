@@ -3,23 +3,23 @@ import { constants } from "node:os";
 import type { Command } from "commander";
 import { InputError } from "../common/errors.js";
 import type { Ending } from "../proxy/relay.js";
-import type { Target } from "../proxy/upstream.js";
+import type { ProxiedServer } from "../proxy/upstream.js";
 import { repeated } from "./options.js";
 import { parseHeaders } from "./source.js";
 
-export interface TargetFlags {
+export interface ProxyFlags {
   url?: string;
   header?: string[];
 }
 
-export function withTarget(command: Command): Command {
+export function withProxiedServer(command: Command): Command {
   return command
     .argument("[command...]", "the server's command, after --")
     .option("--url <url>", "a Streamable HTTP server, in place of a command")
     .option("--header <name: value>", "an HTTP header (repeatable)", repeated);
 }
 
-export function targetOf(command: string[], { url, header }: TargetFlags): Target {
+export function proxiedServerOf(command: string[], { url, header }: ProxyFlags): ProxiedServer {
   if (command.length > 0 === (url !== undefined))
     throw new InputError("Give either the server's command after --, or its --url.");
   if (url !== undefined) return { url, headers: header && parseHeaders(header) };

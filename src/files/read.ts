@@ -1,4 +1,5 @@
 import { readFileSync, statSync } from "node:fs";
+import { attempt } from "../common/attempt.js";
 import { InputError, messageOf } from "../common/errors.js";
 
 const MEGABYTE = 1024 * 1024;
@@ -14,6 +15,8 @@ const filesRead = new Set<string>();
 
 /** Every file that this process has read, so that no output replaces one. */
 export const readSoFar = () => [...filesRead];
+
+export const isFile = (path: string) => attempt(() => statSync(path).isFile()) ?? false;
 
 export function readText(path: string, maxMegabytes = 256): string {
   filesRead.add(path);

@@ -143,7 +143,7 @@ export class HostConfig {
     const projects = [...membersOf(membersOf(this.#file.root).get("projects"))];
     for (const [project, node] of projects.sort(([a], [b]) => a.length - b.length)) {
       const settings = membersOf(node);
-      const isCurrent = isWithin(this.#cwd, project);
+      const isCurrent = isInFolder(this.#cwd, project);
       if (isCurrent)
         for (const name of textsOf(settings.get("disabledMcpServers"))) this.#switchedOff.add(name);
       for (const [name, node] of membersOf(settings.get("mcpServers"))) {
@@ -156,7 +156,7 @@ export class HostConfig {
   }
 
   #isHere({ project }: Entry): boolean {
-    return project === undefined || isWithin(this.#cwd, project);
+    return project === undefined || isInFolder(this.#cwd, project);
   }
 }
 
@@ -180,8 +180,8 @@ function inputDefaults(root: Node): Map<string, string> {
   );
 }
 
-function isWithin(path: string, folder: string): boolean {
-  return resolve(path) === resolve(folder) || (dirname(path) !== path && isWithin(dirname(path), folder));
+function isInFolder(path: string, folder: string): boolean {
+  return resolve(path) === resolve(folder) || (dirname(path) !== path && isInFolder(dirname(path), folder));
 }
 
 function listed(names: string[]): string {

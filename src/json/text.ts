@@ -1,7 +1,7 @@
 import { findNodeAtLocation, type JSONPath, type Node, parseTree } from "jsonc-parser";
 import { attempt } from "../common/attempt.js";
 import { appendPointer } from "./pointer.js";
-import { holdsBigint, type Json, type JsonObject, setOwn } from "./value.js";
+import { containsBigint, type Json, type JsonObject, setOwn } from "./value.js";
 
 const MAY_ROUND = /\d{16}/;
 
@@ -54,7 +54,7 @@ export function compactText(text: string): string {
 /** `JSON.stringify`, except that a bigint is written as its digits. */
 export function stringifyExact(value: Json): string {
   if (typeof value === "bigint") return String(value);
-  if (!holdsBigint(value)) return JSON.stringify(value);
+  if (!containsBigint(value)) return JSON.stringify(value);
   if (Array.isArray(value)) return `[${value.map((item) => stringifyExact(item ?? null)).join()}]`;
   const members = Object.entries(value as JsonObject).filter(([, member]) => member !== undefined);
   return `{${members.map(([key, member]) => `${JSON.stringify(key)}:${stringifyExact(member)}`).join()}}`;

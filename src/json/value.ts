@@ -64,8 +64,8 @@ export function isTooDeep(value: unknown, levelsLeft = MAX_DEPTH): boolean {
   return false;
 }
 
-export function holdsBigint(value: Json | undefined): boolean {
+export function containsBigint(value: Json | undefined): boolean {
   if (typeof value !== "object") return typeof value === "bigint";
-  for (const key in value) if (holdsBigint((value as JsonObject)[key])) return true;
+  for (const key in value) if (containsBigint((value as JsonObject)[key])) return true;
   return false;
 }

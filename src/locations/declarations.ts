@@ -1,6 +1,8 @@
 // Finds where the source declares a tool and its fields. Its name alone is not enough, since logs and prompts have it too.
+
 import type { AnyNode } from "acorn";
 import { groupBy } from "../common/group.js";
+import { getOrCompute } from "../common/once.js";
 import { writtenKey } from "../common/syntax.js";
 import { splitPointer } from "../json/pointer.js";
 import { isObject } from "../json/value.js";
@@ -37,14 +39,9 @@ export class Declarations {
 
   /** The field's declaration, or that of the nearest object that has it, or else the tool's. */
   positionOf(tool: Tool, path = ""): Position | undefined {
-    if (!this.#found.has(tool)) {
-      // The name may be a constant from another file.
-      this.#found.set(
-        tool,
-        this.#find(tool, (text) => text.includes(tool.name)) ?? this.#find(tool, () => true),
-      );
-    }
-    const declaration = this.#found.get(tool);
+    // The name may be a constant from another file.
+    const find = () => this.#find(tool, (text) => text.includes(tool.name)) ?? this.#find(tool, () => true);
+    const declaration = getOrCompute(this.#found, tool, find);
     if (!declaration) return undefined;
     let { at, fields } = declaration;
     for (const key of splitPointer(path)) {
@@ -65,14 +62,10 @@ export class Declarations {
   }
 
   #candidatesIn(nodes: AnyNode[]): Map<string, Candidate[]> {
-    const candidates =
-      this.#candidates.get(nodes) ??
-      groupBy(
-        nodes.flatMap((node) => this.#candidateAt(node) ?? []),
-        ({ name }) => name,
-      );
-    this.#candidates.set(nodes, candidates);
-    return candidates;
+    return getOrCompute(this.#candidates, nodes, () => {
+      const candidates = nodes.flatMap((node) => this.#candidateAt(node) ?? []);
+      return groupBy(candidates, ({ name }) => name);
+    });
   }
 
   #candidateAt(node: AnyNode): Candidate | undefined {

@@ -19,7 +19,7 @@ const RULES_OF_USE = /^value-(unescaped|swallowed|clamped|garbled)$/;
 /** A longer line is minified. It is left out whole, since a part of a secret could not be masked. */
 const LONGEST_LINE = 300;
 
-export interface Evidence {
+export interface LocatorInput {
   tools: Tool[];
   proofs: ProofEvent[];
   observations: readonly Observation[];
@@ -27,8 +27,8 @@ export interface Evidence {
   cwd: string;
 }
 
-export function withLocations(findings: Finding[], evidence: Evidence): Finding[] {
-  const locator = new Locator(evidence);
+export function withLocations(findings: Finding[], input: LocatorInput): Finding[] {
+  const locator = new Locator(input);
   return findings.map((finding) => {
     const location = attempt(() => locator.locate(finding));
     return location ? { ...finding, location } : finding;
@@ -45,8 +45,8 @@ class Locator {
   readonly #toolsByLine = new Map<string, Set<string>>();
   #declarations: Declarations | undefined;
 
-  constructor(readonly evidence: Evidence) {
-    const { tools, proofs, observations } = evidence;
+  constructor(readonly input: LocatorInput) {
+    const { tools, proofs, observations } = input;
     this.#tools = new Map(tools.map((tool) => [tool.name, tool]));
     this.#reported = new Map(proofs.flatMap((proof) => proof.tools).map((tool) => [tool.name, tool]));
     this.#bySample = groupBy(observations, ({ sample }) => sample.id);
@@ -62,7 +62,7 @@ class Locator {
     const position = tool && (this.#actingLine(finding) ?? this.#declaration(tool, finding.path));
     const text = position && isUsersOwn(position.file) ? this.#textAt(position) : undefined;
     if (!position || text === undefined) return undefined;
-    const file = relative(this.evidence.cwd, position.file).split(sep).join("/");
+    const file = relative(this.input.cwd, position.file).split(sep).join("/");
     return { ...position, file, text: text.length > LONGEST_LINE ? undefined : text.trim() };
   }
 
@@ -86,7 +86,7 @@ class Locator {
       if (getOwn(fields, at)) return getOwn(fields, at);
     }
     if (location) return location;
-    const entries = this.evidence.proofs.flatMap((proof) => proof.files ?? []);
+    const entries = this.input.proofs.flatMap((proof) => proof.files ?? []);
     this.#declarations ??= new Declarations(new Project(entries, this.#originals));
     return this.#declarations.positionOf(tool, path);
   }

@@ -1,10 +1,13 @@
 // From a file that ran to the files that its author wrote.
+
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { SourceMap } from "node:module";
 import { dirname, join, relative, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { parse } from "jsonc-parser";
 import { attempt } from "../common/attempt.js";
+import { getOrCompute } from "../common/once.js";
+import { isFile } from "../files/read.js";
 import type { Position } from "../tap/events.js";
 
 const LARGEST_FILE = 64 * 1024 * 1024;
@@ -15,8 +18,6 @@ const PROGRAM_FILE = /\.([cm]?[jt]sx?|py)$/;
 const OUTPUT_FOLDER = /^(dist|build|out)[\\/]/;
 
 export const isUsersOwn = (file: string) => !/[\\/](node_modules|site-packages)[\\/]/.test(file);
-
-export const isFile = (path: string) => attempt(() => statSync(path).isFile()) ?? false;
 
 /** A server names its own files, from inside the sandbox too. It must not get a line of any other into a report. */
 export function programLines(file: string): string[] | undefined {
@@ -58,12 +59,7 @@ export class Originals {
   }
 
   #mapOf(file: string): LoadedMap | undefined {
-    if (!this.#maps.has(file))
-      this.#maps.set(
-        file,
-        attempt(() => loadMap(file)),
-      );
-    return this.#maps.get(file);
+    return getOrCompute(this.#maps, file, () => attempt(() => loadMap(file)));
   }
 }
 

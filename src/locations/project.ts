@@ -1,4 +1,5 @@
 // The server's own JavaScript and TypeScript files, and what the names in them stand for. None of it is run.
+
 import { realpathSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, resolve } from "node:path";
@@ -6,8 +7,9 @@ import { tsPlugin } from "@sveltejs/acorn-typescript";
 import { type AnyNode, getLineInfo, type Identifier, type Literal, Parser, type Program } from "acorn";
 import { attempt } from "../common/attempt.js";
 import { childrenOf, isFunction, namesDeclaredBy, namesIn } from "../common/syntax.js";
+import { isFile } from "../files/read.js";
 import type { Position } from "../tap/events.js";
-import { isFile, isUsersOwn, type Originals, sourceText } from "./originals.js";
+import { isUsersOwn, type Originals, sourceText } from "./originals.js";
 
 const MOST_FILES = 3000;
 /** Larger files are bundles or data, and take seconds to parse. */

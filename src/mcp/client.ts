@@ -16,6 +16,7 @@ import {
   type Message,
   type Reply,
   type RequestId,
+  SERVER_INFO_KEY,
   STATELESS_PROTOCOL,
 } from "./types.js";
 
@@ -165,7 +166,7 @@ export class Client {
     if (reply.type === "result") {
       const { serverInfo, capabilities, _meta } = reply.result;
       this.#readServerInfo(
-        serverInfo ?? (isObject(_meta) ? _meta["io.modelcontextprotocol/serverInfo"] : undefined),
+        serverInfo ?? (isObject(_meta) ? _meta[SERVER_INFO_KEY] : undefined),
         capabilities,
       );
     }

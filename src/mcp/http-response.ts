@@ -22,7 +22,7 @@ export async function readMessages(
 ): Promise<void> {
   if (!/^text\/event-stream/i.test(response.headers["content-type"] ?? "")) {
     const pieces: string[] = [];
-    await readText(response, (piece) => pieces.push(piece));
+    await readBody(response, (piece) => pieces.push(piece));
     return deliver(pieces.join(""));
   }
   const parser = createParser({
@@ -34,10 +34,10 @@ export async function readMessages(
       position.retryMs = milliseconds;
     },
   });
-  await readText(response, parser.feed);
+  await readBody(response, parser.feed);
 }
 
-async function readText(response: IncomingMessage, onPiece: (text: string) => void): Promise<void> {
+async function readBody(response: IncomingMessage, onPiece: (text: string) => void): Promise<void> {
   const decoder = new TextDecoder();
   let bytes = 0;
   for await (const chunk of response) {

@@ -1,4 +1,5 @@
 // Streamable HTTP, with or without the `initialize` handshake.
+
 import { once } from "node:events";
 import type { IncomingMessage } from "node:http";
 import { connect } from "node:net";
@@ -16,6 +17,7 @@ import { RateLimitError, Throttle } from "./http-throttle.js";
 import { parseHttpUrl, shownUrl } from "./http-url.js";
 import { answerTo, replyFrom } from "./messages.js";
 import type { Connection, Message, Reply, RequestId } from "./types.js";
+import { HEADER_MISMATCH } from "./types.js";
 
 export interface HttpOptions extends EndpointOptions {
   timeoutMs: number;
@@ -28,7 +30,6 @@ export interface HttpOptions extends EndpointOptions {
   relay?(text: string, message: JsonObject): void;
 }
 
-const HEADER_MISMATCH = -32020;
 /** Parse error, invalid request, invalid params: these are about the message, even with no id. */
 const MALFORMED = [-32700, -32600, -32602];
 const MAX_ANSWERS_AT_ONCE = 32;

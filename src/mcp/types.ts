@@ -5,6 +5,13 @@ import type { ListedTool } from "./server-spec.js";
 export const HANDSHAKE_PROTOCOL = "2025-11-25";
 export const STATELESS_PROTOCOL = "2026-07-28";
 
+/** In the stateless protocol, these `_meta` keys of a request and a result take the place of the handshake. */
+export const PROTOCOL_KEY = "io.modelcontextprotocol/protocolVersion";
+export const SERVER_INFO_KEY = "io.modelcontextprotocol/serverInfo";
+
+/** The JSON-RPC error for an HTTP header that differs from the argument which it mirrors. */
+export const HEADER_MISMATCH = -32020;
+
 /** A process, exactly as it is to be started. */
 export interface Launch {
   command: string[];

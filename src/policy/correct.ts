@@ -16,7 +16,7 @@ export interface Corrected {
   unfilled: string[];
 }
 
-interface Step {
+interface PathStep {
   /** Absent at an unknown key. */
   field: FieldPlan | undefined;
   member?: Member;
@@ -70,9 +70,9 @@ export class Corrector {
   }
 
   /** Follows `path` for as long as the schema describes what is there. */
-  #stepsTo(value: Json, path: string): Step[] {
-    const steps: Step[] = [];
-    let step: Step = { field: this.#root, found: value, isEntry: false };
+  #stepsTo(value: Json, path: string): PathStep[] {
+    const steps: PathStep[] = [];
+    let step: PathStep = { field: this.#root, found: value, isEntry: false };
     for (const key of splitPointer(path)) {
       const { field, found: parent } = step;
       const found = memberOf(parent, key);

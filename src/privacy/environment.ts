@@ -1,7 +1,10 @@
 // Which of a server's environment variables are secret. A name alone doesn't tell: WEATHER_APPID is a key too.
+
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { parseEnv } from "node:util";
+import { attempt } from "../common/attempt.js";
+import { isFile } from "../files/read.js";
 import { isSecretName, replaceCredentials, replaceInUrl } from "./credentials.js";
 import { hasRandomPart } from "./random-text.js";
 
@@ -52,24 +55,17 @@ export function readEnvFiles(command: string[], cwd = ""): Environment[] {
   const isNamed = (path: string, index: number) =>
     path.endsWith(".env") || /--env-file[\w-]*(=\S*| \S+)$/.test(command.slice(0, index + 1).join(" "));
   const nearby = [...folders].flatMap((folder) =>
-    ifReadable(() => readdirSync(folder).flatMap((name) => (ENV_FILE.test(name) ? join(folder, name) : []))),
+    (attempt(() => readdirSync(folder)) ?? []).flatMap((name) =>
+      ENV_FILE.test(name) ? join(folder, name) : [],
+    ),
   );
-  return [...new Set([...nearby, ...named.filter(isNamed)])].flatMap((path) =>
-    ifReadable(() => {
-      // A password manager may serve the file through a pipe, whose reading would block.
-      if (!isFile(path) || statSync(path).size > MAX_ENV_FILE_BYTES) return [];
-      return [parseEnv(new TextDecoder().decode(readFileSync(path))) as Environment];
-    }),
-  );
+  // A password manager may serve the file through a pipe, whose reading would block.
+  const files = [...new Set([...nearby, ...named.filter(isNamed)])].filter(isFile);
+  // What argproof can't read, the server can't read either.
+  return files.flatMap((path) => attempt(() => readSmallEnvFile(path)) ?? []);
 }
 
-const isFile = (path: string) => ifReadable(() => [statSync(path).isFile()])[0] === true;
-
-/** What argproof can't read, the server can't read either. */
-function ifReadable<T>(read: () => T[]): T[] {
-  try {
-    return read();
-  } catch {
-    return [];
-  }
+function readSmallEnvFile(path: string): Environment[] {
+  if (statSync(path).size > MAX_ENV_FILE_BYTES) return [];
+  return [parseEnv(new TextDecoder().decode(readFileSync(path))) as Environment];
 }

@@ -1,4 +1,5 @@
 // What a trace shows of a call's actions and error.
+import { getOrCompute } from "../common/once.js";
 import { mapValues } from "../json/value.js";
 import type { Effect, Trace } from "../run/types.js";
 import { replaceInAction, replaceInCommand, replaceInMessage } from "./credentials.js";
@@ -38,9 +39,5 @@ export function callMasker(
 /** A tool's calls repeat most of their text. */
 function memoized(mask: (text: string) => string): (text: string) => string {
   const known = new Map<string, string>();
-  return (text) => {
-    const masked = known.get(text) ?? mask(text);
-    known.set(text, masked);
-    return masked;
-  };
+  return (text) => getOrCompute(known, text, mask);
 }

@@ -1,14 +1,15 @@
 // Follows both sides of a session, and joins each `tools/call` with its reply and the tap's events.
+
 import { StringDecoder } from "node:string_decoder";
 import { stringifyExact, tryParseExact } from "../json/text.js";
 import { isObject, isTooDeep, type Json, type JsonObject } from "../json/value.js";
 import { lineSplitter } from "../mcp/lines.js";
 import { replyFrom } from "../mcp/messages.js";
 import type { Reply } from "../mcp/types.js";
+import { PROTOCOL_KEY, SERVER_INFO_KEY } from "../mcp/types.js";
 import { type Layer, SERVER_LAYER, type Source } from "../run/types.js";
 import type { CallEvent, TapEvent } from "../tap/events.js";
-import type { Batch } from "./feed.js";
-import { PROTOCOL_KEY } from "./json-rpc.js";
+import type { TrafficBatch } from "./feed.js";
 
 export interface Call {
   /** Whatever the host gave as the tool's name. */
@@ -25,7 +26,6 @@ export interface Call {
 type Request = { method: string; params: JsonObject; events: CallEvent[] };
 
 const FOLLOWED = new Set(["tools/call", "tools/list", "initialize", "server/discover"]);
-const SERVER_KEY = "io.modelcontextprotocol/serverInfo";
 /** Past this many, the oldest request counts as never answered. */
 const MAX_OPEN_REQUESTS = 10_000;
 
@@ -46,7 +46,7 @@ export class Conversation {
   #ended: Call[] = [];
 
   /** The calls that this batch ends. */
-  follow({ host, server, events, unanswered }: Batch): Call[] {
+  follow({ host, server, events, unanswered }: TrafficBatch): Call[] {
     this.#fromHost(host);
     for (const event of events) this.#event(event);
     this.#fromServer(server);
@@ -112,7 +112,7 @@ export class Conversation {
   ): void {
     const protocol = protocolVersion ?? (isObject(asked) ? asked[PROTOCOL_KEY] : undefined);
     if (typeof protocol === "string" && /^20\d\d-\d\d-\d\d$/.test(protocol)) this.layer.protocol = protocol;
-    const info = serverInfo ?? (isObject(told) ? told[SERVER_KEY] : undefined);
+    const info = serverInfo ?? (isObject(told) ? told[SERVER_INFO_KEY] : undefined);
     if (isObject(info) && typeof info.name === "string" && typeof info.version === "string") {
       Object.assign(this.server, { name: info.name, version: info.version });
     }

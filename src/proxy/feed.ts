@@ -10,7 +10,7 @@ import type { Tap } from "../tap/reader.js";
 
 type Side = "host" | "server";
 
-export interface Batch {
+export interface TrafficBatch {
   /** What each side wrote. A request is in the same batch as its reply and its events, or an earlier one. */
   host: Uint8Array;
   server: Uint8Array;
@@ -79,7 +79,12 @@ export class Feed {
       this.tap?.checkNoneLost();
       this.#backlog += bytes;
       if (this.#backlog > MAX_BACKLOG_BYTES) throw new Error("the traffic is faster than its analysis");
-      const batch: Batch = { host: Buffer.concat(host), server: Buffer.concat(server), events, unanswered };
+      const batch: TrafficBatch = {
+        host: Buffer.concat(host),
+        server: Buffer.concat(server),
+        events,
+        unanswered,
+      };
       this.#worker.postMessage(batch);
     } catch (error) {
       this.#stop(messageOf(error));

@@ -6,6 +6,7 @@ import { tryParse } from "../json/text.js";
 import { isObject, type Json, type JsonObject } from "../json/value.js";
 import { MAX_LINE_LENGTH } from "../mcp/lines.js";
 import { failureText, replyFrom } from "../mcp/messages.js";
+import { PROTOCOL_KEY } from "../mcp/types.js";
 import { errorResult } from "../tool/call.js";
 import { type CallParams, type Decision, type Enforcer, refusal } from "../tool/enforcer.js";
 import { INVALID_PARAMS } from "../tool/sdk.js";
@@ -16,7 +17,6 @@ import {
   isRequestId,
   messageLine,
   PARSE_ERROR,
-  PROTOCOL_KEY,
   tooLargeLine,
 } from "./json-rpc.js";
 import { LineFilter } from "./line-filter.js";

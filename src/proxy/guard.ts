@@ -7,7 +7,7 @@ import type { EvidenceRecord } from "../tool/evidence-record.js";
 import { GuardFilters } from "./guard-filters.js";
 import { appendTo, type LogKind } from "./log-file.js";
 import { type Ending, relay } from "./relay.js";
-import { openUpstream, type Target } from "./upstream.js";
+import { openUpstream, type ProxiedServer } from "./upstream.js";
 
 export interface GuardOptions {
   policies?: Policies | undefined;
@@ -21,7 +21,10 @@ const EVIDENCE_LOG: LogKind = {
   opening: /^\s*\{.*"formatVersion"\s*:\s*\d+\s*,\s*"id"/,
 };
 
-export async function guard(target: Target, { policies, evidence, warn }: GuardOptions): Promise<Ending> {
+export async function guard(
+  target: ProxiedServer,
+  { policies, evidence, warn }: GuardOptions,
+): Promise<Ending> {
   const log = evidence === undefined ? undefined : openEvidenceLog(evidence, warn);
   const enforcer = new Enforcer({ ...policies, onEvidence: log?.add, warn });
   // An audit that starts the guard proves its dry run with a throw-away tool, which is in no listing.

@@ -8,9 +8,6 @@ export const PARSE_ERROR = -32700;
 export const INVALID_REQUEST = -32600;
 export const INTERNAL_ERROR = -32603;
 
-/** In the stateless protocol, each request's `_meta` has this and its other keys under the same prefix. */
-export const PROTOCOL_KEY = "io.modelcontextprotocol/protocolVersion";
-
 export function isRequestId(id: unknown): id is RequestId {
   return typeof id === "string" || typeof id === "number";
 }

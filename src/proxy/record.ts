@@ -4,7 +4,7 @@ import { TAP_FILE } from "../tap/events.js";
 import { Tap } from "../tap/reader.js";
 import { Feed } from "./feed.js";
 import { type Ending, relay } from "./relay.js";
-import { openUpstream, type Target } from "./upstream.js";
+import { openUpstream, type ProxiedServer } from "./upstream.js";
 
 export interface RecordOptions {
   out: string;
@@ -17,7 +17,10 @@ export interface RecordOptions {
 const PERMISSION_FLAG = /(?:^|\s)--(?:experimental-)?permission\b/;
 
 /** Runs the server behind a proxy. Whatever goes wrong with recording, the server is served. */
-export async function record(target: Target, { out, tap: wantsTap, warn }: RecordOptions): Promise<Ending> {
+export async function record(
+  target: ProxiedServer,
+  { out, tap: wantsTap, warn }: RecordOptions,
+): Promise<Ending> {
   if (process.env[TAP_FILE] !== undefined) {
     // Our tap would replace the audit's, which intercepts handlers, and samples would look like real calls.
     warn("Nothing will be recorded: argproof itself started this recorder.");
@@ -54,7 +57,7 @@ export async function record(target: Target, { out, tap: wantsTap, warn }: Recor
   }
 }
 
-function canBeTapped(target: Target): boolean {
+function canBeTapped(target: ProxiedServer): boolean {
   return (
     "command" in target && !PERMISSION_FLAG.test([process.env.NODE_OPTIONS, ...target.command].join(" "))
   );

@@ -10,7 +10,7 @@ import { prepareSchema } from "../schema/prepare.js";
 import type { Reference } from "../schema/reference.js";
 import { serverTrace } from "../trace/server-trace.js";
 import { type Call, Conversation } from "./conversation.js";
-import type { Batch, WorkerSetup } from "./feed.js";
+import type { TrafficBatch, WorkerSetup } from "./feed.js";
 import { appendTo } from "./log-file.js";
 import { lineOf, RECORDING } from "./recording-file.js";
 
@@ -73,7 +73,7 @@ function write(records: RecordedCall[]): void {
   }
 }
 
-port.on("message", (batch: Batch) => {
+port.on("message", (batch: TrafficBatch) => {
   const calls = conversation.follow(batch);
   const records = new Map<Call, RecordedCall>();
   eachWithDeadline(

@@ -1,4 +1,5 @@
 // A Streamable HTTP server, made to look like a process that reads and writes lines.
+
 import { PassThrough } from "node:stream";
 import { stringifyExact, tryParse } from "../json/text.js";
 import { isObject, isTooDeep, type JsonObject } from "../json/value.js";
@@ -7,14 +8,8 @@ import type { Headers } from "../mcp/http-headers.js";
 import { failureText } from "../mcp/messages.js";
 import type { ListedTool } from "../mcp/server-spec.js";
 import type { Message, Reply, RequestId } from "../mcp/types.js";
-import {
-  errorLine,
-  INTERNAL_ERROR,
-  isRequestId,
-  PARSE_ERROR,
-  PROTOCOL_KEY,
-  tooLargeLine,
-} from "./json-rpc.js";
+import { PROTOCOL_KEY } from "../mcp/types.js";
+import { errorLine, INTERNAL_ERROR, isRequestId, PARSE_ERROR, tooLargeLine } from "./json-rpc.js";
 import { LineFilter } from "./line-filter.js";
 import type { Ending, Upstream } from "./relay.js";
 

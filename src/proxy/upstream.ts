@@ -6,10 +6,10 @@ import { InputError, messageOf } from "../common/errors.js";
 import type { Headers } from "../mcp/http-headers.js";
 import type { Upstream } from "./relay.js";
 
-export type Target = { command: string[] } | { url: string; headers?: Headers | undefined };
+export type ProxiedServer = { command: string[] } | { url: string; headers?: Headers | undefined };
 
 /** Throws an `InputError` if the command can't be started, or the URL is not one. */
-export async function openUpstream(target: Target, env = process.env): Promise<Upstream> {
+export async function openUpstream(target: ProxiedServer, env = process.env): Promise<Upstream> {
   if ("command" in target) return startCommand(target.command, env);
   const { connectRemote } = await import("./remote.js");
   return connectRemote(target.url, target.headers);

@@ -129,7 +129,7 @@ function causeOf(findings: Cause["findings"], stack: Stack, language: Language):
   return { ...cause, headline, fix, symptoms: [...byRule.values()].map((own) => headlineOf(own, language)) };
 }
 
-/** For findings of one rule. A variant's own words are used only where they hold for all. */
+/** For findings of one rule. A variant's own words are used only where they are true of all. */
 function headlineOf(findings: Cause["findings"], language: Language): string {
   const [{ finding, message }] = findings;
   const isShared = findings.every((worded) => worded.finding.variant === finding.variant);

@@ -21,7 +21,7 @@ export interface Run {
   findings: Finding[];
   /** What limits the run as a whole. */
   notices?: Notice[];
-  /** The provider profiles that the schemas were held against. */
+  /** The provider profiles that the schemas were checked against. */
   profiles?: string[];
   contract?: ContractSummary;
   acceptance?: AcceptanceRow[];
@@ -195,7 +195,7 @@ export type Severity = "error" | "warning" | "note";
 /** Worst first. */
 export const SEVERITIES: readonly Severity[] = ["error", "warning", "note"];
 
-/** The rules that hold a run against its contract and baseline. */
+/** The rules that check a run against its contract and baseline. */
 export const CONTRACT_RULE_IDS = ["contract-broken", "baseline-changed", "review-due"];
 
 /** One rule's verdict on one tool and path. */
@@ -261,7 +261,7 @@ export interface ContractCase {
   receive?: string;
   /** The actions that the call must make, in order. An empty list means none. */
   out?: ExpectedAction[];
-  /** Text that the refusal must hold. */
+  /** Text that the refusal must contain. */
   refusal?: string;
   /** Set with the acceptance table. `accepted`: it failed, and an `accept` entry covers that. */
   result?: AcceptanceRow["status"] | "accepted";
@@ -270,7 +270,7 @@ export interface ContractCase {
 export interface ExpectedAction {
   /** Such as "POST /refunds". */
   pattern: string;
-  /** JSON text: members that the action's body must have, or a string that it must hold. */
+  /** JSON text: members that the action's body must have, or a string that it must contain. */
   body?: string;
 }
 

@@ -29,7 +29,7 @@ export function readIssues(errors: RawIssue[]): SchemaIssue[] {
 
 function toIssues(error: RawIssue): SchemaIssue[] {
   const { instancePath: path, keyword } = error;
-  const message = messageOf(error);
+  const message = demandOf(error);
   const atKeys = (keys: PropertyKey[], message: string) =>
     keys.map((key) => ({ path: appendPointer(path, String(key)), keyword, message }));
   switch (error.keyword) {
@@ -52,7 +52,7 @@ function toIssues(error: RawIssue): SchemaIssue[] {
   }
 }
 
-function messageOf(error: RawIssue): string {
+function demandOf(error: RawIssue): string {
   if (error.keyword === "const" || error.keyword === "enum") return mustBeOneOf(allowedValues(error));
   const pattern: unknown = error.keyword === "pattern" && error.params.pattern;
   return pattern instanceof RegExp ? `must match pattern "${pattern.source}"` : error.message;

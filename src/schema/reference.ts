@@ -1,5 +1,5 @@
 import { getOrCompute } from "../common/once.js";
-import { holdsBigint, type Json, mapLeaves } from "../json/value.js";
+import { containsBigint, type Json, mapLeaves } from "../json/value.js";
 import type { SchemaIssue } from "./issues.js";
 import { walkReachable } from "./refs.js";
 import { Shapes } from "./shapes.js";
@@ -62,7 +62,7 @@ export class Reference {
 }
 
 function withDoubles(value: Json): Json {
-  return holdsBigint(value)
+  return containsBigint(value)
     ? mapLeaves(value, (leaf) => (typeof leaf === "bigint" ? Number(leaf) : leaf))
     : value;
 }

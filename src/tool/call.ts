@@ -1,7 +1,7 @@
 // One call: correct, validate, authorize, handle.
 import { auditHook } from "./audit-hook.js";
-import type { Checker, Verdict } from "./checker.js";
-import { type CallOptions, evidenceWriter, type Outcome, reportError } from "./evidence.js";
+import type { Checker, CheckVerdict } from "./checker.js";
+import { type CallOptions, type CallSummary, evidenceWriter, reportError } from "./evidence.js";
 import type { Output } from "./output.js";
 import { rejectionText, uncheckedText } from "./rejection.js";
 import { contextOf } from "./sdk.js";
@@ -24,13 +24,13 @@ export function callbackOf(tool: Prepared, options: CallOptions): Callback {
   const { checker, output, definition } = tool;
   const { name, authorize, handler } = definition;
   const writeEvidence = evidenceWriter(name, checker, options);
-  const record = (outcome: Outcome, context: CallContext) => writeEvidence?.(outcome, context.meta);
+  const record = (outcome: CallSummary, context: CallContext) => writeEvidence?.(outcome, context.meta);
 
   return async (args, sdkContext) => {
     const audit = auditHook()?.currentCall(sdkContext);
     const context = contextOf(sdkContext);
-    let corrected: Outcome["corrected"];
-    let checked: Verdict;
+    let corrected: CallSummary["corrected"];
+    let checked: CheckVerdict;
     try {
       corrected = checker.correct(args);
       if (corrected) audit?.corrected(corrected.value, corrected.changes);
@@ -52,7 +52,7 @@ export function callbackOf(tool: Prepared, options: CallOptions): Callback {
 
     if (authorize) {
       let answer: unknown;
-      let reason: Outcome["reason"] = "not-authorized";
+      let reason: CallSummary["reason"] = "not-authorized";
       try {
         answer = await authorize(value, context);
       } catch (error) {

@@ -19,9 +19,10 @@ import type { Issue, ObjectSchema, StandardResult } from "./types.js";
 import { strippedKeyFinder } from "./unions.js";
 import { viewOf } from "./view.js";
 
-export type Verdict = { ok: true; value: unknown; changes: Correction[] } | { ok: false; issues: Issue[] };
+export type CheckVerdict =
+  { ok: true; value: unknown; changes: Correction[] } | { ok: false; issues: Issue[] };
 
-interface Source {
+interface CheckerSetup {
   reading: Reading;
   defaults: ComputedDefaults;
   policy: Policy;
@@ -62,7 +63,7 @@ export class Checker {
     return new Checker({ reading, defaults, policy, assertsFormats: false, limitsDepth: true });
   }
 
-  private constructor({ reading, defaults, policy, assertsFormats: formats, limitsDepth }: Source) {
+  private constructor({ reading, defaults, policy, assertsFormats: formats, limitsDepth }: CheckerSetup) {
     this.policy = policy;
     this.#reading = reading;
     this.#shapes = new Shapes(reading.schema);
@@ -98,7 +99,7 @@ export class Checker {
     return this.#limitsDepth && isTooDeep(args) ? undefined : this.corrector.correct(args as Json);
   }
 
-  validate(corrected: Corrected | undefined, mayWait: boolean): Verdict | Promise<Verdict> {
+  validate(corrected: Corrected | undefined, mayWait: boolean): CheckVerdict | Promise<CheckVerdict> {
     if (corrected === undefined) return { ok: false, issues: [tooDeep()] };
     const { value, changes, unknownKeys } = corrected;
     const isValid = this.#validator.accepts(value);
@@ -107,7 +108,7 @@ export class Checker {
     if (parse === undefined) return { ok: true, value, changes };
     const atRisk = this.#findStrippedKeys?.(value) ?? [];
     if (atRisk.length > 0 && onlyChoosesBranches) return { ok: true, value, changes };
-    return whenReady(parse(value, mayWait), (parsed): Verdict => {
+    return whenReady(parse(value, mayWait), (parsed): CheckVerdict => {
       if (parsed.issues) return { ok: false, issues: withRefinements([], parsed.issues, value) };
       // The later branch's refinements and transforms did not run, so a stripped key can't just be put back.
       const stripped = atRisk.filter((path) => valueAt(parsed.value as Json, path) === undefined);
@@ -118,13 +119,13 @@ export class Checker {
     });
   }
 
-  #reject(corrected: Corrected, isValid: boolean, mayWait: boolean): Verdict | Promise<Verdict> {
+  #reject(corrected: Corrected, isValid: boolean, mayWait: boolean): CheckVerdict | Promise<CheckVerdict> {
     const { value } = corrected;
     const issues = describeIssues(this.#shapes, corrected, isValid ? [] : this.#validator.issues(value));
     const { parse, explain = parse, stockMessage } = this.#reading;
-    const rejection: Verdict = { ok: false, issues };
+    const rejection: CheckVerdict = { ok: false, issues };
     if (explain === undefined || !isObject(value) || issues.length === MAX_ISSUES) return rejection;
-    const join = ({ issues: more = [] }: StandardResult): Verdict => ({
+    const join = ({ issues: more = [] }: StandardResult): CheckVerdict => ({
       ok: false,
       issues: withRefinements(issues, more, value, stockMessage),
     });

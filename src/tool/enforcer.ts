@@ -5,7 +5,7 @@ import { getOwn, isObject } from "../json/value.js";
 import { overlayPolicy } from "../policy/overlay.js";
 import type { Policy } from "../policy/types.js";
 import type { AuditedCall } from "./audit-hook.js";
-import { Checker, type Verdict } from "./checker.js";
+import { Checker, type CheckVerdict } from "./checker.js";
 import { type CallOptions, evidenceWriter, type WriteEvidence } from "./evidence.js";
 import { rejectionText, uncheckedText } from "./rejection.js";
 
@@ -122,7 +122,7 @@ export class Enforcer {
     const sent = params.arguments ?? {};
     const corrected = checker.correct(sent);
     // JSON Schema alone has nothing to wait for.
-    const verdict = checker.validate(corrected, false) as Verdict;
+    const verdict = checker.validate(corrected, false) as CheckVerdict;
     if (corrected?.changes.length) audit?.corrected(corrected.value, corrected.changes);
     audit?.enforced(sent, verdict.ok ? verdict : undefined);
     if (!verdict.ok) {

@@ -20,7 +20,7 @@ const VERDICTS: Record<EvidenceReason, EvidenceRecord["verdict"]> = {
 const LONGEST_TEXT = 500;
 const MAX_CHANGES = 1000;
 
-export interface Outcome {
+export interface CallSummary {
   reason: EvidenceReason;
   corrected: Corrected | undefined;
   issues?: Issue[];
@@ -34,7 +34,7 @@ export interface CallOptions {
 }
 
 /** `meta` is the request's `_meta`. */
-export type WriteEvidence = (outcome: Outcome, meta: Record<string, unknown> | undefined) => void;
+export type WriteEvidence = (outcome: CallSummary, meta: Record<string, unknown> | undefined) => void;
 
 /** Undefined where nobody asked for evidence. */
 export function evidenceWriter(
@@ -66,7 +66,7 @@ function recordMaker(tool: string, checker: Checker) {
   const typeOf = (value: unknown) => (value === undefined ? undefined : jsonType(value as Json));
 
   return (
-    { reason, corrected, issues = [] }: Outcome,
+    { reason, corrected, issues = [] }: CallSummary,
     meta: Record<string, unknown> | undefined,
   ): EvidenceRecord => {
     const sample = meta?.[SAMPLE_META];

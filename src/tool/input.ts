@@ -1,6 +1,6 @@
 // A checker as the public `Input`: by itself, and inside any framework that takes a Standard Schema.
 import { auditHook } from "./audit-hook.js";
-import type { Checker, Verdict } from "./checker.js";
+import type { Checker, CheckVerdict } from "./checker.js";
 import { NEEDS_ASYNC } from "./declarations/reading.js";
 import { rejectionText } from "./rejection.js";
 import { standardFaces, whenReady } from "./standard-schema.js";
@@ -10,7 +10,7 @@ export function inputOf<Args>(checker: Checker, tool?: string): Input<Args> {
   const audit = auditHook();
 
   function check(args: unknown, mayWait: boolean) {
-    return whenReady(checker.validate(checker.correct(args), mayWait), (verdict: Verdict) => {
+    return whenReady(checker.validate(checker.correct(args), mayWait), (verdict: CheckVerdict) => {
       audit?.checked(args, verdict.ok ? verdict : undefined);
       const result = verdict.ok ? verdict : { ...verdict, message: rejectionText(tool, verdict.issues) };
       return result as CheckResult<Args>;

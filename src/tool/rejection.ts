@@ -14,13 +14,13 @@ import type { Issue, StandardIssue } from "./types.js";
 export const MAX_ISSUES = 200;
 const LONGEST_PATH = 200;
 
-const UNKNOWN_KEY = "additionalProperties";
+const UNKNOWN_KEY_KEYWORD = "additionalProperties";
 
 /** The corrector's and the validator's complaints about `corrected`, each with what the field takes. */
 export function describeIssues(shapes: Shapes, corrected: Corrected, found: SchemaIssue[]): Issue[] {
   const { value, changes, unknownKeys } = corrected;
   const unknown = new Set(unknownKeys.slice(0, MAX_ISSUES).map(({ path }) => path));
-  for (const { path, keyword } of found) if (keyword === UNKNOWN_KEY) unknown.add(path);
+  for (const { path, keyword } of found) if (keyword === UNKNOWN_KEY_KEYWORD) unknown.add(path);
   const ofWrongType = new Set(found.flatMap(({ path, keyword }) => (keyword === "type" ? path : [])));
   const others = withoutFollowOnIssues(shapes, value, found).filter(
     ({ path, keyword }) => !unknown.has(path) && (keyword === "type" || !ofWrongType.has(path)),
@@ -70,7 +70,7 @@ function fieldShapes(shapes: Shapes, path: string, value: Json): Shape[] {
 }
 
 function unknownKey(shapes: Shapes, path: string, value: Json): Issue {
-  const issue = { path, keyword: UNKNOWN_KEY, received: typeAt(value, path) };
+  const issue = { path, keyword: UNKNOWN_KEY_KEYWORD, received: typeAt(value, path) };
   if (lastKey(path) === "__proto__") return { ...issue, message: "is not allowed as a key" };
   const { parents } = fieldAt(shapes, path, value);
   const known = [...new Set(parents.flatMap((parent) => Object.keys(parent.properties ?? {})))];
@@ -163,7 +163,7 @@ export function rejectionText(tool: string | undefined, issues: Issue[]): string
     // A key is the caller's text: it gets one line, and no more room than a real key needs.
     const where = path === "" ? "(arguments)" : JSON.stringify(path.slice(0, LONGEST_PATH)).slice(1, -1);
     const got =
-      received === undefined || keyword === UNKNOWN_KEY || keyword === "refinement"
+      received === undefined || keyword === UNKNOWN_KEY_KEYWORD || keyword === "refinement"
         ? ""
         : `; got ${received}`;
     return `- ${where}: ${message}${got}`;

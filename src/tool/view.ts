@@ -16,7 +16,7 @@ import { mapSchema, walkSchema } from "../schema/walk.js";
  */
 type Purpose = "listed" | "enforced";
 
-interface Position {
+interface FieldContext {
   /** The field, as a pointer into the arguments. */
   path: string;
   /** Absent where the schema is to stay as it was written. */
@@ -46,7 +46,7 @@ export function viewOf(shapes: Shapes, scope: Scope | undefined, purpose: Purpos
   const written = new Set<unknown>([true, false]);
   walkSchema(root, (node) => written.add(node));
 
-  function build(declared: Schema, position: Position): Schema {
+  function build(declared: Schema, position: FieldContext): Schema {
     const copy = mapSchema(declared, withoutIdentity);
     adapt(declared, copy, position);
     walkSchema(copy, (node) => {
@@ -59,7 +59,7 @@ export function viewOf(shapes: Shapes, scope: Scope | undefined, purpose: Purpos
   }
 
   /** A definition is copied for each different policy that it is used under. */
-  function define(ref: string, parent: SchemaObject, position: Position): string {
+  function define(ref: string, parent: SchemaObject, position: FieldContext): string {
     const target = resolveRef(root, ref, parent) ?? true;
     const use = JSON.stringify([target, position.scope?.signature, position.sharedKeys, position.inUnion]);
     let name = names.get(use);
@@ -75,7 +75,7 @@ export function viewOf(shapes: Shapes, scope: Scope | undefined, purpose: Purpos
   }
 
   /** Changes `node`, a copy of `declared`, in place. */
-  function adapt(declared: Schema | undefined, copy: Schema | undefined, position: Position): void {
+  function adapt(declared: Schema | undefined, copy: Schema | undefined, position: FieldContext): void {
     if (!isObject(declared) || !isObject(copy)) return;
     const [source, node] = [declared as SchemaObject, copy as SchemaObject];
     paths.set(node, position.path);

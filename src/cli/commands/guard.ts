@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Command } from "commander";
-import { serve, type TargetFlags, targetOf, withTarget } from "../proxy.js";
+import { type ProxyFlags, proxiedServerOf, serve, withProxiedServer } from "../proxy.js";
 import { tell } from "../stderr.js";
 
 const DEFAULT_CONTRACT = "argproof.yaml";
@@ -10,14 +10,14 @@ export function addGuard(program: Command): void {
   const command = program
     .command("guard")
     .description("sit between a real host and the server, and reject calls that break a tool's schema");
-  withTarget(command)
+  withProxiedServer(command)
     .option(
       "--contract <file>",
       "take the policy from this contract (default: ./argproof.yaml, if there is one)",
     )
     .option("--evidence <file>", "append a record of each call, for `argproof report --evidence`")
-    .action(async (words: string[], flags: TargetFlags & { contract?: string; evidence?: string }) => {
-      const target = targetOf(words, flags);
+    .action(async (words: string[], flags: ProxyFlags & { contract?: string; evidence?: string }) => {
+      const target = proxiedServerOf(words, flags);
       const warn = (problem: string) => tell(`argproof: ${problem}`);
       const contract = flags.contract ?? (existsSync(DEFAULT_CONTRACT) ? DEFAULT_CONTRACT : undefined);
       const policies =

@@ -35,7 +35,7 @@ export interface HostProcess {
 /** Starts a host in a scratch folder of its own. It loads its packages, and waits for its batches. */
 export function startHost(job: Job): HostProcess {
   const scratch = scratchFolder();
-  // The flag lets `import.meta.resolve` start from the folder that holds the host.
+  // The flag lets `import.meta.resolve` start from the folder where the host is installed.
   const node = [process.execPath, "--experimental-import-meta-resolve"];
   const program = new Program({
     command: [...node, shippedFile("host.js"), JSON.stringify(job)],

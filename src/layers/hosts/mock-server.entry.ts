@@ -1,16 +1,17 @@
 // The only server that a host talks to. It lists the tool under test, notes each call and runs nothing.
+
 import { openSync, readFileSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import { memberText } from "../../json/text.js";
 import { lineSplitter } from "../../mcp/lines.js";
 import { METHOD_NOT_FOUND } from "../../mcp/messages.js";
-import { HANDSHAKE_PROTOCOL, STATELESS_PROTOCOL } from "../../mcp/types.js";
+import { HANDSHAKE_PROTOCOL, PROTOCOL_KEY, SERVER_INFO_KEY, STATELESS_PROTOCOL } from "../../mcp/types.js";
 import { TOOL_FILE, WIRE_FILE, type WireCall } from "./job.js";
 
 interface Params {
   name?: string;
   protocolVersion?: string;
-  _meta?: { "io.modelcontextprotocol/protocolVersion"?: string };
+  _meta?: { [PROTOCOL_KEY]?: string };
 }
 
 const folder = process.argv[2] as string;
@@ -22,7 +23,7 @@ const TOOL = "the tool's exact text";
 let agreedProtocol = "unknown";
 
 function resultOf(method: string, params: Params, line: string): object | undefined {
-  const statelessProtocol = params._meta?.["io.modelcontextprotocol/protocolVersion"];
+  const statelessProtocol = params._meta?.[PROTOCOL_KEY];
   const complete = statelessProtocol === undefined ? {} : { resultType: "complete" };
   const uncached = statelessProtocol === undefined ? {} : { ...complete, ttlMs: 0, cacheScope: "private" };
   switch (method) {
@@ -32,7 +33,7 @@ function resultOf(method: string, params: Params, line: string): object | undefi
       return { protocolVersion: agreedProtocol, capabilities, serverInfo };
     }
     case "server/discover": {
-      const _meta = { "io.modelcontextprotocol/serverInfo": serverInfo };
+      const _meta = { [SERVER_INFO_KEY]: serverInfo };
       return { ...uncached, supportedVersions: [STATELESS_PROTOCOL], capabilities, _meta };
     }
     case "ping":

@@ -13,7 +13,7 @@ import { type Meaning, meaningOf } from "./meaning.js";
 import { undoRenames } from "./renames.js";
 import { valueBefore } from "./seen.js";
 
-export interface Correction {
+export interface ClassifiedChange {
   trace: Trace;
   change: Change;
   field: Field;
@@ -25,12 +25,12 @@ const allCorrections = oncePer((subject: Subject) =>
 );
 
 /** The changes of these meanings that nobody has agreed to. */
-export function corrections(subject: Subject, ...meanings: Meaning[]): Correction[] {
+export function corrections(subject: Subject, ...meanings: Meaning[]): ClassifiedChange[] {
   return allCorrections(subject).filter(({ meaning }) => meanings.includes(meaning));
 }
 
 export function hitOf(
-  { trace, change }: Pick<Correction, "trace" | "change">,
+  { trace, change }: Pick<ClassifiedChange, "trace" | "change">,
   more?: Hit,
 ): Hit<ChangeFacts> & { facts: ChangeFacts } {
   const { path, layer, before, after, inferred } = change;
@@ -38,8 +38,8 @@ export function hitOf(
   return { path, layer, trace, ...more, facts: { shownBy, before, after } };
 }
 
-function readAll(subject: Subject, reference: Reference): Correction[] {
-  const all: Correction[] = [];
+function readAll(subject: Subject, reference: Reference): ClassifiedChange[] {
+  const all: ClassifiedChange[] = [];
   /** Most changes are one default, filled in again and again. */
   const expectedFills = new Set<string>();
   for (const trace of subject.traces) {
@@ -66,7 +66,7 @@ function readAll(subject: Subject, reference: Reference): Correction[] {
 }
 
 /** A declared transform converts every valid string. Guessing at types converts only those that look like JSON. */
-function isTransform({ change, field }: Correction, traces: Trace[]): boolean {
+function isTransform({ change, field }: ClassifiedChange, traces: Trace[]): boolean {
   const { path, layer, inferred } = change;
   const tried = traces.filter(
     (trace) =>

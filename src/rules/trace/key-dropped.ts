@@ -7,7 +7,7 @@ import { sentValue } from "../../run/values.js";
 import { withValueAt } from "../../trace/effects/siblings.js";
 import { isWrite } from "../../trace/uses/in-use.js";
 import type { Rule } from "../rule.js";
-import { type Correction, corrections, hitOf } from "./corrections.js";
+import { type ClassifiedChange, corrections, hitOf } from "./corrections.js";
 import { valueBefore } from "./seen.js";
 
 export const keyDropped: Rule<"key-dropped"> = {
@@ -35,7 +35,10 @@ const ranWithoutWriting = (trace: Trace, tool: Tool) =>
   (trace.mode ?? tool.mode) === "sandbox" && trace.reply === "success" && !writes(trace, tool);
 
 /** Whether the same call with the key spelled rightly is among the `harmless` ones. */
-function wasMeantToBeHarmless({ trace, change, field }: Correction, harmless: Map<string, Trace[]>): boolean {
+function wasMeantToBeHarmless(
+  { trace, change, field }: ClassifiedChange,
+  harmless: Map<string, Trace[]>,
+): boolean {
   const declared = field.parents.flatMap(({ properties = {} }) => Object.keys(properties));
   const key = nearestName(lastKey(change.path), declared);
   if (key === undefined) return false;

@@ -1,6 +1,6 @@
 import type { Rule } from "../rule.js";
 import { parsedStringsInUse } from "../uses/changed-values.js";
-import { type Correction, corrections, hitOf } from "./corrections.js";
+import { type ClassifiedChange, corrections, hitOf } from "./corrections.js";
 
 export const meaningChanged: Rule<"meaning-changed"> = {
   id: "meaning-changed",
@@ -14,4 +14,4 @@ export const meaningChanged: Rule<"meaning-changed"> = {
 };
 
 /** The clearest example of harm, so it leads its finding. */
-const isInversion = ({ change }: Correction) => change.before === '"false"' && change.after === "true";
+const isInversion = ({ change }: ClassifiedChange) => change.before === '"false"' && change.after === "true";

@@ -1,9 +1,7 @@
-import { HANDSHAKE_PROTOCOL } from "../../mcp/types.js";
+import { HANDSHAKE_PROTOCOL, HEADER_MISMATCH } from "../../mcp/types.js";
 import { SERVER_LAYER } from "../../run/types.js";
+import { INVALID_PARAMS } from "../../tool/sdk.js";
 import type { Rule } from "../rule.js";
-
-const INVALID_PARAMS = -32602;
-const HEADER_MISMATCH = -32020;
 
 export const wrongErrorChannel: Rule<"wrong-error-channel"> = {
   id: "wrong-error-channel",

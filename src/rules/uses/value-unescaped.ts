@@ -3,7 +3,7 @@ import { isWrite } from "../../trace/uses/in-use.js";
 import type { Rule } from "../rule.js";
 import { type FieldCall, type FollowedField, followedFields } from "./followed.js";
 
-/** By a field's name or description, what it is meant to hold. */
+/** By a field's name or description, what it is meant to contain. */
 const MEANT_FOR = {
   slash: [
     /(^|-)(path|file|file-?name|dir|directory|folder|ref|branch|prefix)s?$/,

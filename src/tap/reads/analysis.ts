@@ -123,8 +123,8 @@ export class Analysis {
       case "SequenceExpression":
         return node.expressions.map((each) => this.#evaluate(each, scope)).at(-1);
       case "ConditionalExpression": {
-        const holds = this.#condition(node.test, scope);
-        if (holds !== undefined) return this.#evaluate(holds ? node.consequent : node.alternate, scope);
+        const isTrue = this.#condition(node.test, scope);
+        if (isTrue !== undefined) return this.#evaluate(isTrue ? node.consequent : node.alternate, scope);
         return this.#either(this.#evaluate(node.consequent, scope), this.#evaluate(node.alternate, scope));
       }
       case "AssignmentExpression":
@@ -181,7 +181,7 @@ export class Analysis {
     return first;
   }
 
-  /** Whether a test holds, where the tool's name alone decides it. That keeps other tools' code out. */
+  /** Whether a test is true, where the tool's name alone decides it. That keeps other tools' code out. */
   #condition(node: AnyNode, scope: Scope): boolean | undefined {
     if (node.type === "LogicalExpression" && node.operator !== "??") {
       const deciding = node.operator === "||";
@@ -318,11 +318,11 @@ export class Analysis {
         }
         return false;
       case "IfStatement": {
-        const holds = this.#condition(node.test, scope);
+        const isTrue = this.#condition(node.test, scope);
         const branches =
-          holds === undefined
+          isTrue === undefined
             ? [node.consequent, node.alternate]
-            : [holds ? node.consequent : node.alternate];
+            : [isTrue ? node.consequent : node.alternate];
         return branches.map((each) => each && this.#execute(each, scope)).every(Boolean);
       }
       case "SwitchStatement":

@@ -1,10 +1,12 @@
 // Reads the running server's functions and objects without running the user's code.
+
 import { isProxy } from "node:util/types";
 import { type AnyNode, type Function as FunctionNode, type Pattern, parse } from "acorn";
 import { attempt } from "../../common/attempt.js";
+import { getOrCompute } from "../../common/once.js";
 import { descendantsOf, isFunction, namesDeclaredBy, namesIn } from "../../common/syntax.js";
 import { internalsOf } from "../node/inspector.js";
-import type { Source } from "./scope.js";
+import type { FunctionSource } from "./scope.js";
 import { known, type Value } from "./values.js";
 
 /** How tsc and bundlers export a name: a getter that returns a variable. */
@@ -18,15 +20,16 @@ interface Parsed {
 const parsed = new WeakMap<object, Parsed | undefined>();
 
 /** Undefined for native code, and for source whose variables can't be told from its text. */
-export function readFunction(code: object): { node: FunctionNode; source: Source; self?: Value } | undefined {
+export function readFunction(
+  code: object,
+): { node: FunctionNode; source: FunctionSource; self?: Value } | undefined {
   const internals = internalsOf(code);
   const target = internals["[[TargetFunction]]"] as object | undefined;
   if (target) {
     const unbound = (internals["[[BoundArgs]]"] as unknown[]).length === 0 ? readFunction(target) : undefined;
     return unbound && { self: known(internals["[[BoundThis]]"]), ...unbound };
   }
-  if (!parsed.has(code)) parsed.set(code, parseFunction(Function.prototype.toString.call(code)));
-  const found = parsed.get(code);
+  const found = getOrCompute(parsed, code, () => parseFunction(Function.prototype.toString.call(code)));
   // The last scope is the global one, whose getters load whole modules.
   const scopes = Array.from((internals["[[Scopes]]"] ?? []) as { object: Record<string, unknown> }[]).slice(
     0,

@@ -1,7 +1,7 @@
 import type { Value } from "./values.js";
 
 /** What the scopes within one function's source share. */
-export interface Source {
+export interface FunctionSource {
   /** Names that are assigned somewhere, or declared with `var`. Nothing is certain of their values. */
   reassigned: Set<string>;
   /** The value of a variable from outside the function. */
@@ -18,7 +18,7 @@ export class Scope {
   readonly #variables: Map<string, Variable>;
 
   constructor(
-    readonly source: Source,
+    readonly source: FunctionSource,
     names: string[],
     /** What the enclosing function may return. */
     readonly returned: Value[],

@@ -12,7 +12,7 @@ export interface Output {
   text: string;
   /** Where it is a member of JSON, and so has a type. */
   json?: Json;
-  /** It may hold the server's secrets or data, so a trace keeps only what a sample put there. */
+  /** It may contain the server's secrets or data, so a trace keeps only what a sample put there. */
   isPrivate?: boolean;
 }
 

@@ -59,7 +59,7 @@ export function findPlace(siblings: ComparableCall[], path: string): Place | und
   }
   const rank = (place: Place) => {
     const outputs = witnesses.flatMap(({ call, value }) =>
-      holds(call, place, value) ? [call.outputs.get(place.key)] : [],
+      hasValueAt(call, place, value) ? [call.outputs.get(place.key)] : [],
     );
     // An action comes before the reply, then the place that more values follow, then one that is the value alone.
     return (outputs[0]?.effect ? 100 : 0) + outputs.length * 2 + Number(isWhole(place));
@@ -80,7 +80,7 @@ function* sharedPlaces(a: Witness, b: Witness): Iterable<Place> {
       for (const [beforeB, afterB] of contexts(ofB, b.value)) {
         const [before, after] = [commonEnd(beforeA, beforeB), commonStart(afterA, afterB)];
         const place = { key, name: nameOf(ofA, before), before, after, example: a.value };
-        const isInBoth = holds(a.call, place, b.value) && holds(b.call, place, a.value);
+        const isInBoth = hasValueAt(a.call, place, b.value) && hasValueAt(b.call, place, a.value);
         if (before !== "" && after !== "" && !isInBoth) yield place;
       }
     }
@@ -115,7 +115,7 @@ function nameOf({ place }: CallOutput, before: string): string {
   return place === "command" && flag ? `${place} ${flag}` : place;
 }
 
-function holds(call: ComparableCall, { key, before, after }: Place, value: Json): boolean {
+function hasValueAt(call: ComparableCall, { key, before, after }: Place, value: Json): boolean {
   const output = call.outputs.get(key);
   return output !== undefined && framed(output, value).includes(before + asText(value) + after);
 }
@@ -131,7 +131,7 @@ export function readPlace(
   const output = call.outputs.get(place.key);
   if (output === undefined) return readMissing(call, place, sent);
   if (isWhole(place) && output.json !== undefined) return { output, value: output.json };
-  if (sent !== undefined && sent !== null && holds(call, place, sent)) return { output, value: sent };
+  if (sent !== undefined && sent !== null && hasValueAt(call, place, sent)) return { output, value: sent };
 
   const text = framed(output, place.example);
   const start = text.indexOf(place.before) + place.before.length;
