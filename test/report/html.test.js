@@ -193,9 +193,14 @@ test("a sample's Replay line is copied whole, and names the variables that it ne
 });
 
 test("a handler's own error is not drawn as a plain success", async () => {
-  const traces = [trace("t/a", { received: "{}", reply: "isError", detail: "Out of stock" })];
+  const failed = { received: "{}", reply: "isError", detail: "Out of stock" };
+  const effects = [{ kind: "http", target: "GET https://shop.example/stock", status: 200 }];
+  const traces = [trace("t/a", { ...failed, effects }), trace("t/b", failed)];
   const { page } = await open(run({ traces }));
-  expect(await page.locator(".trace .badge").innerText()).toBe("handled, then an error");
+  expect(await page.locator(".trace .badge").allInnerTexts()).toEqual([
+    "handled, then an error after the stand-in's answer",
+    "handled, then an error",
+  ]);
   expect(await page.locator(".flow li").last().innerText()).toContain("Out of stock");
 });
 

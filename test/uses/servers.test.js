@@ -67,7 +67,7 @@ describe("handlers with faults", () => {
     expect(terminal).toMatch(/\n +name +required .* path, unescaped\n/);
     expect(terminal).toContain("23 of 24 fields followed to their use");
     expect(await report("--format", "markdown")).toContain("| `limit` | required |");
-    expect(await report("--format", "html", "--lang", "ko")).toContain("<h3>clamped의 인자</h3>");
+    expect(await report("--format", "html", "--lang", "ko")).toContain('aria-label="clamped의 인자"');
   });
 
   test("a replay judges its sample beside the others, and speaks of it alone", async () => {

@@ -5,12 +5,13 @@ import { joined, unique } from "../lists.js";
 import { type Markup, markup } from "../markup.js";
 import type { Words } from "../options.js";
 import { changeText, circumstances, type Stage, stagesOf } from "../stages.js";
-import { OUTCOME_TONES } from "../tables.js";
+import { type Cell, OUTCOME_TONES } from "../tables.js";
 import type { PageContext } from "./context.js";
 import { markedValue, type StageView, type TraceView } from "./view.js";
 
 const LONGEST_VALUE = 600;
 const LONGEST_IN_CELL = 120;
+const LONGEST_ERROR = 300;
 const MOST_CHANGES = 20;
 
 export function traceView(trace: Trace, context: PageContext): TraceView {
@@ -25,9 +26,7 @@ export function traceView(trace: Trace, context: PageContext): TraceView {
     tool: context.keyOf(tool),
     fields: fieldsOf(trace).map((field) => context.keyOf(field)),
     outcome,
-    badge: endedInError(shown)
-      ? { text: words.page.endedInError, tone: "warn" }
-      : { text: words.outcome[outcome], tone: OUTCOME_TONES[outcome] },
+    badge: outcomeOf(shown, words),
     about: joined([...circumstances(trace, words), evidence && words.evidence[evidence]], " · "),
     stages: flowOf(trace, context),
     changes: told,
@@ -54,19 +53,28 @@ export function endOf(trace: Trace, context: PageContext): Markup {
   return markup`${last.map(({ name, value }) => markup`<div><span class="quiet">${words.stage[name]}</span> ${name === "outcome" ? value : markedValue(value)}</div>`)}`;
 }
 
-function endedInError({ outcome, reply }: Trace): boolean {
-  return outcome === "handled" && reply !== undefined && reply !== "success";
+/** A handler's own error is part of the story, though its sample counts as handled. */
+function handlerError({ outcome, reply, origin, effects }: Trace, { page }: Words): Cell | undefined {
+  if (outcome !== "handled" || reply === undefined || reply === "success") return undefined;
+  // Many a sound handler fails on an answer that the stand-in made up, so that raises no alarm.
+  const wasAnswered = origin === "generated" && effects?.some(({ status }) => status !== undefined);
+  return wasAnswered
+    ? { text: page.errorAfterStandIn, tone: "quiet" }
+    : { text: page.endedInError, tone: "warn" };
 }
 
-/** A handler's own error is part of the story, though the sample counts as handled. */
+function outcomeOf(trace: Trace, words: Words): Cell {
+  return (
+    handlerError(trace, words) ?? { text: words.outcome[trace.outcome], tone: OUTCOME_TONES[trace.outcome] }
+  );
+}
+
 function seenStages(trace: Trace, words: Words, room: number, focus?: string): Stage[] {
   const stages = stagesOf(trace, words, room, focus);
-  if (!endedInError(trace)) return stages;
-  const text = joined([words.page.endedInError, trace.detail?.replace(/\s+/g, " ")], ": ");
-  return [
-    ...stages.filter(({ name }) => name !== "outcome"),
-    { name: "outcome", value: [clip(text, room * 2)] },
-  ];
+  const error = handlerError(trace, words);
+  if (error === undefined) return stages;
+  const text = clip(joined([error.text, trace.detail?.replace(/\s+/g, " ")], ": "), LONGEST_ERROR);
+  return [...stages.filter(({ name }) => name !== "outcome"), { name: "outcome", value: [text] }];
 }
 
 /** Made, sent, corrected, validated, received. A stage that the sample may have passed unseen says so. */
@@ -76,11 +84,10 @@ export function flowOf(given: Trace, context: PageContext, focus?: string): Stag
   const stages = seenStages(trace, words, LONGEST_VALUE, focus);
   const isEarly = ({ name, layer }: Stage) => name === "made" || name === "sent" || layer === trace.via;
   const [early, late] = [stages.filter(isEarly), stages.filter((stage) => !isEarly(stage))];
-  const outcomeTone = endedInError(trace) ? "warn" : OUTCOME_TONES[trace.outcome];
   let last: string | undefined;
   const view = ({ name, value, layer: id }: Stage): StageView => {
     const [label, text, layer] = [words.stage[name], value.join(""), id && words.layerName(id)];
-    if (name === "outcome") return { label, value, tone: `prose ${outcomeTone}` };
+    if (name === "outcome") return { label, value, tone: `prose ${outcomeOf(trace, words).tone}` };
     if (name === "enforced" || name === "validated" || name === "authorized") {
       return { label, layer, note: text, tone: text === words.stepVerdict.failed ? "warn" : undefined };
     }

@@ -56,6 +56,8 @@ export interface TraceView {
 }
 
 export const PAGE_SIZE = 20;
+/** A longer value gets a wider box, and not a tall one. */
+const LONGEST_NARROW = 80;
 
 export function badge({ text, tone }: CellView): Markup {
   return markup`<span class="badge ${tone}">${text}</span>`;
@@ -91,7 +93,8 @@ export function markedValue(pieces: string[]): Markup {
 export function flow(stages: StageView[]): Markup {
   const items = stages.map(({ label, value, note, tone, layer }) => {
     const heading = markup`<span class="label">${label}${layer && markup` <i>${layer}</i>`}</span>`;
-    return markup`<li class="${value && "value"} ${tone}">${heading}${value && markedValue(value)}${note && markup`<span>${note}</span>`}</li>`;
+    const isLong = value !== undefined && value.join("").length > LONGEST_NARROW;
+    return markup`<li class="${value && "value"} ${isLong && "long"} ${tone}">${heading}${value && markedValue(value)}${note && markup`<span>${note}</span>`}</li>`;
   });
   return markup`<ol class="flow">${items}</ol>`;
 }

@@ -142,6 +142,7 @@ export const page = {
   corrector: { "before-sdk": "before the SDK", validator: "validator", handler: "handler" },
   noChange: "no change",
   notSeen: "not seen",
+  errorAfterStandIn: "handled, then an error after the stand-in's answer",
   endedInError: "handled, then an error",
   value: "Value sent",
   differs: "differs",

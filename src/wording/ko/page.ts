@@ -135,6 +135,7 @@ export const page: typeof english = {
   corrector: { "before-sdk": "SDK 앞단", validator: "검증기", handler: "핸들러" },
   noChange: "변경 없음",
   notSeen: "관찰 안 됨",
+  errorAfterStandIn: "모의 백엔드의 응답을 받은 뒤 오류",
   endedInError: "처리 중 오류",
   value: "생성값",
   differs: "불일치",

@@ -137,7 +137,7 @@ export const report: typeof english = {
   },
   matrix: {
     title: (differing, all) =>
-      `계층별 결과: 샘플 ${all}개 ${differing > 0 ? `중 ${differing}개 불일치` : "모두 일치"}`,
+      `계층별 결과: 샘플 ${all}개 ${differing > 0 ? `중 ${differing}개 불일치` : "중 불일치 없음"}`,
     unchanged: "그대로 통과",
     dropped: (field) => `${field} 삭제`,
   },
