@@ -31,16 +31,15 @@ function watch<Result>(
   const message = isObject(value) ? value : {};
   const isRequest = channel.unwatched(() => message.method === "tools/call" && isObject(message.params));
   const isArguments = !isRequest && !isResult(value) && (isObject(value) || value == null);
-  // Taken first, because Ajv corrects in place.
-  const isReported = !channel.seesEntry(id);
-  const input = isReported && isArguments ? textOf(value) : undefined;
+  // Taken first, because Ajv corrects in place. Beside a handler's entry, it tells which stage made a change.
+  const input = isArguments ? textOf(value) : undefined;
   const report = (result: Result) => {
     const verdict = read(result);
     if (isResult(verdict?.output)) return;
     if (verdict) channel.validated(id, value, verdict.output);
     if (input !== undefined) {
       channel.emit({ type: "validator", id, library, input, output: verdict && textOf(verdict.output) });
-    } else if (isReported && isRequest && !verdict) {
+    } else if (isRequest && !verdict && !channel.seesEntry(id)) {
       // The SDK's check of the whole request says something about the arguments only where it fails.
       const { arguments: sent } = message.params as { arguments?: unknown };
       channel.emit({ type: "validator", id, library, input: textOf(sent) });
