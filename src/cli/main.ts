@@ -52,4 +52,6 @@ try {
     if (process.env.ARGPROOF_DEBUG) console.error(error);
   }
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : EXIT_CODES.badInput;
+  // A failure may have left a server running, which would keep this process alive. Exiting ends that too.
+  if (!(error instanceof CommanderError)) process.stderr.write("", () => process.exit());
 }

@@ -6,14 +6,15 @@ import { need, onPath } from "../support/needs.js";
 
 const AUDIT = ["audit", "--", ...server("node/strict.js", "sdk2")];
 
-test("a full disk is named as the cause", (context) => {
+test("a full disk is named as the cause, and the command ends", (context) => {
   need(context, onPath("bwrap"), "bubblewrap is not installed");
   const folder = scratch();
   // The tap's first events fit, and the sandbox's files don't.
-  const smallDisk = ["--dev-bind", "/", "/", "--size", "8192", "--tmpfs", folder];
+  const smallDisk = ["--die-with-parent", "--dev-bind", "/", "/", "--size", "8192", "--tmpfs", folder];
   const { status, stderr } = spawnSync("bwrap", [...smallDisk, process.execPath, cliPath, ...AUDIT], {
     env: { ...process.env, TMPDIR: folder },
     encoding: "utf8",
+    timeout: 120_000,
   });
   expect(stderr).toMatch(/^argproof: .* disk (is|may be) full.* set TMPDIR to another folder\.\n$/);
   expect(status).toBe(2);
