@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { type Document, isAlias, isMap, isNode, isScalar, isSeq, parseDocument, visit } from "yaml";
 import { InputError, messageOf } from "../common/errors.js";
-import { placeIn, readText } from "../files/read.js";
+import { positionIn, readText } from "../files/read.js";
 import { splitPointer, valueAt } from "../json/pointer.js";
 import { parseExact, tryParseExact } from "../json/text.js";
 import { isObject, type Json, MAX_DEPTH } from "../json/value.js";
@@ -107,7 +107,7 @@ export class YamlFile {
   }
 
   #failAt(offset: number, problem: string): never {
-    throw new InputError(`${placeIn(this.path, this.#text, offset)}: ${problem}`);
+    throw new InputError(`${positionIn(this.path, this.#text, offset)}: ${problem}`);
   }
 
   #keepSpellings(): void {

@@ -31,7 +31,7 @@ export function readText(path: string, maxMegabytes = 256): string {
 }
 
 /** "FILE:LINE:COLUMN" for an offset into the file's text. */
-export function placeIn(path: string, text: string, offset: number): string {
+export function positionIn(path: string, text: string, offset: number): string {
   const lines = text.slice(0, offset).split(/\r\n?|\n/);
   return `${path}:${lines.length}:${(lines.at(-1)?.length ?? 0) + 1}`;
 }

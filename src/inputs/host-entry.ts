@@ -111,7 +111,7 @@ export class HostEntry {
   }
 
   #fail(node: Node, problem: string): never {
-    throw new InputError(`${this.file.placeOf(node)}: ${problem}`);
+    throw new InputError(`${this.file.positionOf(node)}: ${problem}`);
   }
 }
 

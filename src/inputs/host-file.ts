@@ -3,7 +3,7 @@ import { getNodePath, type Node } from "jsonc-parser";
 import { parse as parseToml, TomlError } from "smol-toml";
 import { InputError } from "../common/errors.js";
 import { parseJsonTree } from "../files/json.js";
-import { placeIn, readText } from "../files/read.js";
+import { positionIn, readText } from "../files/read.js";
 import { expandHome } from "./host-variables.js";
 
 const MAX_MEGABYTES = 64;
@@ -18,16 +18,16 @@ export interface HostFile {
   text: string;
   root: Node;
   /** Where a node is, for a message. */
-  placeOf(node: Node): string;
+  positionOf(node: Node): string;
 }
 
 export function readHostFile(path: string, location: string): HostFile {
   const written = readText(location, MAX_MEGABYTES);
   const isToml = /\.toml$/i.test(path) || /^[ \t]*\[mcp_servers\b/m.test(written);
   const text = isToml ? tomlAsJson(path, written) : written;
-  const placeOf = (node: Node) =>
-    isToml ? `${path}, at ${getNodePath(node).join(".")}` : placeIn(path, text, node.offset);
-  return { path, location, text, root: parseJsonTree(path, text), placeOf };
+  const positionOf = (node: Node) =>
+    isToml ? `${path}, at ${getNodePath(node).join(".")}` : positionIn(path, text, node.offset);
+  return { path, location, text, root: parseJsonTree(path, text), positionOf };
 }
 
 function tomlAsJson(path: string, text: string): string {

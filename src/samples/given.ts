@@ -13,15 +13,15 @@ export interface Entry {
   exactArguments?: string;
 }
 
-/** `placeOf` says where an entry stands, to start an error message with. */
-export function toSamples(entries: Entry[], placeOf: (index: number) => string): Sample[] {
+/** `positionOf` says where an entry stands, to start an error message with. */
+export function toSamples(entries: Entry[], positionOf: (index: number) => string): Sample[] {
   const indices = new Map<string, number>();
   return entries.map((entry, index) => {
-    const refuse = (cause: string) => new InputError(`${placeOf(index)}: ${cause}`);
+    const refuse = (cause: string) => new InputError(`${positionOf(index)}: ${cause}`);
     const sample = toSample(entry, index, refuse);
     const earlier = indices.get(sample.id);
     if (earlier !== undefined)
-      throw refuse(`the id ${JSON.stringify(sample.id)} is taken by ${placeOf(earlier)}.`);
+      throw refuse(`the id ${JSON.stringify(sample.id)} is taken by ${positionOf(earlier)}.`);
     indices.set(sample.id, index);
     return sample;
   });

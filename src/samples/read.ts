@@ -1,7 +1,7 @@
 import { findNodeAtLocation, type Node } from "jsonc-parser";
 import { InputError } from "../common/errors.js";
 import { parseJsonTree } from "../files/json.js";
-import { placeIn, readText } from "../files/read.js";
+import { positionIn, readText } from "../files/read.js";
 import { compactText, exactValue, nodeText, tryParse } from "../json/text.js";
 import { isTooDeep, type Json, MAX_DEPTH } from "../json/value.js";
 import { type Entry, toSamples } from "./given.js";
@@ -33,9 +33,9 @@ function readLines(path: string, lines: string[]): Sample[] {
   for (const [index, line] of lines.entries()) {
     if (NOT_A_SAMPLE.test(line)) continue;
     const value = parseIfPlain(line);
-    const placeOf = (offset: number) => `${path}:${index + 1}:${offset + 1}`;
+    const positionOf = (offset: number) => `${path}:${index + 1}:${offset + 1}`;
     entries.push(
-      value === undefined ? toEntry(parseJsonTree(path, line, placeOf), line, placeOf) : { value },
+      value === undefined ? toEntry(parseJsonTree(path, line, positionOf), line, positionOf) : { value },
     );
     lineNumbers.push(index + 1);
   }
@@ -43,11 +43,11 @@ function readLines(path: string, lines: string[]): Sample[] {
 }
 
 function readDocument(path: string, text: string): Sample[] {
-  const placeOf = (offset: number) => placeIn(path, text, offset);
+  const positionOf = (offset: number) => positionIn(path, text, offset);
   const root = parseJsonTree(path, text);
   const nodes = root.type === "array" ? (root.children ?? []) : [root];
-  const entries = nodes.map((node) => toEntry(node, text, placeOf));
-  return toSamples(entries, (index) => placeOf(nodes[index]?.offset ?? 0));
+  const entries = nodes.map((node) => toEntry(node, text, positionOf));
+  return toSamples(entries, (index) => positionOf(nodes[index]?.offset ?? 0));
 }
 
 /** The value, where the native parser loses nothing of the text. It is many times faster than building a tree. */
@@ -58,18 +58,18 @@ function parseIfPlain(text: string): Json | undefined {
   return written === text || written === compactText(text) ? value : undefined;
 }
 
-function toEntry(node: Node, text: string, placeOf: (offset: number) => string): Entry {
+function toEntry(node: Node, text: string, positionOf: (offset: number) => string): Entry {
   const keys = new Set<string>();
   for (const { children: [key] = [], offset } of node.type === "object" ? (node.children ?? []) : []) {
     if (keys.has(key?.value))
-      throw new InputError(`${placeOf(offset)}: ${JSON.stringify(key?.value)} is given twice.`);
+      throw new InputError(`${positionOf(offset)}: ${JSON.stringify(key?.value)} is given twice.`);
     keys.add(key?.value);
   }
   const given = findNodeAtLocation(node, ["arguments"]);
   try {
     return { value: exactValue(node, text), exactArguments: given && tokensOf(given, text) };
   } catch {
-    throw new InputError(`${placeOf(node.offset)}: this sample is nested too deeply to read.`);
+    throw new InputError(`${positionOf(node.offset)}: this sample is nested too deeply to read.`);
   }
 }
 

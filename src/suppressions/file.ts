@@ -5,7 +5,7 @@ import { InputError } from "../common/errors.js";
 import { newerFormat } from "../files/formats.js";
 import { parseJsonTree } from "../files/json.js";
 import { withLock } from "../files/lock.js";
-import { placeIn, readText } from "../files/read.js";
+import { positionIn, readText } from "../files/read.js";
 import { writeWhole } from "../files/write.js";
 import { didYouMean } from "../json/nearest.js";
 import { getOwn } from "../json/value.js";
@@ -28,7 +28,7 @@ export function readSuppressions(path: string, toUpdate = false): Suppression[] 
   if (!existsSync(path)) return [];
   const text = readText(path, MOST_MEGABYTES);
   const refuse = (offset: number, why: string): never => {
-    throw new InputError(`${placeIn(path, text, offset)}: ${why}`);
+    throw new InputError(`${positionIn(path, text, offset)}: ${why}`);
   };
   const marker = MERGE_MARKER.exec(text);
   if (marker)
