@@ -156,9 +156,7 @@ test("every rule is explained in both languages, and has its section in the docs
     .trim()
     .split("\n")
     .map((line) => line.split(" ")[0]);
-  const docs = ["rules", "lint", "layers", "contract"]
-    .map((page) => readFileSync(join(root, `docs/${page}.md`), "utf8"))
-    .join("\n");
+  const docs = readFileSync(join(root, "docs/rules.md"), "utf8");
   const { explain } = await import("../../src/report/explain.js");
   expect(rules).toContain("key-dropped");
   for (const rule of rules) {
