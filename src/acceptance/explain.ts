@@ -1,7 +1,6 @@
 // What should have happened and what did, in sentences. It reads a masked run, so any report may use it.
 import { getOwn } from "../json/value.js";
 import { type AcceptanceRow, type ContractCase, DIRECT, type Run, type Trace } from "../run/types.js";
-import { actionsOf } from "../trace/effects/outline.js";
 import { explanations as en } from "../wording/en/acceptance.js";
 import { explanations as ko } from "../wording/ko/acceptance.js";
 import type { Language } from "../wording/types.js";
@@ -78,7 +77,7 @@ function seenText(run: Run, trace: Trace, language: Language): string {
   const mode = trace.mode ?? run.tools.find(({ name }) => name === trace.tool)?.mode;
   const wasRefused = isRefusal(run, trace);
   const hasEntered = outcome === "handled" && !wasRefused;
-  const actions = actionsOf(trace).map(({ target }) => target);
+  const actions = (trace.effects ?? []).map(({ target }) => target);
   const sentences = [
     hasEntered && received ? words.received(received) : words.outcome[wasRefused ? "refused" : outcome],
     detail && outcome !== "rejected" && words.replied(detail),

@@ -5,7 +5,6 @@ import { isObject, type Json, sameValue } from "../json/value.js";
 import type { Effect, ExpectedAction, Tool, Trace } from "../run/types.js";
 import { matchesAction } from "../stand-in/patterns.js";
 import { asText } from "../trace/effects/call-effects.js";
-import { actionsOf } from "../trace/effects/outline.js";
 import { isWrite } from "../trace/uses/in-use.js";
 import { isForm } from "../trace/uses/outputs.js";
 
@@ -25,7 +24,7 @@ export function canCheckOut(out: ExpectedAction[], trace: Trace, tool: Tool): bo
 
 /** Other actions may come between the listed ones, but a listed write may not be made once more. */
 export function faultInActions(out: ExpectedAction[], trace: Trace, tool: Tool): ActionFault | undefined {
-  const actions = actionsOf(trace);
+  const actions = trace.effects ?? [];
   const listed = new Set<Effect>();
   let rest = actions;
   for (const { pattern, body } of out) {

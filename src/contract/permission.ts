@@ -4,7 +4,7 @@ import { splitPointer } from "../json/pointer.js";
 import type { ContractCase, ContractSummary, Effect, Tool, Trace } from "../run/types.js";
 import { sentValue } from "../run/values.js";
 import { matchesAction } from "../stand-in/patterns.js";
-import { actionsOf, outlineOf } from "../trace/effects/outline.js";
+import { outlineOf } from "../trace/effects/outline.js";
 import { isWrite } from "../trace/uses/in-use.js";
 import { isListed } from "./actions.js";
 import { isProgrammingError } from "./programming-errors.js";
@@ -39,7 +39,7 @@ export class Permissions {
       // In the sandbox the handler ran, and may have had a check of its own to come.
       return { seen: wasAuthorized && this.#modeOf(trace) === "dry-run" ? "allowed" : "nothing" };
     }
-    const madeUp = actionsOf(trace).filter((action) => !this.#answerTo(action, trace));
+    const madeUp = (trace.effects ?? []).filter((action) => !this.#answerTo(action, trace));
     const lookup = madeUp.find((action) => action.kind !== "file" && !isWrite(action, this.tool));
     if (reply === "success") return lookup ? { seen: "made-up", action: lookup } : { seen: "allowed" };
 
@@ -64,7 +64,7 @@ export class Permissions {
 
   /** A write that the contract's back end turns away has changed nothing. */
   #writesOf(trace: Trace): Effect[] {
-    return actionsOf(trace).filter((action) => {
+    return (trace.effects ?? []).filter((action) => {
       const { status = 0 } = this.#answerTo(action, trace) ?? {};
       const wasTurnedAway = action.kind === "http" ? status >= 400 : status !== 0 && status !== 200;
       return isWrite(action, this.tool) && !wasTurnedAway;

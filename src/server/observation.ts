@@ -5,6 +5,8 @@ import type { Effect, Mode, Notice } from "../run/types.js";
 import type { Sample } from "../samples/types.js";
 import type { CallEvent } from "../tap/events.js";
 
+const LOG_FILE = /[/.]log'?$/;
+
 /** What was seen of one call. It never changes. A sample that is sent again has several. */
 export interface Observation {
   readonly sample: Sample;
@@ -52,11 +54,24 @@ export function unsent(sample: Sample, mode: Observation["mode"], notice?: Notic
   return { sample, mode, intercepted: false, reply: { type: "unsent", notice }, events: [] };
 }
 
-export function actionsIn({ events }: Pick<Observation, "events">): Effect[] {
-  return events.flatMap((event) => (event.type === "effect" ? event.effect : []));
+export function actionsIn({ events, sample }: Pick<Observation, "events" | "sample">): Effect[] {
+  return actionsAmong(events, sample.text);
+}
+
+/** What a call with these arguments did to the outside, less its lines of log. */
+export function actionsAmong(events: readonly CallEvent[], sentText?: string): Effect[] {
+  return events.flatMap((event) =>
+    event.type === "effect" && !isLogLine(event.effect, sentText) ? event.effect : [],
+  );
+}
+
+/** An append to a file that is named like a log, or that gets the raw arguments whole. */
+function isLogLine({ kind, target, body }: Effect, sentText = "{}"): boolean {
+  if (kind !== "file" || !target.startsWith("append ")) return false;
+  return LOG_FILE.test(target) || (body?.includes(sentText) ?? false);
 }
 
 /** From its first request or command on, what a handler does depends on a made-up answer. */
-export function wasAnsweredByStandIn(observation: Pick<Observation, "events">): boolean {
-  return actionsIn(observation).some(({ kind }) => kind === "http" || kind === "process");
+export function wasAnsweredByStandIn({ events }: Pick<Observation, "events">): boolean {
+  return actionsAmong(events).some(({ kind }) => kind === "http" || kind === "process");
 }

@@ -10,7 +10,7 @@ import { REPLY, type Use } from "../run/uses.js";
 import { sentValue } from "../run/values.js";
 import { DYNAMIC, steadyValue } from "./behaviour.js";
 import { asText, withoutVolatile } from "./effects/call-effects.js";
-import { actionsOf, outlineOf, sameOutline, wordsIn } from "./effects/outline.js";
+import { outlineOf, sameOutline, wordsIn } from "./effects/outline.js";
 
 /** Both are absent where the handler was not seen to run. */
 export interface Conduct {
@@ -93,12 +93,12 @@ function looksNew(text: string, { sent = "" }: Trace): boolean {
 function outliner(traces: Trace[]): (trace: Trace) => string[] {
   // A word that only one call has may be random, like a temporary name.
   const callsWith = groupBy(
-    traces.flatMap((trace) => [...new Set(actionsOf(trace).flatMap(wordsIn))]),
+    traces.flatMap((trace) => [...new Set((trace.effects ?? []).flatMap(wordsIn))]),
     (word) => word,
   );
   const isSteady = (word: string) => (callsWith.get(word)?.length ?? 0) > 1;
   const outlinesOf = (trace: Trace) => [
-    ...new Set(actionsOf(trace).map((each) => outlineOf(each, isSteady))),
+    ...new Set((trace.effects ?? []).map((each) => outlineOf(each, isSteady))),
   ];
 
   // Whichever tool is called first signs in, or makes a folder, for all the others.

@@ -40,13 +40,14 @@ export function serverTrace(observation: Observation, reference: Reference | und
 }
 
 /** Adds what the handler went on to do in the sandbox. Whatever that was, the outcome at its entry stands. */
-export function withHandlerRun(atEntry: Trace, { reply, events }: Observation): Trace {
+export function withHandlerRun(atEntry: Trace, ran: Observation): Trace {
+  const { reply } = ran;
   if (reply.type === "unsent")
     return {
       ...atEntry,
       notice: reply.notice?.code === "sandbox-limit" ? reply.notice : notice("not-followed:unsent"),
     };
-  const effects = actionsIn({ events });
+  const effects = actionsIn(ran);
   return {
     ...atEntry,
     ...replyFacts(reply),

@@ -6,18 +6,11 @@ import { asText, CallEffects, isSameError, leavesOf } from "./call-effects.js";
 
 /** More valid calls than this tell nothing new about a tool, and would make the cost quadratic. */
 const MAX_COMPARED = 200;
-const LOG_FILE = /[/.]log'?$/;
 
 export interface Call {
   trace: Trace;
   sent: Json;
   effects: CallEffects;
-}
-
-/** An append to a file that is named like a log, or that gets the raw arguments whole. */
-export function isLogLine({ kind, target, body }: Effect, sentText: string | undefined): boolean {
-  if (kind !== "file" || !target.startsWith("append ")) return false;
-  return LOG_FILE.test(target) || (body?.includes(sentText ?? "{}") ?? false);
 }
 
 /** The calls that did what a valid call does, each without the preamble that all calls share. */

@@ -1,18 +1,12 @@
 // An action's outline is what it does, without its values: "DELETE /orders/*?force", "git push *", "write".
-import type { Effect, Trace } from "../../run/types.js";
+import type { Effect } from "../../run/types.js";
 import { urlParts } from "../uses/outputs.js";
-import { isLogLine } from "./main-work.js";
 
 const ANY = "*";
 /** A name that a programmer wrote, such as "orders", "--dry-run", "chat.postMessage" or "v2". */
 const PLAIN_WORD = /^(-{0,2}[A-Za-z][a-z]*([._-][a-z]+|[A-Z][a-z]+)*|v\d+)$/;
 const SEPARATORS = /([ /?&=])/;
 const MOST_WORDS = 12;
-
-/** What a call did to the outside, less its lines of log. */
-export function actionsOf({ effects = [], sent }: Trace): Effect[] {
-  return effects.filter((effect) => !isLogLine(effect, sent));
-}
 
 /** The host and a file's name are left out, since they differ from one machine to the next. */
 export function outlineOf(effect: Effect, isSteady: (word: string) => boolean = () => true): string {

@@ -4,10 +4,11 @@ import { SERVER_LAYER, type Step, type Trace } from "../../run/types.js";
 import { receivedValue, sentValue } from "../../run/values.js";
 import { fieldAt } from "../../schema/fields.js";
 import type { Reference } from "../../schema/reference.js";
+import { actionsAmong } from "../../server/observation.js";
 import type { CallEvent } from "../../tap/events.js";
 import { changesBy } from "../changes.js";
 import { CallEffects, isSameError } from "./call-effects.js";
-import { areMisattributed, type Call, callsThatDidTheWork, isLogLine } from "./main-work.js";
+import { areMisattributed, type Call, callsThatDidTheWork } from "./main-work.js";
 import { Siblings, withValueAt } from "./siblings.js";
 import { type Treatment, treatmentOfInvalid, treatmentOfUnknown } from "./treatment.js";
 import { type Validation, validationOf } from "./validation.js";
@@ -55,11 +56,8 @@ export function withEffects(
 }
 
 function callOf({ trace, events }: { trace: Trace; events: readonly CallEvent[] }): ValidatedCall {
-  const list = events.flatMap((event) =>
-    event.type === "effect" && !isLogLine(event.effect, trace.sent) ? [event.effect] : [],
-  );
   const sent = sentValue(trace.sent);
-  const effects = new CallEffects(list, trace.sent ?? "");
+  const effects = new CallEffects(actionsAmong(events, trace.sent), trace.sent ?? "");
   return { trace, sent, effects, validation: validationOf(events, { trace, sent }) };
 }
 

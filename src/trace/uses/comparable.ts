@@ -3,9 +3,10 @@ import { groupBy } from "../../common/group.js";
 import type { JsonObject } from "../../json/value.js";
 import type { Effect, Trace } from "../../run/types.js";
 import { sentValue } from "../../run/values.js";
+import { actionsAmong } from "../../server/observation.js";
 import type { CallEvent } from "../../tap/events.js";
 import { CallEffects, withoutVolatile } from "../effects/call-effects.js";
-import { type Call, isLogLine } from "../effects/main-work.js";
+import type { Call } from "../effects/main-work.js";
 import { type Output, type Outputs, outputsOfAction, outputsOfReply } from "./outputs.js";
 
 /** What was seen of a call whose handler was allowed to run. */
@@ -44,9 +45,7 @@ interface Action {
 export function comparable(ran: RanCall[]): { calls: ComparableCall[]; hasControl: boolean } {
   let model: Action[] | undefined;
   const calls = ran.map(({ trace, events, result }): ComparableCall => {
-    const effects = events.flatMap((event) =>
-      event.type === "effect" && !isLogLine(event.effect, trace.sent) ? [event.effect] : [],
-    );
+    const effects = actionsAmong(events, trace.sent);
     const actions = effects.slice(0, MAX_ACTIONS).map(actionOf);
     if (trace.valid && actions.length > 0) model ??= actions;
     const names = namesOf(actions, model ?? []);
