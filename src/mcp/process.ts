@@ -12,6 +12,7 @@ import type { Launch } from "./types.js";
 
 const STDERR_KEPT = 8192;
 const STDERR_LINES = 12;
+const GO_STACK = /^goroutine \d+ .*\n(?:.+\n\t.+\n?)+/gm;
 const GRACE_MS = 1000;
 /** Marks a program's descendants, which may leave its process group. */
 const FAMILY = "ARGPROOF_FAMILY";
@@ -75,8 +76,9 @@ export class Program {
 
   /** The last lines of stderr, without stack frames. */
   stderrTail(): string {
-    const lines = this.#stderr.split(/\r?\n/).filter((line) => line.trim() !== "" && !/^\s+at /.test(line));
-    return lines.slice(-STDERR_LINES).join("\n");
+    const lines = this.#stderr.replace(GO_STACK, "").replaceAll("\t", "  ").split(/\r?\n/);
+    const telling = lines.filter((line) => line.trim() !== "" && !/^\s+at /.test(line));
+    return telling.slice(-STDERR_LINES).join("\n");
   }
 
   /** How it ended ("exited with code 1"), followed by the last lines of its stderr. */

@@ -3,10 +3,8 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { text } from "node:stream/consumers";
 import { ancestorsOf, foldersIn, linksOnTheWay, realPathOf, statOf } from "./paths.js";
-import type { RequiredPaths } from "./required-paths.js";
+import { type RequiredPaths, SYSTEM } from "./required-paths.js";
 
-/** Only an administrator writes here, and searching them would take seconds. */
-const SYSTEM = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc", "/nix/store", "/gnu/store"];
 /** Links that a package manager makes. Any other may lead to a user's own files, and is left dangling. */
 const PACKAGE_LINK = /\/node_modules(\/(@[^/]+\/)?[^/.][^/]*)?$|\/bin\/python[\d.]*$/;
 

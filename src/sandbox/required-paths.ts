@@ -4,6 +4,18 @@ import { basename, dirname, join, resolve } from "node:path";
 import type { Launch } from "../mcp/types.js";
 import { ancestorsOf, findProgram, foldersIn, isInside, realPathOf, scriptAt, statOf } from "./paths.js";
 
+/** Only an administrator writes here, and searching them would take seconds. */
+export const SYSTEM = [
+  "/usr",
+  "/bin",
+  "/sbin",
+  "/lib",
+  "/lib32",
+  "/lib64",
+  "/etc",
+  "/nix/store",
+  "/gnu/store",
+];
 const PROJECT_MARKS = ["package.json", "pyproject.toml", "pyvenv.cfg", "deno.json", "go.mod", "Gemfile"];
 /** Node looks for these in every folder above a module. */
 const LOOKED_UP = ["node_modules", "package.json"];
@@ -92,6 +104,13 @@ export class RequiredPaths {
       ...named.flatMap((path) => (SOURCE_FILE.test(path) ? this.ofCode(path) : path)),
       ...launchers.flatMap((launcher) => launcher.paths(env, this.#home)),
     ]);
+  }
+
+  /** Programs on PATH that a failed start names, as in "kubectl not found", and that the sandbox has hidden. */
+  ofProgramsNamedIn(error: string): string[] {
+    const shown = [...SYSTEM, ...this.ofLaunch()];
+    const paths = [...new Set(error.match(/[a-z][\w-]+/g))].flatMap((word) => this.#ofProgram(word));
+    return this.#mountable(paths).filter((path) => !shown.some((folder) => isInside(path, folder)));
   }
 
   /** Folders that uv can't run without writing to: for its locks, and for what it learns of an interpreter. */

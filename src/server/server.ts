@@ -4,6 +4,7 @@ import type { ServerSpec } from "../mcp/server-spec.js";
 import type { Launch } from "../mcp/types.js";
 import type { Caveat } from "../run/caveats.js";
 import { type Layer, type Mode, type Notice, SERVER_LAYER, type Stack } from "../run/types.js";
+import { RequiredPaths } from "../sandbox/required-paths.js";
 import type { BackendRule, StandIn } from "../stand-in/stand-in.js";
 import { type OnEnvironment, Tap } from "../tap/reader.js";
 import { notice } from "../wording/notice.js";
@@ -210,13 +211,15 @@ export class Server {
     }
   }
 
-  async #startInSandbox(): Promise<Session | Notice> {
+  /** `helpers` are the paths of programs that an earlier start has missed. */
+  async #startInSandbox(helpers: string[] = []): Promise<Session | Notice> {
     if (this.#tap === undefined) return notice("remote-server");
     if (this.isInContainer) return notice("in-container");
     const { sandboxRead = [], cwd = "", backend } = this.#options;
-    const opened = await Confinement.open(this.#launch(this.#spec, "sandbox"), {
+    const launch = this.#launch(this.#spec, "sandbox");
+    const opened = await Confinement.open(launch, {
       tap: this.#tap,
-      readable: sandboxRead.map((path) => resolve(cwd, path)),
+      readable: [...sandboxRead.map((path) => resolve(cwd, path)), ...helpers],
       proof: this.first?.proofs[0],
       url: this.#spec.url,
       backend,
@@ -236,6 +239,13 @@ export class Server {
     }
     if (started instanceof Session)
       return started.listing.tools.length > 0 ? started : notice("sandbox-no-tools");
+    const missed = helpers.length === 0 ? new RequiredPaths(launch).ofProgramsNamedIn(started.message) : [];
+    if (missed.length > 0) {
+      opened.close();
+      return this.#startInSandbox(missed);
+    }
+    // The start outside that follows is none of the restarts that calls cause.
+    this.#lastKey = undefined;
     const [address, detail] = [opened.missingService, started.message];
     return address
       ? notice("sandbox-needs-service", { address, detail })

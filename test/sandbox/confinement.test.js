@@ -224,6 +224,18 @@ describe("what the server can read", () => {
     });
     expect(code).toBe(3);
     expect(stdout).toMatch(/--sandbox-read[\s\S]*ENOENT[\s\S]*settings\.json/);
+    expect(stdout).not.toContain("calls kept ending");
+  });
+
+  test("a program on PATH that the server misses at its start is shown", async () => {
+    const needy = `readFileSync(process.env.PATH.split(":")[0] + "/cluster-tool");\n${outward}`;
+    const home = scratch({ "tools/cluster-tool": "#!/bin/sh\n", "app/server.mjs": needy });
+    chmodSync(join(home, "tools/cluster-tool"), 0o755);
+    const { run } = await argproofJson(["audit", "--", "node", "server.mjs"], {
+      cwd: join(home, "app"),
+      env: { HOME: home, PATH: `${join(home, "tools")}:${process.env.PATH}` },
+    });
+    expect([run.tools[0].mode, run.notices]).toEqual(["sandbox", undefined]);
   });
 
   test("a path to show that does not exist is wrong usage", async () => {
