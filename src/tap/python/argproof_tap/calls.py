@@ -31,6 +31,8 @@ class Call:
     before_reply: list[Callable[[], object]] = field(default_factory=list)
     action_count: int = 0
     sleep_count: int = 0
+    #: The asyncio task that dispatches it.
+    task: object = None
 
     def report_dispatched(self) -> None:
         if self.owes_dispatched:

@@ -1,5 +1,6 @@
 """In front of `tools/list` and `tools/call`: says which tools can be intercepted, and refuses others."""
 
+import asyncio
 import platform
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
@@ -129,6 +130,8 @@ def step_aside() -> Iterator[None]:
 
 
 async def _during(call: Call, work: Dispatch) -> Any:
+    with suppress(RuntimeError):  # The loop may be Trio's.
+        call.task = asyncio.current_task()
     token = current_call.set(call)
     try:
         return await work()

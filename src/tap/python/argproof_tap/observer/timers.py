@@ -9,6 +9,8 @@ from ..calls import current_call
 #: A long sleep is often a deadline, so what it guards gets a fair share of real time first.
 SPEED_UP = 100
 LONGEST_SECONDS = 0.3
+#: The handler's own task can't be its deadline. It waits for a rate limit or a retry.
+LONGEST_OWN_SECONDS = 0.01
 #: A call that sleeps more often is waiting for the real clock.
 MAX_SHORTENED = 100
 
@@ -34,16 +36,18 @@ def patch_asyncio(module: ModuleType) -> None:
 
     @wraps(sleep)
     async def short_sleep(delay: Any, *args: Any, **kwargs: Any) -> Any:
-        return await sleep(_shortened(delay), *args, **kwargs)
+        call = current_call.get()
+        longest = LONGEST_OWN_SECONDS if call and call.task is module.current_task() else LONGEST_SECONDS
+        return await sleep(_shortened(delay, longest), *args, **kwargs)
 
     setattr(module, "sleep", short_sleep)
 
 
-def _shortened(seconds: Any) -> Any:
+def _shortened(seconds: Any, longest: float = LONGEST_SECONDS) -> Any:
     call = current_call.get()
     if call is None or call.is_answered or call.sleep_count >= MAX_SHORTENED:
         return seconds
     if not isinstance(seconds, (int, float)) or not 0 < seconds < float("inf"):
         return seconds
     call.sleep_count += 1
-    return min(seconds / SPEED_UP, LONGEST_SECONDS)
+    return min(seconds / SPEED_UP, longest)
