@@ -50,7 +50,9 @@ export function stagesOf(trace: Trace, words: Words, room: number, focus?: strin
   for (const { target, body } of trace.effects ?? []) {
     stages.push({ name: "effect", value: [clip(joined([target, body]), room * 2)] });
   }
-  if (trace.outcome !== "handled" || (trace.received === undefined && !trace.effects?.length)) {
+  const hasActed = Boolean(trace.effects?.length);
+  // After an action, an error is most often about the stand-in's made-up answer.
+  if (trace.outcome !== "handled" || (!hasActed && (trace.received === undefined || trace.detail))) {
     const why = trace.notice ? noticeText(trace.notice, words.language) : trace.detail;
     const outcome = joined([words.outcome[trace.outcome], why?.replace(/\s+/g, " ")], ": ");
     stages.push({ name: "outcome", value: [clip(outcome, room * 2)] });

@@ -4,6 +4,9 @@ import type { Shape } from "../schema/shapes.js";
 export const MAY_NAME_A_HOST = /\w\.\w|:\/\/|@|::|localhost/;
 const QUOTED = /"([^"\n]{1,80})"|`([^`\n]{1,80})`|(?<!\w)'([^'\n]{1,80})'(?!\w)/g;
 const AFTER_EXAMPLE = /\b(?:e\.g\.|for example|such as|like|example:),? +([\w:/+*#-]{1,80})/gi;
+/** The first member of the list in "must be one of: a, b" or "Supported units: m, km". */
+const FIRST_OFFERED =
+  /\b(?:one of:?|(?:supported|valid|allowed|available|accepted)(?: \w+){0,2}(?::| are\b))[\s"'`[{(*-]*(\w(?:[\w./+-]{0,78}\w)?)(?![\w:@])/i;
 
 /** Kinds of text that schemas tend to leave to a check in code, each with a harmless example. */
 const WELL_KNOWN: [RegExp, string][] = [
@@ -17,6 +20,7 @@ const WELL_KNOWN: [RegExp, string][] = [
   [/\bcolou?r\b/i, "#336699"],
   [/\bphone\b/i, "+12025550101"],
   [/\bduration\b|\binterval\b/i, "5m"],
+  [/\b(expression|formula)\b/i, "1+2"],
   [/\bjson\b/i, "{}"],
   [/\b(sha|commit|hash)\b/i, "0123456789abcdef0123456789abcdef01234567"],
   [/\b(repo|repository|slug)\b/i, "owner-1/name-1"],
@@ -40,4 +44,14 @@ export function guessesFor(word: string, shapes: Shape[]): string[] {
     return [...stated, ...[format, word, description].map(wellKnownText)];
   });
   return [...new Set(guesses)].filter((guess) => typeof guess === "string");
+}
+
+/** A value that a server's error says it would take. */
+export function offeredIn(error: string): string | undefined {
+  return FIRST_OFFERED.exec(error)?.[1];
+}
+
+/** Those of an error's words that could be a field's name, or a plain value. */
+export function wordsOf(error: string): string[] {
+  return error.split(/[^\w-]+/);
 }

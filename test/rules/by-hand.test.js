@@ -44,6 +44,11 @@ test("an optional field that the handler demands is reported, unless its descrip
   expect(ofRule("says-so", "valid-rejected")).toEqual([]);
 });
 
+test.each(["takes-either", "says-when"])("%s demands no optional field", (tool) => {
+  expect(run.traces.find(({ sample }) => sample === `${tool}:base`).reply).toBe("success");
+  expect(ofRule(tool, "valid-rejected")).toEqual([]);
+});
+
 test("a boolean const is sent its opposite", () => {
   const finding = run.findings.find(({ tool, rule }) => tool === "lost-const" && rule === "invalid-accepted");
   expect(finding).toMatchObject({ severity: "error", samples: ["lost-const/all:enum-miss"] });

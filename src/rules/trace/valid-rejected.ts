@@ -1,10 +1,13 @@
-import { lastKey, valueAt } from "../../json/pointer.js";
+import { appendPointer, lastKey, parentPointer, valueAt } from "../../json/pointer.js";
 import { isObject } from "../../json/value.js";
 import { DIRECT, type Trace } from "../../run/types.js";
 import { sentValue } from "../../run/values.js";
+import { wordsOf } from "../../samples/guesses.js";
 import { BASE_SCENARIO } from "../../samples/types.js";
 import { fieldAt } from "../../schema/fields.js";
 import type { Reference } from "../../schema/reference.js";
+import type { Shape } from "../../schema/shapes.js";
+import { leavesOf } from "../../trace/effects/call-effects.js";
 import type { Rule } from "../rule.js";
 import { isRefusedName, refusalsInUse } from "../uses/changed-values.js";
 import { isSentFormatValid, isSentValid, reachedServer } from "./seen.js";
@@ -50,11 +53,19 @@ function isOptionalFieldDemanded(trace: Trace, base: Trace, reference: Reference
     detail === base.detail
   )
     return false;
-  const { shapes } = fieldAt(reference.shapes, path, sentValue(base.sent));
-  return (
-    detail.split(/[^\w-]+/).includes(lastKey(path)) &&
-    !shapes.some(({ description = "" }) => STATES_NEED.test(description))
-  );
+  const sent = sentValue(base.sent);
+  const { shapes } = fieldAt(reference.shapes, path, sent);
+  const words = wordsOf(detail);
+  // "ip or cidr is required" demands neither.
+  const hasAlternative = words.some((word) => {
+    const other = appendPointer(parentPointer(path), word);
+    return valueAt(sent, other) === undefined && fieldAt(reference.shapes, other, sent).named;
+  });
+  // Beside the error "date2 is required for diff", the description "Second date for diff" says when.
+  const choices = leavesOf(sent).filter((value) => words.includes(value as string));
+  const saysWhen = ({ description = "" }: Shape) =>
+    STATES_NEED.test(description) || wordsOf(description).some((word) => choices.includes(word));
+  return words.includes(lastKey(path)) && !hasAlternative && !shapes.some(saysWhen);
 }
 
 const isUnknownKey = ({ scenario }: Trace) => scenario === "unknown-key" || scenario === "misspelled";

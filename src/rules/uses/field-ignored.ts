@@ -1,5 +1,5 @@
 import { groupBy } from "../../common/group.js";
-import { parentPointer } from "../../json/pointer.js";
+import { isWithin, parentPointer } from "../../json/pointer.js";
 import { membersOf, type Shape, typesOf } from "../../schema/shapes.js";
 import { isWrite } from "../../trace/uses/in-use.js";
 import type { Rule } from "../rule.js";
@@ -20,16 +20,14 @@ export const fieldIgnored: Rule<"field-ignored"> = {
     const paths = new Set(ignored.map(({ path }) => path));
     const isRetired = /^\W*deprecated\b/i.test(tool.description ?? "");
     const writes = traces.some(({ effects = [] }) => effects.some((effect) => isWrite(effect, tool)));
-    const examples = groupBy(
-      traces.filter(
-        ({ valid, reply, scenario }) => valid && reply && scenario !== "missing" && scenario !== "empty",
-      ),
-      ({ path }) => path,
+    const usable = traces.filter(
+      ({ valid, reply, scenario }) => valid && reply && scenario !== "missing" && scenario !== "empty",
     );
+    const examples = groupBy(usable, ({ path }) => path);
     for (const field of ignored) {
       const { path, shapes } = field;
       if (paths.has(parentPointer(path))) continue;
-      const trace = examples.get(path)?.[0];
+      const trace = examples.get(path)?.[0] ?? usable.find((each) => isWithin(each.path ?? "", path));
       const isFlag = shapes.some((shape) => typesOf(shape)?.includes("boolean"));
       if (isRetired || isMeantToBeUnused(field)) yield { path, trace, severity: "note", variant: "said" };
       else yield isFlag && writes ? { path, trace, severity: "error", variant: "flag" } : { path, trace };

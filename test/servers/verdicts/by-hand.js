@@ -42,6 +42,16 @@ const tools = {
     object({ unit: { ...text, description: "Required unless the account has one." } }),
     ({ unit }) => (unit === undefined ? fail("The argument unit is missing") : "20"),
   ],
+  "takes-either": [
+    object({ city: text, zip: text }),
+    ({ city, zip }) => ((city ?? zip) === undefined ? fail("city or zip is required") : "20"),
+  ],
+  "says-when": [
+    object({ action: { enum: ["diff"] }, other: { ...text, description: "Second text, for diff" } }, [
+      "action",
+    ]),
+    ({ other }) => (other === undefined ? fail("other is required for diff") : "same"),
+  ],
   "lost-const": [
     object({ all: { const: false } }),
     (sent) =>
