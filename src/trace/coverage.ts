@@ -7,6 +7,9 @@ import { BASE_AGAIN_SCENARIO, BASE_SCENARIO } from "../samples/types.js";
 import { notice } from "../wording/wording.js";
 import { unexercisedFields } from "./exercised.js";
 import { answeredByState } from "./state-errors.js";
+import { isStalled, isWorking } from "./working-base.js";
+
+const MOST_LINES = 4;
 
 /** For the direct traces of one tool, which the server was to be sent. */
 export function serverCoverage({ name: tool, mode }: Tool, traces: Trace[]): Caveat[] {
@@ -16,6 +19,7 @@ export function serverCoverage({ name: tool, mode }: Tool, traces: Trace[]): Cav
     gaps.push(notice("nothing-sent"));
   if (gaps.length === 0) gaps.push(...withoutVerdict(traces));
   const caveats: Caveat[] = gaps.map((notice) => ({ tool, notice, inconclusive: true }));
+  if (gaps.length === 0) caveats.push(...alwaysStalled(sent).map((notice) => ({ tool, notice })));
   if (mode === "live" && sent.every((trace) => trace.mode !== undefined))
     caveats.push({ tool, notice: notice("nothing-live") });
   return caveats;
@@ -31,6 +35,19 @@ function withoutVerdict(traces: Trace[]): Notice[] {
     "fields-unexercised",
     fields.map((path) => path.slice(1)),
   );
+}
+
+/** What reached the handler was checked, but nothing is known of what the handler does with it. */
+function alwaysStalled(traces: Trace[]): Notice[] {
+  const base = traces.find(({ scenario }) => scenario === BASE_SCENARIO);
+  if (base === undefined || !isStalled(base) || traces.some(isWorking)) return [];
+  return [notice("handler-stalled", { detail: firstLines(base.detail) })];
+}
+
+/** An error may go on to list hundreds of values. It is cut between lines, so that a secret stays whole for the masker. */
+function firstLines(error = ""): string {
+  const lines = error.split("\n");
+  return lines.length > MOST_LINES ? `${lines.slice(0, MOST_LINES).join("\n")} …` : error;
 }
 
 function lostCall({ outcome, reply, detail, notice: why }: Trace): Notice[] {

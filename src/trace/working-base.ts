@@ -6,7 +6,7 @@ import { stringifyExact } from "../json/text.js";
 import { getOwn, isObject, type Json, type JsonObject, mapValues, setOwn } from "../json/value.js";
 import type { Trace } from "../run/types.js";
 import { sentValue } from "../run/values.js";
-import { guessesFor } from "../samples/guesses.js";
+import { guessesFor, offeredIn, wordsOf } from "../samples/guesses.js";
 import { innerWord } from "../samples/names.js";
 import { fieldAt } from "../schema/fields.js";
 import type { Reference } from "../schema/reference.js";
@@ -37,12 +37,32 @@ export function otherBases(base: Trace, traces: Trace[], reference: Reference): 
   }
   // For each field in the schema's order: the base with that field, and with all the fields so far.
   const grown = { ...least };
-  const fuller = plainFields(traces).flatMap(([key, value]) => {
+  const fields = plainFields(traces);
+  const fuller = fields.flatMap(([key, value]) => {
     setOwn(grown, key, value);
     return [{ ...least, [key]: value }, { ...grown }];
   });
-  const texts = [...fuller, ...withGuesses(least, reference)].map(stringifyExact);
-  return [...new Set(texts)].filter((text) => text !== base.made);
+  const error = base.detail ?? "";
+  const asked = { ...Object.fromEntries(fields.filter(([key]) => wordsOf(error).includes(key))), ...least };
+  // The same arguments may work by now, where another tool's call has made what they name.
+  const bases = [
+    least,
+    ...fuller,
+    ...[least, asked].flatMap((each) => withGuesses(each, reference)),
+    ...withOffered(least, error),
+  ];
+  return [...new Set(bases.map(stringifyExact))];
+}
+
+/** The value that the error offers, in each string in turn, and then in all of them. */
+function withOffered(whole: JsonObject, error: string): JsonObject[] {
+  const offered = offeredIn(error);
+  if (offered === undefined) return [];
+  const keys = Object.keys(whole).filter((key) => typeof whole[key] === "string");
+  return [...keys.slice(0, MOST_FIELDS).map((key) => [key]), keys].map((changed) => ({
+    ...whole,
+    ...Object.fromEntries(changed.map((key) => [key, offered])),
+  }));
 }
 
 /** Where several bases each got another field through: all of them in one, then fewer and fewer. */

@@ -9,7 +9,7 @@ const ASK_FOR_EXAMPLE =
 
 export const notices = {
   "not-held:no-tap": () =>
-    "No tap answered: the server is not on a Node or Python SDK that the tap knows, or its start-up drops the tap's environment.",
+    "argproof can't see the arguments inside this server. That takes a Node or Python SDK, and a start-up that passes its environment on.",
   "not-held:own-dispatcher": () =>
     "The server dispatches calls with its own code, so argproof can't intercept its handlers.",
   "not-held:dispatcher-replaced": () =>
@@ -41,6 +41,8 @@ export const notices = {
     `The base sample ${sample} did not get to the handler. ${ASK_FOR_EXAMPLE}`,
   "base-unseen": ({ sample }: Facts<"sample">) =>
     `The base sample ${sample} got an error, so other errors prove nothing. ${ASK_FOR_EXAMPLE}`,
+  "handler-stalled": ({ detail }: Facts<"detail">) =>
+    `The handler ended every valid sample with an error before it did anything, so its fields were not followed. ${ASK_FOR_EXAMPLE} It said: ${detail}`,
   "schema-unusable": () => "No samples could be made, since the schema has a fault.",
   "schema-too-slow": () =>
     "Checking values against the schema took too long. The usual causes are a pattern that backtracks, and unions or references that multiply.",

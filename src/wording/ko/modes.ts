@@ -7,7 +7,7 @@ const ASK_FOR_EXAMPLE = "정상 동작하는 호출을 argproof.yaml의 example�
 
 export const notices: typeof english.notices = {
   "not-held:no-tap": () =>
-    "관찰 코드(tap)가 응답하지 않았습니다. 지원하는 Node·Python SDK를 쓰지 않거나, 시작 과정에서 tap의 환경 변수가 사라지는 경우입니다.",
+    "이 서버 안의 인자는 볼 수 없습니다. Node·Python SDK를 쓰고, 시작 과정에서 환경 변수를 그대로 넘기는 서버여야 합니다.",
   "not-held:own-dispatcher": () => "서버가 자체 코드로 호출을 분배하므로 핸들러를 가로챌 수 없습니다.",
   "not-held:dispatcher-replaced": () =>
     "서버가 SDK의 tools/call 핸들러를 교체하므로 핸들러를 가로챌 수 없습니다.",
@@ -34,6 +34,8 @@ export const notices: typeof english.notices = {
   "base-failed": ({ sample }) => `기본 샘플(${sample})이 핸들러에 도달하지 못했습니다. ${ASK_FOR_EXAMPLE}`,
   "base-unseen": ({ sample }) =>
     `기본 샘플(${sample})부터 오류가 나서 다른 오류로는 아무것도 판단할 수 없습니다. ${ASK_FOR_EXAMPLE}`,
+  "handler-stalled": ({ detail }) =>
+    `핸들러가 모든 유효한 샘플을 아무 동작 없이 오류로 끝내, 필드를 추적하지 못했습니다. ${ASK_FOR_EXAMPLE} 오류 내용: ${detail}`,
   "schema-unusable": () => "스키마에 결함이 있어 샘플을 만들지 못했습니다.",
   "schema-too-slow": () =>
     "스키마로 값을 검사하는 데 너무 오래 걸렸습니다. 대개 역추적이 심한 pattern이나, 겹겹이 불어나는 유니언·참조가 원인입니다.",
