@@ -5,7 +5,11 @@ const NULL_IS_MISSING = { policy: { ...STRICT, onNull: "missing" } };
 const LENIENT_LIBRARY = { POLICY: '{"onNull":"missing"}' };
 
 test("a library tool passes all six rows in a dry run", async () => {
-  const { code, run } = await audit(project({ on: "library.js", through: ["sdk1"], cases: [GUEST_PAGE] }));
+  const { code, run } = await audit(
+    project({ on: "library.js", through: ["sdk1"], cases: [GUEST_PAGE] }),
+    {},
+    "--dry-run",
+  );
   expect(run.acceptance.map(({ boundary }) => boundary)).toEqual([1, 2, 3, 4, 5, 6]);
   expect(statuses(run)).toEqual(Array(6).fill("passed"));
   expect(row(run, 4).code).toBe("entry-equal");
@@ -124,9 +128,9 @@ describe("a row is not checked", () => {
     expect(code).toBe(3);
   });
 
-  test("5 without a case, and without --live for a check inside the handler", async () => {
+  test("5 without a case, and in a dry run for a check inside the handler", async () => {
     expect(row((await audit(project())).run, 5)).toMatchObject(unchecked("permission-no-cases"));
-    const { run } = await audit(project({ cases: [MEMBER_PAGE, GUEST_PAGE] }));
+    const { run } = await audit(project({ cases: [MEMBER_PAGE, GUEST_PAGE] }), {}, "--dry-run");
     expect(row(run, 5)).toMatchObject(unchecked("permission-needs-live"));
     expect(row(run, 5).reason).toContain("--live search");
     expect(findingsOf(run, "contract-broken")).toEqual([]);
@@ -166,7 +170,7 @@ describe("a refusal inside a handler", () => {
 
   test.each([
     ["where every call fails", [MEMBER_PAGE, GUEST_PAGE], { GUARD: "everybody" }],
-    ["beside a dry run alone", [GUEST_PAGE], {}],
+    ["beside a call that was not live", [GUEST_PAGE], {}],
     ["beside another call from another caller", [{ id: "other", send: { query: "shoes" } }, GUEST_PAGE], {}],
   ])("doesn't count %s", async (_, cases, env) => {
     expect(await live(cases, env)).toMatchObject({ status: "not-checked", code: "permission-no-control" });

@@ -28,7 +28,7 @@ test("two runs give the same bytes, in any folder, with no secret, time or path"
   expect(baselineIn(second)).toBe(text);
   expect(text).not.toMatch(/correct horse|argproof test|\d{4}-\d\d-\d\dT/);
   expect(text).toContain(
-    '{ "sample": "save:base", "made": {"password":"***"}, "outcome": "handled", "received": {"folder":"(folder)","id":"(dynamic)","password":"***","stamp":"(dynamic)"}, "correctedBy": ["server"], ',
+    '{ "sample": "save:base", "made": {"password":"***"}, "outcome": "handled", "received": {"folder":"(folder)","id":"(dynamic)","password":"***","stamp":"(dynamic)"}, "correctedBy": ["server"]',
   );
 
   const { run } = await audit(first, { EXTRA: "1" });

@@ -1,8 +1,10 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { beforeEach } from "vitest";
 import { stringify } from "yaml";
 import { sharedCache } from "../layers/support.js";
 import { argproofJson, scratch, server } from "../support/cli.js";
+import { need, onPath } from "../support/needs.js";
 
 export const STRICT = {
   onMissing: "default",
@@ -44,3 +46,15 @@ export const statuses = (run) => run.acceptance.map(({ status }) => status);
 export const findingsOf = (run, rule) => run.findings.filter((finding) => finding.rule === rule);
 export const baselineFile = (folder) => join(folder, "argproof.baseline.json");
 export const baselineIn = (folder) => readFileSync(baselineFile(folder), "utf8");
+
+export const MANAGER = { id: "manager", send: { amount: 100_001 } };
+export const AGENT = { id: "agent", as: "agent", send: { amount: 100_001 }, expect: "refused" };
+
+/** A folder with a contract for orders.js. */
+export const orders = (tools = {}, keys = {}) =>
+  project({ on: "orders.js", principals: { agent: { env: { ROLE: "agent" } } }, tools, ...keys });
+
+export const needSandbox = () =>
+  beforeEach((context) => need(context, onPath("bwrap"), "bubblewrap is not installed"));
+export const messagesOf = (run, rule) => findingsOf(run, rule).map(({ message }) => message);
+export const results = (run) => run.contract.cases.map(({ result }) => result);

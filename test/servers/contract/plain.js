@@ -19,6 +19,7 @@ const limit = {
 
 const query = {
   trimmed: z.string().trim().min(1),
+  date: z.string().meta({ format: "date" }),
   secret: z.string().min(1).meta({ writeOnly: true }),
 }[QUERY];
 
