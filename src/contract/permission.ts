@@ -14,7 +14,7 @@ export type Permission =
   | { seen: "refused"; control?: Trace }
   | { seen: "allowed" }
   | { seen: "program-error" }
-  /** It ended in an error, after a write that the control made too. */
+  /** It ended in an error, after a write that a successful call made too. */
   | { seen: "wrote"; write: Effect }
   /** The handler went by an answer that the stand-in made up. */
   | { seen: "made-up"; action: Effect }
@@ -44,9 +44,10 @@ export class Permissions {
     if (reply === "success") return lookup ? { seen: "made-up", action: lookup } : { seen: "allowed" };
 
     const control = this.#controlFor(trace);
-    const work = new Set(control && this.#writesOf(control).map((write) => outlineOf(write)));
+    const successes = this.traces.filter((each) => each === control || each.reply === "success");
+    const work = new Set(successes.flatMap((each) => this.#writesOf(each)).map((each) => outlineOf(each)));
     const write = this.#writesOf(trace).find((each) => work.has(outlineOf(each)) && !isListed(out, each));
-    if (refusal !== undefined && detail.includes(refusal))
+    if (refusal !== undefined && saysRefusal(trace, refusal))
       return write ? { seen: "wrote", write } : { seen: "refused", control };
     if (lookup) return { seen: "made-up", action: lookup };
     if (write) return { seen: "wrote", write };
@@ -100,6 +101,12 @@ export class Permissions {
       2 * Number(reply !== "success" && refusal.outcome !== "refused") + Number(origin !== "case");
     return this.traces.filter(isControl).sort((a, b) => rank(a) - rank(b))[0];
   }
+}
+
+/** Text that is pasted into a contract may have other spaces, or decomposed Korean. */
+export function saysRefusal({ detail = "" }: Trace, refusal: string): boolean {
+  const plain = (text: string) => text.normalize("NFC").replace(/\s+/g, " ").trim();
+  return plain(detail).includes(plain(refusal));
 }
 
 /** A refusal says nothing about permissions if the arguments were invalid too. */

@@ -47,6 +47,11 @@ describe("a refusal in the sandbox", () => {
     expect(row(await refund("asks", [MANAGER, AGENT], { backend }), 5).status).toBe("passed");
   });
 
+  test("is recognised by text that was pasted with no-break spaces", async () => {
+    const pasted = { ...AGENT, refusal: "over\u00a0the\u00a0limit" };
+    expect(row(await refund("sound", [MANAGER, pasted]), 5).status).toBe("passed");
+  });
+
   test("may be the back end's own", async () => {
     const backend = [{ when: "POST /refunds", as: "agent", status: 403 }];
     expect(row(await refund("relays", [MANAGER, AGENT], { backend }), 5).status).toBe("passed");

@@ -1,6 +1,6 @@
 // How one trace breaks its case.
 import { type ActionFault, canCheckOut, faultInActions } from "../../contract/actions.js";
-import type { Permissions } from "../../contract/permission.js";
+import { type Permissions, saysRefusal } from "../../contract/permission.js";
 import { passedValidation } from "../../contract/policy.js";
 import { differences } from "../../json/changes.js";
 import { stringifyExact } from "../../json/text.js";
@@ -68,7 +68,7 @@ function refusalFault(trace: Trace, agreed: ContractCase, permissions: Permissio
     case "wrote":
       return { variant: "case-wrote", facts: { action: permission.write.target } };
     case "refused":
-      return refusal === undefined || trace.detail?.includes(refusal)
+      return refusal === undefined || saysRefusal(trace, refusal)
         ? undefined
         : { variant: "case-refusal", facts: { refusal } };
     default:
