@@ -59,7 +59,7 @@ test("replies alone leave rows 2 to 4 not checked", () => {
 test("with nothing sent, no row is checked and no baseline is written", async () => {
   const { code, cwd, run } = await auditSupplier({}, {}, {}, ["--update-baseline"]);
   expect(statuses(run)).toEqual(Array(6).fill("not-checked"));
-  expect([2, 3, 4].map((boundary) => row(run, boundary).code)).toEqual(Array(3).fill("row-unsent"));
+  expect([2, 3, 4].map((boundary) => row(run, boundary).code)).toEqual(["row-needs-live-and-log", "row-needs-live", "row-needs-live-and-log"]);
   expect(existsSync(baselineFile(cwd))).toBe(false);
   expect(code).toBe(3);
 });
@@ -89,7 +89,7 @@ test("a sample that the log lacks, or contradicts, stays not checked", async () 
     remote.cwd,
     withLog((text) => text.replace(/.*"search\/limit:zero".*\n/, "")),
   );
-  expect(row(lacking.run, 3)).toMatchObject({ status: "not-checked", samples: ["search/limit:zero"] });
+  expect(row(lacking.run, 4)).toMatchObject({ status: "not-checked", samples: ["search/limit:zero"] });
 
   const denial = withLog((text) => text.replace(/("search\/limit:null".*)"handled"/, '$1"rejected"'));
   const { run } = await joined(remote.cwd, denial);

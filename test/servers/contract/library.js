@@ -1,13 +1,14 @@
 // A server on the library. POLICY is its policy as JSON. With EVIDENCE it serves HTTP, logs to that file, and prints its port.
 import { appendFileSync } from "node:fs";
 import { createServer } from "node:http";
+import { json } from "node:stream/consumers";
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
 import { z } from "zod";
 import { defineTool, register } from "../../../dist/index.js";
 
-const { POLICY = "{}", GUARD = "guest", ROLE, EITHER, EVIDENCE } = process.env;
+const { POLICY = "{}", GUARD = "guest", ROLE, EITHER, EVIDENCE, MIDDLEWARE } = process.env;
 
 const input = EITHER
   ? z
@@ -40,7 +41,9 @@ if (EVIDENCE) {
   const http = createServer(async (request, response) => {
     const transport = new StreamableHTTPServerTransport({ enableJsonResponse: true });
     await shop(request.headers["x-role"], { onEvidence }).connect(transport);
-    await transport.handleRequest(request, response);
+    const body = MIDDLEWARE && request.method === "POST" ? await json(request) : undefined;
+    if (body?.params?.arguments?.constructor === Object) body.params.arguments = { limit: 20, ...body.params.arguments };
+    await transport.handleRequest(request, response, body);
   });
   http.listen(0, "127.0.0.1", () => console.log(http.address().port));
 } else await shop(ROLE).connect(new StdioServerTransport());
