@@ -18,8 +18,8 @@ import { datePassed, layersMoved, reviewDue, toolsChanged } from "../rules/contr
 import { bySeverity, findingsFrom } from "../rules/findings.js";
 import { findingMatcher } from "../run/finding-pattern.js";
 import { type ContractSummary, DIRECT, type Finding, type Notice, type Run } from "../run/types.js";
-import { usesUnseen } from "../trace/conduct.js";
-import { notice } from "../wording/wording.js";
+import { usesUnseen } from "../trace/outgoing.js";
+import { notice } from "../wording/notice.js";
 import { casesWithResults } from "./case-results.js";
 import { IndexedRun } from "./rows/indexed-run.js";
 import { acceptanceTable, isNarrowed } from "./rows/table.js";

@@ -19,12 +19,12 @@ import {
   steadyValue,
 } from "../trace/behaviour.js";
 import {
-  type Conduct,
-  type ConductChange,
-  conductChanges,
-  conductsIn,
+  type Outgoing,
+  type OutgoingChange,
+  outgoingChanges,
+  outgoingIn,
   usesUnseen,
-} from "../trace/conduct.js";
+} from "../trace/outgoing.js";
 
 /** What differs between two runs. `argproof diff --format json` prints it. */
 export interface RunDiff {
@@ -60,11 +60,11 @@ export interface SampleMove {
   via?: string;
   principal?: string;
   /** `unseen`: only one of the runs saw what became of it. */
-  change: Aspect | ConductChange["aspect"] | "added" | "removed" | "unseen";
+  change: Aspect | OutgoingChange["aspect"] | "added" | "removed" | "unseen";
   before?: SampleResult;
   after?: SampleResult;
   /** For `use` and `actions`: what went out in each run. */
-  out?: Omit<ConductChange, "aspect">[];
+  out?: Omit<OutgoingChange, "aspect">[];
 }
 
 /** What became of a sample in one run. */
@@ -77,7 +77,7 @@ export interface SampleResult {
   correctors?: string[];
 }
 
-type Seen = { trace: Trace; tool?: Tool; behaviour: Behaviour; conduct: Conduct };
+type Seen = { trace: Trace; tool?: Tool; behaviour: Behaviour; outgoing: Outgoing };
 
 /** Stands for both of two layers that are compared with each other. */
 const SWAPPED = "(swapped)";
@@ -98,9 +98,10 @@ export function diffRuns(older: Run, newer: Run, { ignoreVersions = false } = {}
     const [a, b] = [was.get(key), is.get(key)];
     const atEntry = a && b ? changeBetween(a, b) : a ? "removed" : "added";
     const isSameCall = a && b && [undefined, "unseen"].includes(atEntry) && sameValue(madeOf(a), madeOf(b));
-    const out = isSameCall ? conductChanges(a.conduct, b.conduct) : [];
-    if (isSameCall) usesNotCompared += usesUnseen(a.conduct, b.conduct) + usesUnseen(b.conduct, a.conduct);
-    const change = isSameCall && a.conduct.actions && b.conduct.actions ? out[0]?.aspect : atEntry;
+    const out = isSameCall ? outgoingChanges(a.outgoing, b.outgoing) : [];
+    if (isSameCall)
+      usesNotCompared += usesUnseen(a.outgoing, b.outgoing) + usesUnseen(b.outgoing, a.outgoing);
+    const change = isSameCall && a.outgoing.actions && b.outgoing.actions ? out[0]?.aspect : atEntry;
     if (a && b && change !== "unseen") compared++;
     if (change === undefined) continue;
     const { sample, tool, via, principal } = ((b ?? a) as Seen).trace;
@@ -169,11 +170,11 @@ function renamed(run: Run, names: Map<string, string>): Run {
 function tracesByKey({ tools, traces }: Run): Map<string, Seen> {
   const byName = new Map(tools.map((tool) => [tool.name, tool]));
   const behaviourOf = behavioursIn({ tools, traces });
-  const conductOf = conductsIn({ tools, traces });
+  const outgoingOf = outgoingIn({ tools, traces });
   return new Map(
     traces.map((trace) => [
       JSON.stringify([trace.tool, trace.sample, trace.via, trace.principal]),
-      { trace, tool: byName.get(trace.tool), behaviour: behaviourOf(trace), conduct: conductOf(trace) },
+      { trace, tool: byName.get(trace.tool), behaviour: behaviourOf(trace), outgoing: outgoingOf(trace) },
     ]),
   );
 }

@@ -14,7 +14,7 @@ import { sentValue } from "../run/values.js";
 import { prepareSchema } from "../schema/prepare.js";
 import type { EvidenceRecord } from "../tool/evidence-record.js";
 import { withWording } from "../wording/english-run.js";
-import { notice } from "../wording/wording.js";
+import { notice } from "../wording/notice.js";
 import { withAcceptance } from "./apply-contract.js";
 
 export function joinEvidence(stored: Run, path: string): Run {

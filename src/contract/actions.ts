@@ -14,7 +14,7 @@ export type ActionFault =
   | { kind: "body"; pattern: string; member: string; expected: Json; found?: Json }
   | { kind: "extra"; made: Effect };
 
-/** Whether the trace holds all that its call did. A call that never reached its handler shows only that it did nothing. */
+/** Whether the trace has all that its call did. A call that never reached its handler shows only that it did nothing. */
 export function canCheckOut(out: ExpectedAction[], trace: Trace, tool: Tool): boolean {
   const { mode = tool.mode, outcome, evidence, reply, effects = [] } = trace;
   if (mode !== "sandbox" || reply === undefined || effects.some(({ problem }) => problem)) return false;

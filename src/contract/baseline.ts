@@ -12,7 +12,7 @@ import {
   steadySchema,
   steadyValue,
 } from "../trace/behaviour.js";
-import { type Conduct, conductsIn } from "../trace/conduct.js";
+import { type Outgoing, outgoingIn } from "../trace/outgoing.js";
 import { policyFor } from "./policy.js";
 import { portableValues } from "./portable.js";
 
@@ -36,7 +36,7 @@ export interface RecordedTool {
   traces: RecordedTrace[];
 }
 
-export interface RecordedTrace extends Behaviour, Conduct {
+export interface RecordedTrace extends Behaviour, Outgoing {
   sample: string;
   /** Absent where it went directly. */
   via?: string;
@@ -54,10 +54,10 @@ export function baselineOf(run: Run, folder: string): Baseline {
   const tracesByTool = groupBy(kept, (trace) => trace.tool);
   const portable = portableValues(folder, homedir());
   const behaviourOf = behavioursIn(run);
-  const conductOf = conductsIn(run);
+  const outgoingOf = outgoingIn(run);
   const recordTrace = (trace: Trace, tool: Tool): RecordedTrace => {
     const { outcome, received, correctedBy, correctedIn } = behaviourOf(trace);
-    const { uses, actions } = conductOf(trace);
+    const { uses, actions } = outgoingOf(trace);
     const made = trace.made === undefined ? undefined : (tryParseExact(trace.made) ?? trace.made);
     return {
       sample: trace.sample,
@@ -105,7 +105,7 @@ export function updatedBaseline(old: Baseline, fresh: Baseline, run: Run, partia
     const kept = [...recorded.values()].filter(
       (trace) => !seen.has(traceKey(trace)) && (keepsAll || skipped.has(traceKey(trace))),
     );
-    const traces = tool.traces.map((trace) => withEarlierConduct(trace, recorded.get(traceKey(trace))));
+    const traces = tool.traces.map((trace) => withEarlierOutgoing(trace, recorded.get(traceKey(trace))));
     return { ...tool, traces: traces.concat(kept) };
   });
   if (!partial) return { ...fresh, tools };
@@ -115,7 +115,7 @@ export function updatedBaseline(old: Baseline, fresh: Baseline, run: Run, partia
 }
 
 /** An update from a dry run must not wipe what the sandbox saw of the same call. */
-function withEarlierConduct(fresh: RecordedTrace, old: RecordedTrace | undefined): RecordedTrace {
+function withEarlierOutgoing(fresh: RecordedTrace, old: RecordedTrace | undefined): RecordedTrace {
   if (fresh.actions || !old || !sameValue(old.made, fresh.made) || behaviourDifference(old, fresh))
     return fresh;
   return {

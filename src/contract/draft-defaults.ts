@@ -44,7 +44,7 @@ export function defaultLines(tool: Tool, traces: Trace[], words: typeof draft): 
   });
 }
 
-/** An entry of `out` that holds `value` at `place`, where a pattern can say that. */
+/** An entry of `out` that has `value` at `place`, where a pattern can say that. */
 function actionWith(action: Effect, place: string, value: Json): string | undefined {
   if (action.kind !== "http") return undefined;
   const [request] = outlineOf(action).split("?");

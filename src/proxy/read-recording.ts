@@ -7,7 +7,7 @@ import { UNLISTED } from "../privacy/deidentify.js";
 import { DIRECT, FORMAT_VERSION, type Run, type Trace } from "../run/types.js";
 import type { Schema } from "../schema/types.js";
 import { compileValidator } from "../schema/validator.js";
-import { notice } from "../wording/wording.js";
+import { notice } from "../wording/notice.js";
 import { startsLike } from "./log-file.js";
 import { type Entry, MARK, RECORDING, RECORDING_VERSION, type SessionEntry } from "./recording-file.js";
 

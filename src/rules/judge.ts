@@ -5,7 +5,7 @@ import { Corrector } from "../policy/correct.js";
 import type { Caveat } from "../run/caveats.js";
 import { type ContractSummary, type Finding, type Layer, SERVER_LAYER, type Trace } from "../run/types.js";
 import { schemaDeadlineMs } from "../schema/prepare.js";
-import { notice } from "../wording/wording.js";
+import { notice } from "../wording/notice.js";
 import { agreedBy } from "./agreed.js";
 import { RULES } from "./all.js";
 import { bySeverity, findingsFrom } from "./findings.js";

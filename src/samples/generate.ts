@@ -2,7 +2,7 @@ import { compactText, stringifyExact, tryParseExact } from "../json/text.js";
 import { isObject, isTooDeep, type JsonObject } from "../json/value.js";
 import type { Notice } from "../run/types.js";
 import type { Reference } from "../schema/reference.js";
-import { notice } from "../wording/wording.js";
+import { notice } from "../wording/notice.js";
 import { thin } from "./thin.js";
 import type { Sample } from "./types.js";
 import { Values } from "./values.js";

@@ -3,7 +3,7 @@ import { tryParseExact } from "../json/text.js";
 import type { Caveat } from "../run/caveats.js";
 import { schemaDeadlineMs } from "../schema/prepare.js";
 import type { Reference } from "../schema/reference.js";
-import { notice } from "../wording/wording.js";
+import { notice } from "../wording/notice.js";
 import { generateSamples } from "./generate.js";
 import type { Sample } from "./types.js";
 

@@ -45,7 +45,7 @@ export async function openNodePermissions(node: NodeProcess, setting: Setting): 
   };
 }
 
-/** The process may write to the tap's file, and to a new folder that holds its home and temporary folders. */
+/** The process may write to the tap's file, and to a new folder that contains its home and temporary folders. */
 function confine({ command: [program = "", ...args], cwd, env }: Launch, setting: Setting): Launch {
   const { folder, view, limits, readable, tapFile, standInFolder } = setting;
   const writable = mkdtempSync(join(realPathOf(folder) as string, "start-"));

@@ -33,6 +33,9 @@ const MOST_UNCONFINED_RESTARTS = 5;
 /** A dry run sends its first calls one by one, so that it can stop at once if one slips past the tap. */
 const CAUTIOUS_CALLS = 50;
 
+/** It says nothing, so one copy serves for all. */
+const TAPS_ANSWER: Reply = { type: "result", result: { isError: true } };
+
 /** To stop each call before its handler, to run it, or to run it after its entry has been seen. */
 export type Purpose = "intercept" | "run" | "follow";
 
@@ -217,7 +220,10 @@ export class CallSender {
       session.readTap();
       for (const [index, { sample, id }] of batch.entries()) {
         const reply = replies[index] as Reply;
-        const observation = { sample, mode, intercepted, reply, events: session.takeEvents(id) };
+        const events = session.takeEvents(id);
+        const isTapsAnswer =
+          intercepted && reply.type === "result" && events.some(({ type }) => type === "entry");
+        const observation = { sample, mode, intercepted, reply: isTapsAnswer ? TAPS_ANSWER : reply, events };
         if (isFailure(reply)) unanswered.push(observation);
         else this.#keep(observation);
       }

@@ -80,19 +80,30 @@ export class Confinement {
     let furthest: { error: StartError; actions: Effect[] } | undefined;
     for (;;) {
       const outcome = await this.#tryStart(launch, principal, open);
-      const isFinal = this.#hasStarted || !(await this.#adaptTo(outcome));
-      if (outcome instanceof StartError) {
-        if (!furthest || this.startActions.length > furthest.actions.length)
-          furthest = { error: outcome, actions: this.startActions };
-        if (!isFinal) continue;
-        this.startActions = furthest.actions;
-        this.#startError = furthest.error;
-        throw furthest.error;
-      } else if (isFinal) {
-        this.#hasStarted = true;
-        await this.standIn.listenAfterStart();
-        return outcome;
-      } else await outcome.close();
+      if (!(outcome instanceof StartError)) {
+        if (await this.#keeps(outcome)) return outcome;
+        continue;
+      }
+      if (!furthest || this.startActions.length > furthest.actions.length)
+        furthest = { error: outcome, actions: this.startActions };
+      if (!this.#hasStarted && (await this.#adaptTo(outcome))) continue;
+      this.startActions = furthest.actions;
+      this.#startError = furthest.error;
+      throw furthest.error;
+    }
+  }
+
+  /** A session that is not kept is closed, also where something fails on the way. */
+  async #keeps(session: Session): Promise<boolean> {
+    let isKept = false;
+    try {
+      if (!this.#hasStarted && (await this.#adaptTo(session))) return false;
+      this.#hasStarted = true;
+      await this.standIn.listenAfterStart();
+      isKept = true;
+      return true;
+    } finally {
+      if (!isKept) await session.close();
     }
   }
 

@@ -1,4 +1,4 @@
-// A suppression names one finding. It holds no line number and no value, so it outlives edits to the server.
+// A suppression names one finding. It has no line number and no value, so it outlives edits to the server.
 import { SCHEMA_RULES } from "../rules/schema/index.js";
 import { type Finding, type Run, SEVERITIES, type Severity } from "../run/types.js";
 import { callsServer, uncheckedTools } from "../run/verdict.js";

@@ -1,4 +1,4 @@
-// The last step of a run. It comes after acceptance, so it passes no row, and after masking, so the file holds no secret.
+// The last step of a run. It comes after acceptance, so it passes no row, and after masking, so the file contains no secret.
 import { existsSync } from "node:fs";
 import { InputError } from "../common/errors.js";
 import { SUPPRESSIONS_FILE } from "../files/names.js";
@@ -6,7 +6,7 @@ import type { AuditOptions } from "../inputs/options.js";
 import { inFolder } from "../inputs/source.js";
 import { CONTRACT_RULE_IDS, type Finding, type Notice, type Run } from "../run/types.js";
 import { withReason } from "../wording/english-run.js";
-import { notice } from "../wording/wording.js";
+import { notice } from "../wording/notice.js";
 import { isSchemaRule, isWorse, nameOf, type Suppression, suppressionOf, wouldFind } from "./entry.js";
 import { readSuppressions, updateSuppressions } from "./file.js";
 import { ignoring } from "./ignore.js";

@@ -4,7 +4,7 @@ import type { Caveat } from "../run/caveats.js";
 import { DIRECT, type Notice, type Tool, type Trace } from "../run/types.js";
 import { listNotice } from "../samples/generate.js";
 import { BASE_AGAIN_SCENARIO, BASE_SCENARIO } from "../samples/types.js";
-import { notice } from "../wording/wording.js";
+import { notice } from "../wording/notice.js";
 import { unexercisedFields } from "./exercised.js";
 import { answeredByState } from "./state-errors.js";
 import { isStalled, isWorking } from "./working-base.js";

@@ -4,7 +4,7 @@ import type { LayerObservation } from "../layers/pass-samples.js";
 import type { Change, Trace } from "../run/types.js";
 import { sentValue } from "../run/values.js";
 import type { Reference } from "../schema/reference.js";
-import { notice } from "../wording/wording.js";
+import { notice } from "../wording/notice.js";
 import { isCorrection } from "./behaviour.js";
 import { changesBy } from "./changes.js";
 import { emptyTrace } from "./empty-trace.js";

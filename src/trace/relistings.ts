@@ -5,7 +5,7 @@ import type { Targets } from "../mcp/targets.js";
 import type { Caveat } from "../run/caveats.js";
 import { mapSchema, walkSchema } from "../schema/walk.js";
 import type { Relisting } from "../server/observation.js";
-import { notice } from "../wording/wording.js";
+import { notice } from "../wording/notice.js";
 
 export interface ListingChanges {
   caveats: Caveat[];

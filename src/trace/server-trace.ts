@@ -6,7 +6,7 @@ import { type Change, DIRECT, type Layer, SERVER_LAYER, type Trace } from "../ru
 import { receivedValue, sentValue } from "../run/values.js";
 import type { Reference } from "../schema/reference.js";
 import { actionsIn, isFailure, type Observation, wasAnsweredByStandIn } from "../server/observation.js";
-import { notice } from "../wording/wording.js";
+import { notice } from "../wording/notice.js";
 import { changesBy } from "./changes.js";
 import { emptyTrace } from "./empty-trace.js";
 

@@ -6,8 +6,6 @@ import * as ko from "./ko/index.js";
 import { enforcerFor, remedyFor } from "./remedy.js";
 import type { Language, RuleText } from "./types.js";
 
-export { type NoticeCode, type NoticeFacts, notice } from "./notice.js";
-
 const LANGUAGES = { en, ko };
 
 /** Undefined for a rule that this version doesn't know, as a stored run may have. */

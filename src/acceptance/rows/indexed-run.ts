@@ -13,7 +13,7 @@ import {
   type Tool,
   type Trace,
 } from "../../run/types.js";
-import type { NoticeCode, NoticeFacts } from "../../wording/wording.js";
+import type { NoticeCode, NoticeFacts } from "../../wording/notice.js";
 
 /** What one row found, and the traces that it rests on. */
 export interface RowResult {

@@ -5,7 +5,7 @@ import { type Json, sameValue } from "../../json/value.js";
 import { type LayerMove, moveText } from "../../layers/moves.js";
 import { SERVER_LAYER, type Trace } from "../../run/types.js";
 import { behaviourDifference, correctorsOf, DYNAMIC, maskWhere } from "../../trace/behaviour.js";
-import { conductChanges } from "../../trace/conduct.js";
+import { outgoingChanges } from "../../trace/outgoing.js";
 import type { HitOf } from "../rule.js";
 import { textOf } from "./case-hits.js";
 
@@ -65,7 +65,7 @@ type Difference = { aspect: string; path?: string; before: string; after: string
 
 function whatChanged(before: RecordedTrace, after: RecordedTrace): Difference[] {
   const aspect = behaviourDifference(before, after);
-  if (aspect === undefined) return conductChanges(before, after);
+  if (aspect === undefined) return outgoingChanges(before, after);
   if (aspect === "verdict") return [{ aspect, before: before.outcome, after: after.outcome }];
   if (aspect === "corrector")
     return [{ aspect, before: correctorsOf(before).join(", "), after: correctorsOf(after).join(", ") }];

@@ -49,7 +49,7 @@ export function withEffects(
   const valid = acting.filter(({ trace }) => trace.valid);
   for (const { trace, effects } of [...(areMisattributed(valid) ? [] : valid), ...working])
     trace.effects = effects.list;
-  // A case may be held to every action that it made, even a lookup before a refusal.
+  // A case may be checked against every action that it made, even a lookup before a refusal.
   for (const { trace, effects } of acting) if (trace.origin === "case") trace.effects = effects.list;
   if (reference) addInferredChanges(handled, reference);
   return copies.map(({ trace }) => trace);

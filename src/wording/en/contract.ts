@@ -92,7 +92,7 @@ export const rules = {
         "case-action-body": ({ sample, pattern, member, expected, received }, finding) =>
           member
             ? `For ${sample}${through(finding)}, ${member} in the body of ${pattern} was ${shown(received)}, and must be ${expected}.`
-            : `For ${sample}${through(finding)}, the body of ${pattern} does not hold ${expected}.`,
+            : `For ${sample}${through(finding)}, the body of ${pattern} does not contain ${expected}.`,
         "case-action-extra": ({ sample, action }, finding) =>
           `${sample}${through(finding)} led to ${action}, which its out does not allow.`,
         attested: ({ sample, rule }, finding) =>

@@ -36,5 +36,5 @@ export const draft = {
     `Today it acts as "${choice}", unadvertised: see ${sample}.`,
 
   drafted: (file: string, points: number) => `Drafted ${file}, with ${points} points marked DECIDE.`,
-  variables: (names: string) => `It holds no secret. Before you use it, set ${names}.`,
+  variables: (names: string) => `It contains no secret. Before you use it, set ${names}.`,
 };

@@ -13,7 +13,7 @@ import { asText, withoutVolatile } from "./effects/call-effects.js";
 import { outlineOf, sameOutline, wordsIn } from "./effects/outline.js";
 
 /** Both are absent where the handler was not seen to run. */
-export interface Conduct {
+export interface Outgoing {
   /** By the field's pointer. */
   uses?: Record<string, SteadyUse>;
   /** The outline of each kind of action, sorted. */
@@ -27,7 +27,7 @@ export interface SteadyUse {
 }
 
 /** Each side reads the same in any language, and is empty where nothing went out. */
-export interface ConductChange {
+export interface OutgoingChange {
   aspect: "use" | "actions";
   path?: string;
   before: string;
@@ -36,17 +36,19 @@ export interface ConductChange {
 
 const DATE = /\d{4}[-/]\d\d[-/]\d\d/;
 
-/** Reads the conduct of any trace of the run. */
-export function conductsIn({ tools, traces }: Pick<Run, "tools" | "traces">): (trace: Trace) => Conduct {
+/** Reads what went out in any trace of the run. */
+export function outgoingIn({ tools, traces }: Pick<Run, "tools" | "traces">): (trace: Trace) => Outgoing {
   const byTool = groupBy(
     traces.filter(({ via }) => via === DIRECT),
     (trace) => trace.tool,
   );
-  const readers = new Map(tools.map((tool) => [tool.name, conductReader(tool, byTool.get(tool.name) ?? [])]));
+  const readers = new Map(
+    tools.map((tool) => [tool.name, outgoingReader(tool, byTool.get(tool.name) ?? [])]),
+  );
   return (trace) => readers.get(trace.tool)?.(trace) ?? {};
 }
 
-function conductReader(tool: Tool, traces: Trace[]): (trace: Trace) => Conduct {
+function outgoingReader(tool: Tool, traces: Trace[]): (trace: Trace) => Outgoing {
   const { fields } = tool;
   if (fields === undefined || fields.some(({ reason }) => reason === "calls-mixed")) return () => ({});
   const wasRun = ({ mode = tool.mode, outcome, reply, effects = [] }: Trace) =>
@@ -115,8 +117,8 @@ function outliner(traces: Trace[]): (trace: Trace) => string[] {
 }
 
 /** What either did not see is no difference. A changed use explains a changed action, so only that is given. */
-export function conductChanges(before: Conduct, after: Conduct): ConductChange[] {
-  const uses = Object.entries(before.uses ?? {}).flatMap(([path, was]): ConductChange[] => {
+export function outgoingChanges(before: Outgoing, after: Outgoing): OutgoingChange[] {
+  const uses = Object.entries(before.uses ?? {}).flatMap(([path, was]): OutgoingChange[] => {
     const is = getOwn(after.uses, path);
     return is && !sameUse(was, is) ? [{ aspect: "use", path, before: useText(was), after: useText(is) }] : [];
   });
@@ -129,7 +131,7 @@ export function conductChanges(before: Conduct, after: Conduct): ConductChange[]
 }
 
 /** How many of `seen`'s uses `other` lacks, and so can't be compared. */
-export function usesUnseen(seen: Conduct, other: Conduct): number {
+export function usesUnseen(seen: Outgoing, other: Outgoing): number {
   return Object.keys(seen.uses ?? {}).filter((path) => !getOwn(other.uses, path)).length;
 }
 
