@@ -68,12 +68,17 @@ export function replaceCredentials(text: string, replace: Replace): string {
   for (const { 0: lead, 1: name = "", index } of rest.matchAll(NAMED)) {
     VALUE.lastIndex = index + lead.length;
     const value = index >= copied && isSecretName(name) ? VALUE.exec(rest)?.[0] : undefined;
-    if (value === undefined) continue;
+    if (value === undefined || namesAMember(rest.slice(Math.max(0, index - 20), VALUE.lastIndex))) continue;
     result +=
       rest.slice(copied, index + lead.length) + insideQuotes(value, !/=$/.test(lead) && !/^\\*"/.test(value));
     copied = index + lead.length + value.length;
   }
   return result + rest.slice(copied);
+}
+
+/** Whether the text ends as a validator's `Unrecognized key: "dryRun"` does, where a key is no credential. */
+function namesAMember(text: string): boolean {
+  return /\b(unrecogni[sz]ed|unexpected|duplicate) keys?: \\*["'][a-z_-]{1,32}\\*["']$/i.test(text);
 }
 
 /** For a request, a command line or a body. */

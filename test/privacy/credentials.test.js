@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { replaceInCommand } from "../../src/privacy/credentials.js";
+import { replaceInCommand, replaceInMessage } from "../../src/privacy/credentials.js";
 import { callMasker } from "../../src/privacy/mask-calls.js";
 import { maskMessage } from "../../src/privacy/masker.js";
 import { sampleValueTest } from "../../src/privacy/sample-values.js";
@@ -108,4 +108,13 @@ test.for([
   ["/nix/store/9f86d081884c7d659a2feaa0-node/bin/node server2024final.js"],
 ])("the command %s", ([command, masked = command]) => {
   expect(replaceInCommand(command.split(" "), () => "***").join(" ")).toBe(masked);
+});
+
+test.for([
+  ['Unrecognized key: "NAME"'],
+  ['{"message":"Unrecognized key: \\"dryRun\\""}'],
+  ['Unrecognized key: "hunter2-2024"', 'Unrecognized key: "***"'],
+  ['Wrong key: "NAME"', 'Wrong key: "***"'],
+])("a validator's word for a member is no credential: %j", ([message, masked = message]) => {
+  expect(replaceInMessage(message, () => "***")).toBe(masked);
 });
