@@ -1,6 +1,5 @@
 """In front of `tools/list` and `tools/call`: says which tools can be intercepted, and refuses others."""
 
-import asyncio
 import platform
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
@@ -130,6 +129,9 @@ def step_aside() -> Iterator[None]:
 
 
 async def _during(call: Call, work: Dispatch) -> Any:
+    # Imported late: the observer must patch asyncio as it loads.
+    import asyncio
+
     with suppress(RuntimeError):  # The loop may be Trio's.
         call.task = asyncio.current_task()
     token = current_call.set(call)
