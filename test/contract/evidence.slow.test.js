@@ -17,10 +17,10 @@ import {
 } from "./support.js";
 
 /** Audits a supplier's server by its URL, and leaves run.json and its log.jsonl in the folder. */
-async function auditSupplier(policy, agreed, keys, flags = ["--live-generated", "search"]) {
+async function auditSupplier(policy, agreed, keys, flags = ["--live-generated", "search"], more = {}) {
   const cwd = scratch();
   const [program, ...args] = server("contract/library.js");
-  const env = { ...process.env, EVIDENCE: join(cwd, "log.jsonl"), POLICY: JSON.stringify(policy) };
+  const env = { ...process.env, ...more, EVIDENCE: join(cwd, "log.jsonl"), POLICY: JSON.stringify(policy) };
   const supplier = spawn(program, args, { env, stdio: ["ignore", "pipe", "inherit"] });
   try {
     const port = String(await once(supplier.stdout, "data")).trim();
@@ -59,7 +59,11 @@ test("replies alone leave rows 2 to 4 not checked", () => {
 test("with nothing sent, no row is checked and no baseline is written", async () => {
   const { code, cwd, run } = await auditSupplier({}, {}, {}, ["--update-baseline"]);
   expect(statuses(run)).toEqual(Array(6).fill("not-checked"));
-  expect([2, 3, 4].map((boundary) => row(run, boundary).code)).toEqual(["row-needs-live-and-log", "row-needs-live", "row-needs-live-and-log"]);
+  expect([2, 3, 4].map((boundary) => row(run, boundary).code)).toEqual([
+    "row-needs-live-and-log",
+    "row-needs-live",
+    "row-needs-live-and-log",
+  ]);
   expect(existsSync(baselineFile(cwd))).toBe(false);
   expect(code).toBe(3);
 });
@@ -75,6 +79,13 @@ test("the supplier's log passes them, as attested", async () => {
     changes: [{ path: "/limit", kind: "replaced", cause: "onNull" }],
   });
   expect(code).toBe(0);
+});
+
+test("a default that middleware fills keeps the policy, and is named", async () => {
+  const { cwd } = await auditSupplier({}, {}, {}, undefined, { MIDDLEWARE: "1" });
+  const { run } = await joined(cwd);
+  expect(findingsOf(run, "contract-broken")).toEqual([]);
+  expect(row(run, 2).reason).toContain("made by code before the SDK");
 });
 
 test("a log with a BOM, CRLF and an earlier audit in it gives the same table", async () => {

@@ -47,7 +47,8 @@ export function correction(indexed: IndexedRun): RowResult {
   if (hidden.length > 0) return notChecked("correction-default-unagreed", hidden);
 
   const corrections = tried.flatMap((trace) => trace.changes.filter(isCorrection));
-  const correctors = new Set(corrections.map(({ layer, stage = layer }) => stage as string));
+  const hasStages = corrections.every(({ layer, stage }) => layer !== SERVER_LAYER || stage);
+  const correctors = new Set(corrections.map(({ layer, stage }) => (hasStages && stage) || layer));
   if (fills.includes("agreed")) correctors.add("handler");
   // A supplier's log shows that a default was there before the library ran, and not which.
   const early = tried.filter(

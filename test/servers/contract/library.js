@@ -42,7 +42,8 @@ if (EVIDENCE) {
     const transport = new StreamableHTTPServerTransport({ enableJsonResponse: true });
     await shop(request.headers["x-role"], { onEvidence }).connect(transport);
     const body = MIDDLEWARE && request.method === "POST" ? await json(request) : undefined;
-    if (body?.params?.arguments?.constructor === Object) body.params.arguments = { limit: 20, ...body.params.arguments };
+    if (body?.params?.arguments?.constructor === Object)
+      body.params.arguments = { limit: 20, ...body.params.arguments };
     await transport.handleRequest(request, response, body);
   });
   http.listen(0, "127.0.0.1", () => console.log(http.address().port));
