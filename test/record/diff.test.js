@@ -49,15 +49,20 @@ test("names the samples whose verdict or final arguments changed", async () => {
   });
   // It was 50 and is 100, and each arrived as it was sent.
   expect(of("search/limit:max")).toBeUndefined();
-  expect(tools).toEqual([
-    { tool: "search", change: "schema", paths: ["/properties/limit/default", "/properties/limit/maximum"] },
+  expect(tools).toMatchObject([
+    {
+      tool: "search",
+      change: "schema",
+      impact: "breaking",
+      paths: ["/properties/limit/default", "/properties/limit/maximum"],
+    },
     { tool: "ping", change: "added" },
   ]);
 });
 
 test("in the terminal, in Markdown and in Korean", async () => {
   expect((await diff("old.json", "new.json")).stdout).toMatch(
-    /before +handled \{"limit":20\} \(corrected by server\)\n +after +handled \{"limit":10\}/,
+    /before +handled \{"limit":20\} \(corrected by the validator\)\n +after +handled \{"limit":10\}/,
   );
   expect((await diff("old.json", "new.json", "--format", "markdown")).stdout).toContain(
     "| `search/limit:quoted-number` | `rejected` | `handled ",

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { readBaseline, writeBaseline } from "../../src/contract/baseline-file.ts";
 import { argproof, argproofJson, root, scratch } from "../support/cli.js";
+import { onPath } from "../support/needs.js";
 
 const cwd = join(root, "test/stored/v1");
 const stored = (name) => readFileSync(join(cwd, name), "utf8");
@@ -30,7 +31,8 @@ test("a contract and its baseline still pass their server, and still catch a cha
   const changes = ({ run }) => run.findings.filter(({ rule }) => rule === "baseline-changed");
   const same = await argproofJson(["audit"], { cwd });
   expect(same.run.contract).toMatchObject(JSON.parse(stored("run.json")).contract);
-  expect(same.run.acceptance.map(({ status }) => status)).toEqual(STATUSES);
+  // The sandbox shows the guest's refusal, which was waived when the run was stored.
+  expect(same.run.acceptance.map(({ status }) => status)).toEqual(onPath("bwrap") ? STATUSES.with(4, "passed") : STATUSES);
   expect([same.code, changes(same)]).toEqual([0, []]);
 
   const changed = await argproofJson(["audit"], { cwd, env: { LIMIT: "catch" } });
