@@ -101,7 +101,7 @@ export function diffRuns(older: Run, newer: Run, { ignoreVersions = false } = {}
     const out = isSameCall ? outgoingChanges(a.outgoing, b.outgoing) : [];
     if (isSameCall)
       usesNotCompared += usesUnseen(a.outgoing, b.outgoing) + usesUnseen(b.outgoing, a.outgoing);
-    const change = isSameCall && a.outgoing.actions && b.outgoing.actions ? out[0]?.aspect : atEntry;
+    const change = out[0]?.aspect ?? atEntry;
     if (a && b && change !== "unseen") compared++;
     if (change === undefined) continue;
     const { sample, tool, via, principal } = ((b ?? a) as Seen).trace;
