@@ -18,7 +18,7 @@ export default async function* audit() {
   for (const sdk of ["sdk1", "sdk2"]) {
     const small = await interleave(contenders(SIX, sdk), 15);
     for (const name of ["CLI", "API", "SDK client"]) {
-      const atMost = name === "SDK client" ? undefined : 1.35;
+      const atMost = name === "SDK client" ? undefined : 1.25;
       yield {
         what: `${sdk}, six samples: ${name} time / bare time`,
         ratio: small[name] / small.bare,
@@ -33,7 +33,7 @@ export default async function* audit() {
       yield {
         what: `${sdk}, 20,000 samples: ${name} rate / bare rate`,
         ratio: rate(name) / rate("bare"),
-        atLeast: name === "SDK client" ? undefined : 0.5,
+        atLeast: name === "SDK client" ? undefined : 0.7,
         detail: `${Math.round(rate(name))}/s, bare ${Math.round(rate("bare"))}/s`,
       };
     }

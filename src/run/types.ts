@@ -264,7 +264,7 @@ export interface ContractCase {
   /** Text that the refusal must contain. */
   refusal?: string;
   /** Set with the acceptance table. `accepted`: it failed, and an `accept` entry covers that. */
-  result?: AcceptanceRow["status"] | "accepted";
+  result?: "passed" | "failed" | "accepted" | "not-checked";
 }
 
 export interface ExpectedAction {

@@ -18,7 +18,7 @@ test("the audit finds gaps in the plain example, and none in the library's", asy
     ),
   );
   expect(serious(plain.run)).toEqual(
-    expect.arrayContaining(["key-dropped create_event/all_day", "default-required limit/limit"]),
+    expect.arrayContaining(["key-dropped create_event/allDay", "default-required limit/limit"]),
   );
   expect(serious(library.run)).toEqual([]);
   expect(library.run.tools.map(({ mode }) => mode)).toEqual(["dry-run", "dry-run"]);

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { serverLines } from "../../src/contract/draft-server.js";
-import { readRun } from "../../src/inputs/stored-run.js";
+import { readStored } from "../../src/inputs/stored-run.js";
 import { readEnvFiles, secretsInEnvironment } from "../../src/privacy/environment.js";
 import { maskRun } from "../../src/privacy/mask.js";
 import { withMaskedPaths } from "../../src/privacy/masked-paths.js";
@@ -211,7 +211,7 @@ test("a secret from any source is in no member of a run", () => {
 });
 
 test("stars count as a mask in a run of argproof 0.1, and in no later one", () => {
-  const stored = readRun(join(root, "test/stored/v1/run.json"));
+  const stored = readStored(join(root, "test/stored/v1/run.json"));
   const maskedIn = (run) => withMaskedPaths(run).traces.find(({ sample }) => sample === "search:base").masked;
   expect([maskedIn(stored), maskedIn({ ...stored, argproof: "0.2.0" })]).toEqual([["/query"], undefined]);
 });

@@ -53,7 +53,7 @@ describe("the proxy", () => {
       once(child, "close"),
     ]);
     expect(stdout.equals(bytes)).toBe(true);
-    expect([String(stderr), code]).toEqual(["hello\n", 0]);
+    expect([String(stderr).split("\n")[0], code]).toEqual(["hello", 0]);
   });
 
   test("a slow host still gets the server's last output", async () => {

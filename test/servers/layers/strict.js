@@ -16,6 +16,6 @@ const inputSchema = z.strictObject({
 });
 server.registerTool("search", { description: "Search", inputSchema }, (args) => {
   if (process.argv[2]) appendFileSync(process.argv[2], `${args.query} ${args.limit}\n`);
-  return { content: [] };
+  return { content: [], structuredContent: args };
 });
 await server.connect(new StdioServerTransport());
