@@ -60,11 +60,11 @@ export async function examine(examination: Examination): Promise<Run> {
     contract: contract?.summary,
     notices: noticesOf(caveats.get(undefined)).notices,
   };
-  await closing;
   examination.onUnmasked?.(run);
 
   const mask = (unmasked: Run) => maskRun(unmasked, resolved.secrets, resolved.contract?.tools);
   if (contract && !options.plan) {
+    await closing;
     const { applyContract } = await import("../acceptance/apply-contract.js");
     const leavesLayerOut = contract.summary.through.some((name) => !layers.some(({ id }) => id === name));
     const partial = Boolean(options.samples ?? options.sample) || !selection.isAll || leavesLayerOut;
@@ -75,5 +75,7 @@ export async function examine(examination: Examination): Promise<Run> {
     const seen = { proofs: server.first.proofs, observations: gathered.acting, cwd: options.cwd ?? "" };
     run = { ...run, findings: withLocations(run.findings, { tools: run.tools, ...seen }) };
   }
+  // A server may tell of further secrets as it ends.
+  await closing;
   return withWording(mask(run));
 }

@@ -1,6 +1,6 @@
 // Opens the best sandbox that this system and this server allow.
 import { readFileSync } from "node:fs";
-import { resolve } from "node:path";
+import { resolve, sep } from "node:path";
 import { attempt } from "../common/attempt.js";
 import { InputError, messageOf } from "../common/errors.js";
 import { scratchFolder } from "../files/cleanup.js";
@@ -43,7 +43,11 @@ export async function openSandbox(launch: Launch, options: SandboxOptions): Prom
       await view.show([...needed, ...readable, ...own, folder.path]);
       opened = await open({ ...options, readable, folder: folder.path, view, limits });
     } catch (error) {
-      opened = notice("sandbox-broken", { detail: messageOf(error) });
+      const { code, path } = error as NodeJS.ErrnoException;
+      const isProgram = code === "ENOENT" && path !== undefined && !path.includes(sep);
+      opened = isProgram
+        ? notice("sandbox-needs-program", { program: path })
+        : notice("sandbox-broken", { detail: messageOf(error) });
     }
     if ("code" in opened) {
       folder.remove();

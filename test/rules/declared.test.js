@@ -102,3 +102,8 @@ test("a host's rename is one finding", async () => {
     "warning: table_name was renamed to tableName.",
   ]);
 });
+
+test("true taken as 1 is a warning, and fails no run", async () => {
+  const { run, code } = await dryRunOf(server("node/verdicts.js", "counts-booleans"));
+  expect([code, run.findings[0]]).toMatchObject([0, { rule: "meaning-changed", severity: "warning" }]);
+});

@@ -10,6 +10,8 @@ export const notices = {
     `The sandbox needs bubblewrap, and bwrap is not on PATH. Install it (apt install bubblewrap, dnf install bubblewrap), or ${CONTAINER}.`,
   "sandbox-broken": ({ detail }: Facts<"detail">) =>
     `The sandbox could not be set up (${detail}). A container may forbid the user namespaces that bubblewrap needs. Allow them, or ${CONTAINER}.`,
+  "sandbox-needs-program": ({ program }: Facts<"program">) =>
+    `The sandbox needs the program ${program}, which is not on PATH.`,
   "sandbox-restricted": () =>
     "This system forbids the user namespaces that the sandbox needs. To allow them, run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0",
   "sandbox-needs-node": ({ version, detail }: Facts<"version" | "detail">) =>

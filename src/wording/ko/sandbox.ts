@@ -10,6 +10,7 @@ export const notices: typeof english.notices = {
     `샌드박스에 필요한 bubblewrap(bwrap)이 PATH에 없습니다. 설치하거나(apt install bubblewrap, dnf install bubblewrap) ${CONTAINER}.`,
   "sandbox-broken": ({ detail }) =>
     `샌드박스를 만들지 못했습니다(${detail}). 컨테이너에서는 bubblewrap에 필요한 사용자 네임스페이스가 막혀 있을 수 있습니다. 이를 허용하거나 ${CONTAINER}.`,
+  "sandbox-needs-program": ({ program }) => `샌드박스에 필요한 프로그램 ${program}이(가) PATH에 없습니다.`,
   "sandbox-restricted": () =>
     "이 시스템은 샌드박스에 필요한 사용자 네임스페이스를 막고 있습니다. 다음 명령으로 허용하세요: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0",
   "sandbox-needs-node": ({ version, detail }) =>

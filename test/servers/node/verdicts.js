@@ -47,6 +47,10 @@ const servers = {
       }),
       unguessable: withOption({ code: z.string().refine((text) => text === "open sesame") }),
     }),
+  "counts-booleans": () =>
+    serveSdk1({
+      page: z.strictObject({ size: z.preprocess((size) => (size === true ? 1 : size), z.int()) }),
+    }),
   "too-deep": () =>
     serveSdk1({
       deep: Array.from({ length: 40 }).reduce((inner) => z.strictObject({ inner: inner.optional() }), force),
