@@ -52,7 +52,7 @@ test("the schema has the members of each union", () => {
     ),
   );
   const unions = Object.entries(definitions).filter(([, definition]) => definition.enum);
-  expect(unions).toHaveLength(7);
+  expect(unions).toHaveLength(8);
   // A stored mode may also say that no call was made.
   aliases.set("Mode", `${aliases.get("Mode")} | "skipped"`);
   for (const [name, definition] of unions)

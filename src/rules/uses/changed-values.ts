@@ -84,9 +84,12 @@ export function* refusalsInUse(subject: Subject): Iterable<HitOf<"valid-rejected
     if (!path || !traces.some(wasTaken)) continue;
     // Where only the reply is seen, a number or a time may just name something that doesn't exist.
     const someActed = traces.some(acted);
+    // An error that a value which was taken gets too is not about the value.
+    const commonErrors = new Set(traces.filter(wasTaken).flatMap(({ detail }) => detail ?? []));
     for (const trace of traces) {
       const { scenario = "", reply = "success", outcome } = trace;
       if (outcome === "rejected" || reply === "success" || acted(trace)) continue;
+      if (commonErrors.has(trace.detail ?? "")) continue;
       if (
         isNonAscii(scenario) ? isRefusedName(trace, subject) : !(someActed && ADVERTISED.includes(scenario))
       )
