@@ -40,8 +40,7 @@ const inProse: Search = (text, replace) =>
   replaceCredentials(text, (value) => (hasRandomPart(value) ? replace(value) : value));
 const inAnyText: Search = (text, replace) => replaceRandomTokens(inProse(text, replace), replace);
 
-const textsOf = (value: unknown) =>
-  isTooDeep(value) ? [] : [...leavesOf(value as Json)].map(([, text]) => text);
+const textsOf = (value: unknown) => (isTooDeep(value) ? [] : leavesOf(value as Json).map(([, text]) => text));
 
 export function secretsInRun({ tools, traces, ...rest }: Run): string[] {
   const byTool = groupBy(traces, (trace) => trace.tool);
@@ -84,11 +83,11 @@ function suppliedValues(
   const defaults: [string, string][][] = [];
   walkSchema(isTooDeep(inputSchema) || inputSchema, (node, at) => {
     const key = lastKey(at.replace(/(\/(any|one|all)Of\/\d+|\/items)+$/, ""));
-    if (!dynamicDefaults.includes(`${at}/default`)) defaults.push([...leavesOf(node.default, key)]);
+    if (!dynamicDefaults.includes(`${at}/default`)) defaults.push(leavesOf(node.default, key));
   });
   const supplied = traces.flatMap(({ changes, principal }) =>
-    changes.flatMap((change) =>
-      change.after === undefined || change.kind === "converted" ? [] : { ...change, principal },
+    changes.flatMap(({ path, kind, layer, after }) =>
+      after === undefined || kind === "converted" ? [] : { path, kind, layer, after, principal },
     ),
   );
   const byField = groupBy(

@@ -33,7 +33,8 @@ export function withoutSensitiveValues(
   const values = new SensitiveValues();
   const traces = run.traces.map((trace) => {
     const isSensitive = sensitive.get(trace.tool);
-    const mayHavePassword = trace.origin === "given" && mayNamePassword(JSON.stringify(trace));
+    const mayHavePassword =
+      trace.origin === "given" && mayNamePassword(`${trace.made}${trace.sent}${trace.received}`);
     return values.takeFrom(trace, mayHavePassword ? withPasswords(isSensitive) : isSensitive);
   });
   // What a server printed before it died may come from any earlier call.

@@ -23,12 +23,11 @@ export function maskRun(run: Run, known: string[], lists?: SensitiveLists): Run 
   return {
     ...masked,
     tools: masked.tools.map((tool) => ({ ...tool, fields: quoted.deep(tool.fields) })),
-    traces: masked.traces.map((trace, index) => ({
-      ...trace,
-      ...maskCall(trace),
-      uses: quoted.deep(trace.uses),
-      masked: maskedPaths(changedTexts(run.traces[index] as Trace, trace)),
-    })),
+    traces: masked.traces.map((trace, index) => {
+      const original = run.traces[index] as Trace;
+      const paths = trace === original ? undefined : maskedPaths(changedTexts(original, trace));
+      return Object.assign({ ...trace }, maskCall(trace), { uses: quoted.deep(trace.uses), masked: paths });
+    }),
     findings: quoted.deep(masked.findings),
   };
 }

@@ -1,7 +1,7 @@
 import type { Outcome, Trace } from "../run/types.js";
 import type { Sample } from "../samples/types.js";
 
-/** A trace with the sample's own facts. Every key is here, which fixes their order in JSON. */
+/** A trace with the sample's own facts. Every key is here, which fixes their order in JSON and makes a copy cheap. */
 export function emptyTrace(sample: Sample, via: string, outcome: Outcome): Trace {
   return {
     sample: sample.id,
@@ -25,5 +25,8 @@ export function emptyTrace(sample: Sample, via: string, outcome: Outcome): Trace
     errorCode: undefined,
     detail: undefined,
     notice: undefined,
+    effects: undefined,
+    uses: undefined,
+    masked: undefined,
   };
 }

@@ -48,12 +48,10 @@ export function withHandlerRun(atEntry: Trace, ran: Observation): Trace {
       notice: reply.notice?.code === "sandbox-limit" ? reply.notice : notice("not-followed:unsent"),
     };
   const effects = actionsIn(ran);
-  return {
-    ...atEntry,
-    ...replyFacts(reply),
+  return Object.assign({ ...atEntry }, replyFacts(reply), {
     effects: effects.length > 0 ? effects : undefined,
     notice: isFailure(reply) ? notice(`not-followed:${reply.type}`) : undefined,
-  };
+  });
 }
 
 function replyFacts(reply: Reply): Pick<Trace, "reply" | "errorCode" | "detail"> {

@@ -9,6 +9,8 @@ import { validationOf } from "./effects/validation.js";
 /** `events` are those of the call whose handler ran. A change keeps no stage where the validator wasn't seen. */
 export function withStages(trace: Trace, events: readonly CallEvent[]): Trace {
   if (trace.changes.length === 0) return trace;
+  const hasCause = trace.changes.some(({ cause }) => cause !== undefined);
+  if (!hasCause && !events.some(({ type }) => type === "validator")) return trace;
   const entry = events.findIndex(({ type }) => type === "entry");
   const sent = sentValue(trace.sent);
   const validation = validationOf(entry < 0 ? events : events.slice(0, entry), { trace, sent });

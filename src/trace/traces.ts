@@ -67,7 +67,7 @@ function serverTraces(observations: Observation[], { targets, server }: TraceCon
       ({ mode, trace }) => mode === "sandbox" && trace.evidence === "response",
     );
     for (const [index, trace] of withEffects(unseenEntry, reference).entries())
-      traces.set((unseenEntry[index] as Observation).sample, trace);
+      traces.set(unseenEntry[index]?.sample as Sample, trace);
     for (const { sample, events } of calls)
       traces.set(sample, withStages(traces.get(sample) as Trace, events));
   }
@@ -84,5 +84,6 @@ function callOf(
   const last = observations.at(-1) as Observation;
   const atEntry = serverTrace(first.intercepted ? first : last, reference, layer);
   const hasRun = last.mode === "sandbox" && !last.intercepted && atEntry.evidence === "handler";
-  return { ...last, trace: hasRun ? withHandlerRun(atEntry, last) : atEntry };
+  const { sample, mode, reply, events } = last;
+  return { sample, mode, reply, events, trace: hasRun ? withHandlerRun(atEntry, last) : atEntry };
 }

@@ -35,7 +35,9 @@ export function withUses(traces: Trace[], observations: Observation[], targets: 
     for (const [{ sample, sent }, ofTrace] of ofTraces) uses.set(keyOf(sample, sent), ofTrace);
   }
   // A sample that a layer passed on unchanged is the same call as its direct twin.
-  const withOwn = (trace: Trace, own = uses.get(keyOf(trace.sample, trace.sent))) =>
-    own && trace.reply ? { ...trace, uses: own } : trace;
-  return { traces: traces.map((trace) => withOwn(trace)), tools };
+  const withOwn = (trace: Trace) => {
+    const own = trace.reply && uses.get(keyOf(trace.sample, trace.sent));
+    return own ? { ...trace, uses: own } : trace;
+  };
+  return { traces: traces.map(withOwn), tools };
 }
