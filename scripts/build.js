@@ -18,6 +18,9 @@ const STAGES = [
   { name: "core", test: /src[\\/](audit[\\/]examine|cli[\\/]output|inputs[\\/]tool-list)\.ts$/, priority: 1 },
 ];
 
+/** Names stay, so that a stack trace can be read. */
+const WITHOUT_SPACES = { mangle: false, compress: false };
+
 function bundle(input, { platform = "node", ...output } = {}) {
   return build({
     input,
@@ -31,9 +34,9 @@ function bundle(input, { platform = "node", ...output } = {}) {
 }
 
 /** A file named `*.entry.ts` is a program that another process runs; `*.preload.ts` is one that it requires. */
-function programs(suffix, output) {
+function programs(suffix, outputOf) {
   const files = readdirSync("src", { recursive: true }).filter((file) => file.endsWith(suffix));
-  return files.map((file) => bundle({ [basename(file, suffix)]: `src/${file}` }, output));
+  return files.map((file) => bundle({ [basename(file, suffix)]: `src/${file}` }, outputOf(file)));
 }
 
 compileMetaSchemas("src/schema/meta-schemas.generated.cjs");
@@ -41,15 +44,16 @@ rmSync("dist", { recursive: true, force: true });
 const results = await Promise.all([
   bundle(
     { cli: "src/cli/main.ts", api: "src/api.ts" },
-    { codeSplitting: { groups: STAGES }, minify: { mangle: false, compress: false } },
+    { codeSplitting: { groups: STAGES }, minify: WITHOUT_SPACES },
   ),
   bundle({ index: "src/index.ts" }, { platform: "neutral" }),
   bundle(
     { "page-script": "src/report/html/browser/main.ts" },
     { platform: "browser", format: "iife", minify: true },
   ),
-  ...programs(".entry.ts"),
-  ...programs(".preload.ts", { format: "cjs", strict: true, entryFileNames: "[name].cjs" }),
+  // A report quotes the demo server's lines.
+  ...programs(".entry.ts", (file) => ({ minify: !file.includes("demo") && WITHOUT_SPACES })),
+  ...programs(".preload.ts", () => ({ format: "cjs", strict: true, entryFileNames: "[name].cjs" })),
 ]);
 
 chmodSync("dist/cli.js", 0o755);
