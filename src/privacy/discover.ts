@@ -12,7 +12,7 @@ import {
   replaceInMessage,
 } from "./credentials.js";
 import { hasRandomPart, replaceRandomTokens } from "./random-text.js";
-import { leavesIn, leavesOf, sampleValueTest } from "./sample-values.js";
+import { keyedLeaves, leavesIn, sampleValueTest } from "./sample-values.js";
 
 /** A tool that signs each request shows a new credential each time. The rest are masked only where they stand. */
 const MAX_FROM_CALLS = 20;
@@ -40,7 +40,8 @@ const inProse: Search = (text, replace) =>
   replaceCredentials(text, (value) => (hasRandomPart(value) ? replace(value) : value));
 const inAnyText: Search = (text, replace) => replaceRandomTokens(inProse(text, replace), replace);
 
-const textsOf = (value: unknown) => (isTooDeep(value) ? [] : leavesOf(value as Json).map(([, text]) => text));
+const textsOf = (value: unknown) =>
+  isTooDeep(value) ? [] : keyedLeaves(value as Json).map(([, text]) => text);
 
 export function secretsInRun({ tools, traces, ...rest }: Run): string[] {
   const byTool = groupBy(traces, (trace) => trace.tool);
@@ -83,7 +84,7 @@ function suppliedValues(
   const defaults: [string, string][][] = [];
   walkSchema(isTooDeep(inputSchema) || inputSchema, (node, at) => {
     const key = lastKey(at.replace(/(\/(any|one|all)Of\/\d+|\/items)+$/, ""));
-    if (!dynamicDefaults.includes(`${at}/default`)) defaults.push(leavesOf(node.default, key));
+    if (!dynamicDefaults.includes(`${at}/default`)) defaults.push(keyedLeaves(node.default, key));
   });
   const supplied = traces.flatMap(({ changes, principal }) =>
     changes.flatMap(({ path, kind, layer, after }) =>

@@ -10,17 +10,17 @@ const GARBLED = ["undefined", "NaN", "[object Object]"];
 type Leaf = [key: string, text: string];
 
 /** Each string, number, boolean and null in a value, with the nearest key above it. */
-export function leavesOf(value: Json | undefined, key = "", leaves: Leaf[] = []): Leaf[] {
-  if (Array.isArray(value)) for (const item of value) leavesOf(item, key, leaves);
+export function keyedLeaves(value: Json | undefined, key = "", leaves: Leaf[] = []): Leaf[] {
+  if (Array.isArray(value)) for (const item of value) keyedLeaves(item, key, leaves);
   else if (typeof value === "object" && value !== null)
-    for (const name in value) leavesOf(value[name], name, leaves);
+    for (const name in value) keyedLeaves(value[name], name, leaves);
   else if (value !== undefined) leaves.push([key, String(value)]);
   return leaves;
 }
 
 export function leavesIn(json: string | undefined, key?: string): Leaf[] {
   const value = json === undefined ? undefined : tryParseExact(json);
-  return isTooDeep(value) ? [] : leavesOf(value, key);
+  return isTooDeep(value) ? [] : keyedLeaves(value, key);
 }
 
 /** Says whether text is a value of one of these samples, as it is or as a URL or JSON spells it. */
