@@ -31,6 +31,8 @@ export async function examine(examination: Examination): Promise<Run> {
   const profiles = [...new Set(options.profile)];
   checkProfileNames(profiles);
   const given = kind === "lint" ? undefined : readGivenSamples(options);
+  // Loaded now, while the server starts.
+  const locator = examination.starting && import("../locations/locate.js");
   const server = await examination.starting;
 
   const listed = server?.first.listing.tools ?? resolved.tools ?? [];
@@ -70,8 +72,8 @@ export async function examine(examination: Examination): Promise<Run> {
     const partial = Boolean(options.samples ?? options.sample) || !selection.isAll || leavesLayerOut;
     run = applyContract(run, contract, { updateBaseline: options.updateBaseline ?? false, partial, mask });
   }
-  if (server && run.findings.length > 0) {
-    const { withLocations } = await import("../locations/locate.js");
+  if (server && locator && run.findings.length > 0) {
+    const { withLocations } = await locator;
     const seen = { proofs: server.first.proofs, observations: gathered.acting, cwd: options.cwd ?? "" };
     run = { ...run, findings: withLocations(run.findings, { tools: run.tools, ...seen }) };
   }

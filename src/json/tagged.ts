@@ -28,17 +28,19 @@ function toTagged(value: unknown, ancestors: unknown[]): Json {
 
 function containerToTagged(value: object, convert: (member: unknown) => Json): Json {
   if (Array.isArray(value)) return Array.from(value, convert);
-  const type = Object.prototype.toString.call(value).slice("[object ".length, -1);
+  const label = Object.prototype.toString.call(value);
+  if (label === "[object Object]") {
+    const object: JsonObject = {};
+    for (const key of Object.keys(value)) {
+      const member = (value as Record<string, unknown>)[key];
+      setOwn(object, key[0] === "$" && TAG_LIKE.test(key) ? `$${key}` : key, convert(member));
+    }
+    return object;
+  }
+  const type = label.slice("[object ".length, -1);
   if (value instanceof Date) return tagged(type, value.toJSON());
-  if (value instanceof Set || value instanceof Map || value instanceof Uint8Array) {
-    return tagged(type, Array.from(value as Iterable<unknown>, convert));
-  }
-  if (type !== "Object") return tagged(type, String(value));
-  const object: JsonObject = {};
-  for (const [key, member] of Object.entries(value)) {
-    setOwn(object, key[0] === "$" && TAG_LIKE.test(key) ? `$${key}` : key, convert(member));
-  }
-  return object;
+  const isCollection = value instanceof Set || value instanceof Map || value instanceof Uint8Array;
+  return tagged(type, isCollection ? Array.from(value as Iterable<unknown>, convert) : String(value));
 }
 
 /** The type that a tagged value stands for, such as "Date". */

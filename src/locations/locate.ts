@@ -1,4 +1,4 @@
-// Gives each finding its line in the user's own code. This is loaded only where there are findings.
+// Gives each finding its line in the user's own code.
 
 import { relative, sep } from "node:path";
 import { attempt } from "../common/attempt.js";

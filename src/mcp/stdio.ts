@@ -18,14 +18,14 @@ export function connectStdio(
   onNoise: (noise: Noise) => void = () => {},
 ): Connection {
   const waiting = new Map<RequestId, (reply: Reply) => void>();
+  const outbox: string[] = [];
   let closed: Reply | undefined;
   let timer: NodeJS.Timeout | undefined;
 
   /** The messages of one tick go out in one write. */
   function write(text: string): void {
-    program.stdin.cork();
-    program.stdin.write(`${text}\n`);
-    process.nextTick(() => program.stdin.uncork());
+    if (outbox.length === 0) process.nextTick(() => program.stdin.write(`${outbox.splice(0).join("\n")}\n`));
+    outbox.push(text);
   }
 
   function restartTimer(): void {

@@ -1,18 +1,20 @@
 // Finds the secrets that nobody named: a server may have them from a file, a vault or its own source.
 import { groupBy } from "../common/group.js";
+import { getOrCompute } from "../common/once.js";
 import { lastKey } from "../json/pointer.js";
 import { isTooDeep, type Json } from "../json/value.js";
 import type { Run, Tool, Trace } from "../run/types.js";
 import { walkSchema } from "../schema/walk.js";
 import {
   isSecretField,
+  isSecretName,
   type Replace,
   replaceCredentials,
   replaceInAction,
   replaceInMessage,
 } from "./credentials.js";
 import { hasRandomPart, replaceRandomTokens } from "./random-text.js";
-import { keyedLeaves, leavesIn, sampleValueTest } from "./sample-values.js";
+import { keyedLeaves, type Leaf, leavesIn, sampleValueTest } from "./sample-values.js";
 
 /** A tool that signs each request shows a new credential each time. The rest are masked only where they stand. */
 const MAX_FROM_CALLS = 20;
@@ -53,10 +55,7 @@ export function secretsInRun({ tools, traces, ...rest }: Run): string[] {
   const uses = traces.flatMap((trace) => trace.uses?.map((use) => use.value) ?? []);
   return [
     ...tools.flatMap((tool) => inFields(suppliedValues(tool, byTool.get(tool.name) ?? []))),
-    ...inFields(
-      traces.flatMap(({ origin, made }) => (origin === "given" ? leavesIn(made) : [])),
-      inProse,
-    ),
+    ...inFields(givenLeaves(traces), inProse),
     ...foundBy(inProse, [...advertised, rest.layers].flatMap(textsOf)),
     ...foundBy(inAnyText, textsOf([others, derived, uses])).filter((text) => !isSamples(text)),
     ...foundBy(
@@ -66,22 +65,22 @@ export function secretsInRun({ tools, traces, ...rest }: Run): string[] {
   ];
 }
 
-function inFields(fields: [key: string, text: string][], search = inAnyText): string[] {
-  const named = fields.flatMap(([key, text]) => (isSecretField(key, text) ? text : []));
-  return named.concat(
-    foundBy(
-      search,
-      fields.map(([, text]) => text),
-    ),
-  );
+function* givenLeaves(traces: Trace[]): Iterable<Leaf> {
+  for (const { origin, made } of traces) if (origin === "given") yield* leavesIn(made);
+}
+
+function inFields(fields: Iterable<Leaf>, search = inAnyText): string[] {
+  const byKey = new Map<string, Set<string>>();
+  for (const [key, text] of fields) getOrCompute(byKey, key, () => new Set()).add(text);
+  return [...byKey].flatMap(([key, texts]) => [
+    ...(isSecretName(key) ? [...texts].filter((text) => isSecretField(key, text)) : []),
+    ...foundBy(search, texts),
+  ]);
 }
 
 /** The defaults, and what a layer put into the arguments. A value that changes with each call is no stored secret. */
-function suppliedValues(
-  { inputSchema, dynamicDefaults = [], fields = [] }: Tool,
-  traces: Trace[],
-): [string, string][] {
-  const defaults: [string, string][][] = [];
+function suppliedValues({ inputSchema, dynamicDefaults = [], fields = [] }: Tool, traces: Trace[]): Leaf[] {
+  const defaults: Leaf[][] = [];
   walkSchema(isTooDeep(inputSchema) || inputSchema, (node, at) => {
     const key = lastKey(at.replace(/(\/(any|one|all)Of\/\d+|\/items)+$/, ""));
     if (!dynamicDefaults.includes(`${at}/default`)) defaults.push(keyedLeaves(node.default, key));

@@ -7,7 +7,7 @@ export const LEFT_OUT = "…";
 /** What a handler writes in place of a value that it garbled. */
 const GARBLED = ["undefined", "NaN", "[object Object]"];
 
-type Leaf = [key: string, text: string];
+export type Leaf = [key: string, text: string];
 
 /** Each string, number, boolean and null in a value, with the nearest key above it. */
 export function keyedLeaves(value: Json | undefined, key = "", leaves: Leaf[] = []): Leaf[] {

@@ -1,6 +1,7 @@
 // The sandbox for any language, on Linux.
 import { closeSync, openSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import { messageOf } from "../common/errors.js";
 import type { Launch } from "../mcp/types.js";
 import type { Notice } from "../run/types.js";
@@ -11,7 +12,7 @@ import { nameLookupOptions } from "./name-lookup.js";
 import { inOwnNetwork, nestedOptions } from "./network.js";
 import { realPathOf } from "./paths.js";
 import { OFFLINE } from "./required-paths.js";
-import { outputOf, selfTest } from "./self-test.js";
+import { outputOf, selfTest, testPipeIn } from "./self-test.js";
 import type { ConfineWithNetwork, Sandbox, Setting } from "./types.js";
 import { bubblewrapMeter } from "./usage.js";
 
@@ -59,12 +60,18 @@ export async function openBubblewrap(
 
   const broken = (error: unknown) => notice("sandbox-broken", { detail: messageOf(error) });
   const open = async (overlay: boolean): Promise<Sandbox> => {
+    if (!overlay) testPipeIn(folder);
+    await view.maskPipes(overlay);
     const confine = confineWith(view.options(overlay));
-    await outputOf(confine({ command: [process.execPath, "--version"], cwd: "/", env: process.env }));
-    const pendingTest = selfTest(folder, confine).then(
-      (escapes) => (escapes.length > 0 ? notice("sandbox-leaks", { doors: escapes.join(", ") }) : undefined),
-      broken,
-    );
+    await outputOf(confine({ command: ["/bin/sh", "-c", ":"], cwd: "/", env: process.env }));
+    // The server is started first, since it takes longer.
+    const pendingTest = setImmediate()
+      .then(() => selfTest(folder, confine))
+      .then(
+        (escapes) =>
+          escapes.length > 0 ? notice("sandbox-leaks", { doors: escapes.join(", ") }) : undefined,
+        broken,
+      );
     return {
       pendingTest,
       confine: (inner) => limited(confine(inner), overlay),

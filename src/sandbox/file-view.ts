@@ -2,18 +2,17 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { text } from "node:stream/consumers";
+import { packageLinksIn } from "./package-links.js";
 import { ancestorsOf, foldersIn, linksOnTheWay, realPathOf, statOf } from "./paths.js";
 import { type RequiredPaths, SYSTEM } from "./required-paths.js";
-
-/** Links that a package manager makes. Any other may lead to a user's own files, and is left dangling. */
-const PACKAGE_LINK = /\/node_modules(\/(@[^/]+\/)?[^/.][^/]*)?$|\/bin\/python[\d.]*$/;
 
 type Kind = "system" | "folder" | "file" | "empty";
 
 export class FileView {
   readonly #mounts = new Map<string, Kind>();
   readonly #links = new Map<string, string>();
-  readonly #pipes = new Set<string>();
+  readonly #searched = new Set<string>();
+  #pipes: string[] = [];
 
   constructor(readonly required: RequiredPaths) {
     for (const path of SYSTEM) this.#mount(path, "system");
@@ -21,17 +20,21 @@ export class FileView {
   }
 
   /** Shows these paths, and the packages that they link to. */
-  async show(paths: string[]): Promise<void> {
-    const added = paths
+  show(paths: string[]): void {
+    const links = paths
       .toSorted((a, b) => a.length - b.length)
-      .flatMap((path) => this.#mount(path, statOf(path)?.isDirectory() ? "folder" : "file") ?? []);
-    if (added.length === 0) return;
-    const linked: string[] = [];
-    for (const path of await pipesAndLinksIn(added)) {
-      if (statOf(path)?.isFIFO()) this.#pipes.add(realPathOf(path) ?? path);
-      else if (PACKAGE_LINK.test(path) && !this.#isShown(realPathOf(path) ?? path)) linked.push(path);
-    }
-    await this.show(linked.flatMap((path) => this.required.ofCode(path)));
+      .flatMap((path) => this.#mount(path, statOf(path)?.isDirectory() ? "folder" : "file") ?? [])
+      .flatMap((real) => (this.#mountKindAt(real) === "folder" ? packageLinksIn(real, this.#searched) : []));
+    const leadingOut = links.filter((link) => !this.#isShown(realPathOf(link) ?? link));
+    if (leadingOut.length > 0) this.show(leadingOut.flatMap((link) => this.required.ofCode(link)));
+  }
+
+  /** A read-only mount still lets a write through a named pipe. An overlay has pipes of its own, and needs no search. */
+  async maskPipes(overlay: boolean): Promise<void> {
+    const mountsOf = (wanted: Kind) =>
+      [...this.#mounts].flatMap(([path, kind]) => (kind === wanted ? path : []));
+    const named = mountsOf("file").filter((path) => statOf(path)?.isFIFO());
+    this.#pipes = [...named, ...(overlay ? [] : await pipesIn(mountsOf("folder")))];
   }
 
   /** Bubblewrap's options. With `overlay`, folders take writes, which go to memory and are lost. */
@@ -46,8 +49,7 @@ export class FileView {
       ...[...this.#links].flatMap(([link, target]) =>
         this.#isShown(link) ? [] : ["--symlink", target, link],
       ),
-      // A read-only mount still lets a write through a named pipe.
-      ...[...this.#pipes].flatMap((pipe) => (this.#isShown(pipe) ? ["--ro-bind", "/dev/null", pipe] : [])),
+      ...this.#pipes.flatMap((pipe) => (this.#isShown(pipe) ? ["--ro-bind", "/dev/null", pipe] : [])),
     ];
   }
 
@@ -73,15 +75,14 @@ export class FileView {
     return mounts;
   }
 
-  /** Gives the real path, if it is newly shown. */
+  /** Gives the real path, if there is one. */
   #mount(path: string, kind: Kind): string | undefined {
     const real = realPathOf(path);
     if (real === undefined) return undefined;
     for (const [link, target] of linksOnTheWay(path)) this.#links.set(link, target);
     const outerKind = this.#mountKindAt(real);
     const isProjectInSystem = outerKind === "system" && real === realPathOf(this.required.launch.cwd);
-    if (this.#isShown(real) && !(isProjectInSystem && !this.#mounts.has(real))) return undefined;
-    this.#mounts.set(real, kind);
+    if (!this.#isShown(real) || (isProjectInSystem && !this.#mounts.has(real))) this.#mounts.set(real, kind);
     return real;
   }
 
@@ -95,10 +96,8 @@ export class FileView {
 }
 
 /** `find` reports a folder that it may not read and goes on, so its exit code is ignored. */
-async function pipesAndLinksIn(paths: string[]): Promise<string[]> {
-  const find = spawn("find", [...paths, "(", "-type", "p", "-o", "-type", "l", ")", "-print0"], {
-    stdio: ["ignore", "pipe", "ignore"],
-  });
+async function pipesIn(folders: string[]): Promise<string[]> {
+  const find = spawn("find", [...folders, "-type", "p", "-print0"], { stdio: ["ignore", "pipe", "ignore"] });
   const [found] = await Promise.all([text(find.stdout), once(find, "close")]);
   return found.split("\0").slice(0, -1);
 }

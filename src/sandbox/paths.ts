@@ -1,6 +1,7 @@
 import {
   accessSync,
   constants,
+  type Dirent,
   readdirSync,
   readFileSync,
   readlinkSync,
@@ -18,9 +19,11 @@ const LARGEST_SCRIPT = 65_536;
 export const statOf = (path: string): Stats | undefined => attempt(() => statSync(path));
 export const realPathOf = (path: string): string | undefined => attempt(() => realpathSync.native(path));
 
+export const entriesIn = (folder: string): Dirent[] =>
+  attempt(() => readdirSync(folder, { withFileTypes: true })) ?? [];
+
 export function foldersIn(folder: string): string[] {
-  const entries = attempt(() => readdirSync(folder, { withFileTypes: true })) ?? [];
-  return entries.flatMap((entry) => (entry.isDirectory() ? join(folder, entry.name) : []));
+  return entriesIn(folder).flatMap((entry) => (entry.isDirectory() ? join(folder, entry.name) : []));
 }
 
 /** The text of a file that is small enough to be a script, or else nothing. */

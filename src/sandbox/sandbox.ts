@@ -16,7 +16,6 @@ import { type NodeProcess, nodeProcessOf } from "./node-process.js";
 import { findProgram, realPathOf } from "./paths.js";
 import { RequiredPaths } from "./required-paths.js";
 import { seccompFilter } from "./seccomp.js";
-import { makeTestPipe } from "./self-test.js";
 import type { Sandbox, SandboxOptions, Setting } from "./types.js";
 
 /** Before it, Node's permission model leaves the network open. */
@@ -35,12 +34,11 @@ export async function openSandbox(launch: Launch, options: SandboxOptions): Prom
     const folder = scratchFolder();
     let opened: Sandbox | Notice;
     try {
-      makeTestPipe(folder.path);
       const required = new RequiredPaths(launch);
       const view = new FileView(required);
       const own = [shippedFile("."), shippedFile("../package.json"), ...required.ofCode(process.execPath)];
       const needed = launches.flatMap((each) => new RequiredPaths(each).ofLaunch());
-      await view.show([...needed, ...readable, ...own, folder.path]);
+      view.show([...needed, ...readable, ...own, folder.path]);
       opened = await open({ ...options, readable, folder: folder.path, view, limits });
     } catch (error) {
       const { code, path } = error as NodeJS.ErrnoException;

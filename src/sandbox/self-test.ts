@@ -12,9 +12,11 @@ import { type Escape, type Targets, WRITING_ESCAPES } from "./escapes.js";
 const PROBE_TIMEOUT_MS = 30_000;
 const IS_WINDOWS = process.platform === "win32";
 
-/** Call it before the sandbox looks for pipes to mask. */
-export function makeTestPipe(folder: string): void {
-  if (!IS_WINDOWS) execFileSync("mkfifo", [join(folder, "p")]);
+/** The pipe that the self-test tries to write to. A sandbox that masks pipes must find it there. */
+export function testPipeIn(folder: string): string {
+  const pipe = join(folder, "p");
+  if (!existsSync(pipe)) execFileSync("mkfifo", [pipe]);
+  return pipe;
 }
 
 /**
@@ -24,7 +26,7 @@ export function makeTestPipe(folder: string): void {
  */
 export async function selfTest(folder: string, confine: (launch: Launch) => Launch): Promise<Escape[]> {
   const socket = IS_WINDOWS ? join("\\\\?\\pipe", folder) : join(folder, "s");
-  const pipe = IS_WINDOWS ? undefined : join(folder, "p");
+  const pipe = IS_WINDOWS ? undefined : testPipeIn(folder);
   // Without a reader, opening the pipe would fail even with no sandbox.
   const reader = pipe && openSync(pipe, constants.O_RDONLY | constants.O_NONBLOCK);
   const tcp = createServer((peer) => peer.destroy()).listen(0, "127.0.0.1");

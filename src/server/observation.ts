@@ -60,9 +60,10 @@ export function actionsIn({ events, sample }: Pick<Observation, "events" | "samp
 
 /** What a call with these arguments did to the outside, less its lines of log. */
 export function actionsAmong(events: readonly CallEvent[], sentText?: string): Effect[] {
-  return events.flatMap((event) =>
-    event.type === "effect" && !isLogLine(event.effect, sentText) ? event.effect : [],
-  );
+  return events
+    .filter((event) => event.type === "effect")
+    .map(({ effect }) => effect)
+    .filter((effect) => !isLogLine(effect, sentText));
 }
 
 /** An append to a file that is named like a log, or that gets the raw arguments whole. */

@@ -134,7 +134,9 @@ export class Session {
   /** In the sandbox the tap runs a handler unless the call's id says not to. */
   call(tool: ListedTool, { id, text }: Partial<Sample>, intercepted: boolean) {
     const isMarked = intercepted && this.isConfined;
-    const call = this.client.callTool(tool, text, id, isMarked ? DRY_ID_PREFIX : undefined);
+    // A sample's id is for the server's own records, and the sandbox keeps none.
+    const sampleId = this.isConfined ? undefined : id;
+    const call = this.client.callTool(tool, text, sampleId, isMarked ? DRY_ID_PREFIX : undefined);
     return intercepted ? call : { id: call.id, reply: call.reply.then(shortened) };
   }
 

@@ -1,3 +1,4 @@
+import { groupBy } from "../../common/group.js";
 import { lastKey, parentPointer, valueAt } from "../../json/pointer.js";
 import { DIRECT, type Trace } from "../../run/types.js";
 import { receivedValue, sentValue } from "../../run/values.js";
@@ -25,13 +26,14 @@ export const nullAmbiguous: Rule<"null-ambiguous"> = {
       ({ via, valid, evidence, received }) => via === DIRECT && valid && evidence === "handler" && received,
     );
     const sentAt = ({ sent, path = "" }: Trace) => valueAt(sentValue(sent), path);
-    const nulls = entered.filter((trace) => sentAt(trace) === null);
+    const nulls = entered.filter((trace) => trace.path && sentAt(trace) === null);
+    const byPath = groupBy(entered, ({ path }) => path);
     const { description = "" } = tool;
     const named = nulls.filter(({ path = "" }) => description.includes(lastKey(path)));
     for (const withNull of reference ? nulls : []) {
       const { path = "" } = withNull;
       const arrived = ({ received = "" }: Trace) => valueAt(receivedValue(received), path);
-      const omitted = entered.find((each) => each.path === path && sentAt(each) === undefined);
+      const omitted = byPath.get(path)?.find((each) => sentAt(each) === undefined);
       if (!reference || !omitted || arrived(omitted) !== null || arrived(withNull) !== null) continue;
       const texts = fieldAt(reference.shapes, path, undefined).shapes.map((shape) => shape.description ?? "");
       if (named.length === 0 || named.includes(withNull)) texts.push(description);

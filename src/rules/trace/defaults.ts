@@ -1,4 +1,4 @@
-import { groupBy } from "../../common/group.js";
+import { getOrCompute } from "../../common/once.js";
 import { differences, spelledBoolean } from "../../json/changes.js";
 import { valueAt } from "../../json/pointer.js";
 import { parseExact } from "../../json/text.js";
@@ -52,13 +52,17 @@ interface Fill {
 
 /** For each field with a default: the distinct other values that the server was seen to fill in. */
 export function unexpectedFills(traces: Trace[], reference: Reference): Fill[][] {
-  const fills = traces.flatMap((trace) =>
-    trace.changes
-      .filter(({ kind, layer, inferred }) => kind === "filled" && layer === SERVER_LAYER && !inferred)
-      .map((change) => ({ trace, change })),
-  );
-  return [...groupBy(fills, ({ change }) => change.path)].map(([path, atPath]) =>
-    [...groupBy(atPath, ({ change }) => change.after).values()].slice(0, MAX_COMPARED).flatMap(([fill]) => {
+  const byPath = new Map<string, Omit<Fill, "advertised">[]>();
+  for (const trace of traces) {
+    for (const change of trace.changes) {
+      if (change.kind !== "filled" || change.layer !== SERVER_LAYER || change.inferred) continue;
+      const distinct = getOrCompute(byPath, change.path, () => []);
+      if (distinct.length < MAX_COMPARED && !distinct.some((each) => each.change.after === change.after))
+        distinct.push({ trace, change });
+    }
+  }
+  return [...byPath].map(([path, distinct]) =>
+    distinct.flatMap((fill) => {
       const { shapes } = fieldAt(reference.shapes, path, sentValue(fill.trace.sent));
       const advertised = defaultOf(shapes);
       const isExpected = isAdvertisedDefault(

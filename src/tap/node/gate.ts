@@ -71,7 +71,8 @@ function gateCalls(handlers: HandlerMap, dispatch: RequestHandler): RequestHandl
       channel.emit({ type: "blocked", id, notIntercepted });
       return Promise.resolve(errorResult("this call can't be intercepted, so it was not passed on"));
     }
-    if (!intercepts && !notIntercepted) channel.emit({ type: "dispatched", id });
+    // In the sandbox, the intercepted call has shown already whether the handler is reached.
+    if (mode === "live" && !notIntercepted) channel.emit({ type: "dispatched", id });
     if (!mayAct) return run();
     const reads = new Reads({
       id,

@@ -99,6 +99,12 @@ interface Zod4Payload {
   issues: unknown[];
 }
 
+const RUN = Symbol("run");
+
+interface Zod4Internals {
+  [RUN]?: { real: Method; watched?: unknown };
+}
+
 /** Zod 4 defines `_zod` on every schema, and parses through `_zod.run`. */
 function watchZod4(): void {
   const define = Object.defineProperty;
@@ -115,23 +121,24 @@ function watchZod4(): void {
       return watch("zod4", payload.value, parse, read);
     };
 
+  // One pair of accessors serves every schema. A pair for each would make zod's objects slow to read.
+  const runAccessors = {
+    configurable: true,
+    enumerable: true,
+    set(this: Zod4Internals, run: Method) {
+      this[RUN] = { real: run };
+    },
+    // Zod compares `run` by identity, so it gets the real one wherever no parse of a call can begin.
+    get(this: Zod4Internals) {
+      const run = this[RUN];
+      if (run === undefined || isNested || channel.currentId() === undefined) return run?.real;
+      run.watched ??= watchedRun(run.real);
+      return run.watched;
+    },
+  };
   const watchInternals = (internals: object) => {
-    let run: Method | undefined;
-    let watched: unknown;
-    define(internals, "run", {
-      configurable: true,
-      enumerable: true,
-      set(value) {
-        run = value;
-        watched = undefined;
-      },
-      // Zod compares `run` by identity, so it gets the real one wherever no parse of a call can begin.
-      get() {
-        if (run === undefined || isNested || channel.currentId() === undefined) return run;
-        watched ??= watchedRun(run);
-        return watched;
-      },
-    });
+    define(internals, RUN, { writable: true });
+    define(internals, "run", runAccessors);
   };
 
   wrap(Object, "defineProperty", (original, self, args) => {

@@ -2,6 +2,7 @@
 import { realpathSync } from "node:fs";
 import { attempt } from "../../common/attempt.js";
 import { isWithin, lastKey } from "../../json/pointer.js";
+import { MAX_DEPTH } from "../../json/value.js";
 import type { RequestId } from "../../mcp/types.js";
 import type { CallEvent } from "../events.js";
 import { callSites } from "../node/inspector.js";
@@ -38,6 +39,10 @@ const PROBE = /^(then|toJSON|[_$@~].*)$/;
 /** Each report of an unused key costs a new reading of the code, and a few are enough. */
 const MOST_REPORTS = 20;
 
+/** Watching makes a call a third slower, and more calls with the same keys show nothing new. */
+const MOST_WATCHED_ALIKE = 200;
+
+const timesWatched = new Map<string, number>();
 const timesUnused = new Map<string, number>();
 const usesByTool = new Map<string, Uses>();
 let isMuted = false;
@@ -56,6 +61,7 @@ export function unwatched<Result>(step: () => Result): Result {
 export class Reads {
   #code: (() => ArgumentCode) | undefined;
   #hasEntered = false;
+  #isWanted: boolean | undefined;
   readonly #present = new Set<string>();
   readonly #read = new Set<string>();
   /** To whether the server's own code did the looking. */
@@ -82,7 +88,7 @@ export class Reads {
     if (this.#hasEntered || !this.call.beginsAtHandler) return;
     this.#hasEntered = true;
     this.#code = code;
-    this.#accessors.watch(value, "");
+    this.#watch(value);
   }
 
   validated(input: unknown, output: unknown): void {
@@ -92,8 +98,13 @@ export class Reads {
       // The SDK gives a dispatcher its own copy of the request, which it makes by validating it.
       const request = output as { method?: unknown; params?: { name?: unknown; arguments?: unknown } };
       const isThisCall = request?.method === "tools/call" && request.params?.name === this.call.tool;
-      if (isThisCall) this.#accessors.watch(request.params?.arguments, "");
+      if (isThisCall) this.#watch(request.params?.arguments);
     }
+  }
+
+  #watch(whole: unknown): void {
+    this.#isWanted ??= countedIn(timesWatched, this.#keyOf(keysIn(whole))) <= MOST_WATCHED_ALIKE;
+    if (this.#isWanted) this.#accessors.watch(whole, "");
   }
 
   /** Ends the watch. Undefined where the arguments were never seen. */
@@ -102,8 +113,7 @@ export class Reads {
     if (this.#accessors.paths.size === 0) return undefined;
     const uses = attempt(() => this.#uses());
     const unused = uses ? this.#unused(uses) : [];
-    for (const path of unused)
-      timesUnused.set(this.#keyOf(path), (timesUnused.get(this.#keyOf(path)) ?? 0) + 1);
+    for (const path of unused) countedIn(timesUnused, this.#keyOf(path));
     return {
       type: "reads",
       id: this.call.id,
@@ -142,6 +152,21 @@ export class Reads {
   #keyOf(path: string): string {
     return `${this.call.tool}\n${path}`;
   }
+}
+
+/** Counts `key` once more, and gives its count. */
+function countedIn(counts: Map<string, number>, key: string): number {
+  const count = (counts.get(key) ?? 0) + 1;
+  counts.set(key, count);
+  return count;
+}
+
+/** Equal for two values that have the same keys at every level. */
+function keysIn(value: unknown, levelsLeft = MAX_DEPTH): string {
+  if (typeof value !== "object" || value === null || levelsLeft === 0) return "";
+  return Object.entries(value)
+    .map(([key, member]) => `${key}(${keysIn(member, levelsLeft - 1)})`)
+    .join();
 }
 
 const packageOf = (file: string) => /.*node_modules[\\/]((?:@[^\\/]+[\\/])?[^\\/]+)/.exec(file)?.[1];

@@ -58,7 +58,7 @@ export function withEffects(
 function callOf({ trace, events }: { trace: Trace; events: readonly CallEvent[] }): ValidatedCall {
   const sent = sentValue(trace.sent);
   const effects = new CallEffects(actionsAmong(events, trace.sent), trace.sent ?? "");
-  return { trace, sent, effects, validation: validationOf(events, { trace, sent }) };
+  return { trace, sent, effects, validation: validationOf(events, trace) };
 }
 
 function afterValidation(

@@ -1,9 +1,9 @@
 import { differences } from "../../json/changes.js";
 import { isWithin } from "../../json/pointer.js";
 import { getOwn, isObject, type Json, sameValue } from "../../json/value.js";
-import { receivedValue } from "../../run/values.js";
+import type { Trace } from "../../run/types.js";
+import { receivedValue, sentValue } from "../../run/values.js";
 import type { CallEvent } from "../../tap/events.js";
-import type { Call } from "./main-work.js";
 
 /** Tagged text. `output` is absent where the arguments were rejected. */
 export interface Validation {
@@ -12,17 +12,13 @@ export interface Validation {
 }
 
 /** The validation of the call's own arguments. A server also validates settings, bodies and replies. */
-export function validationOf(
-  events: readonly CallEvent[],
-  call: Pick<Call, "trace" | "sent">,
-): Validation | undefined {
+export function validationOf(events: readonly CallEvent[], { sent, path }: Trace): Validation | undefined {
   let found: Validation | undefined;
   for (const event of events) {
     if (event.type !== "validator") continue;
     const { input, output } = event;
     const isNextStep = found !== undefined && (input === found.input || input === found.output);
-    const isAsSent = input === call.trace.sent;
-    if (!isNextStep && !isAsSent && !resembles(receivedValue(input), call.sent, call.trace.path)) continue;
+    if (!isNextStep && input !== sent && !resembles(receivedValue(input), sentValue(sent), path)) continue;
     // A later check of some of the arguments can reject the call, but its output is not the arguments.
     if (found?.output === undefined || isNextStep || output === undefined)
       found = { input: found?.input ?? input, output };

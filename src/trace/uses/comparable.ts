@@ -1,6 +1,6 @@
 // Makes one tool's calls comparable: the same action gets the same keys in each, and noise is set aside.
 import { groupBy } from "../../common/group.js";
-import type { JsonObject } from "../../json/value.js";
+import type { Json, JsonObject } from "../../json/value.js";
 import type { Effect, Trace } from "../../run/types.js";
 import { sentValue } from "../../run/values.js";
 import { actionsAmong } from "../../server/observation.js";
@@ -22,15 +22,6 @@ export interface CallOutput extends Output {
   effect?: Effect;
 }
 
-export interface ComparableCall extends Call {
-  events: readonly CallEvent[];
-  failed: boolean;
-  /** Those of the actions in their order, then the reply's. */
-  outputs: Map<string, CallOutput>;
-  /** The text of each output that two equal calls agree on, with times and ids masked. */
-  steady: Map<string, string>;
-}
-
 /** A handler that loops shows nothing new after this many actions. */
 const MAX_ACTIONS = 20;
 
@@ -41,39 +32,91 @@ interface Action {
   traits: Set<string>;
 }
 
+/** What a tool's calls have in common. */
+interface Norm {
+  /** The actions of the first valid call that has any. */
+  model: Action[];
+  /** The keys of the outputs in which calls with equal arguments differ. */
+  noisy: Set<string>;
+}
+
+/** Each view of the call is made when it is first asked for, since most given samples are compared with nothing. */
+export class ComparableCall implements Call {
+  readonly trace: Trace;
+  readonly events: readonly CallEvent[];
+  readonly effects: CallEffects;
+  readonly #result: JsonObject | undefined;
+  readonly #norm: Norm;
+  #sent: Json | undefined;
+  #outputs: Map<string, CallOutput> | undefined;
+  #steady: Map<string, string> | undefined;
+
+  constructor({ trace, events, result }: RanCall, norm: Norm) {
+    this.trace = trace;
+    this.events = events;
+    this.effects = new CallEffects(actionsAmong(events, trace.sent), trace.sent ?? "");
+    this.#result = result;
+    this.#norm = norm;
+  }
+
+  get failed(): boolean {
+    return this.trace.reply !== "success";
+  }
+
+  get sent(): Json {
+    this.#sent ??= sentValue(this.trace.sent);
+    return this.#sent;
+  }
+
+  /** Those of the actions in their order, then the reply's. */
+  get outputs(): Map<string, CallOutput> {
+    if (this.#outputs) return this.#outputs;
+    this.#outputs = new Map();
+    const actions = actionsOf(this.effects.list);
+    const names = namesOf(actions, this.#norm.model);
+    for (const [index, { effect, outputs }] of actions.entries()) {
+      for (const [key, output] of outputs) this.#outputs.set(`${names[index]} ${key}`, { ...output, effect });
+    }
+    for (const [key, output] of outputsOfReply(this.#result ?? { content: [this.trace.detail ?? ""] }))
+      this.#outputs.set(key, output);
+    return this.#outputs;
+  }
+
+  /** The text of each output that two equal calls agree on, with times and ids masked. */
+  get steady(): Map<string, string> {
+    this.#steady ??= new Map(
+      [...this.outputs]
+        .filter(([key]) => !this.#norm.noisy.has(key))
+        .map(([key, { text }]) => [key, withoutVolatile(text, this.effects.sentText)]),
+    );
+    return this.#steady;
+  }
+}
+
 /** `hasControl` says that two calls had equal arguments. Without that, any difference may be noise. */
 export function comparable(ran: RanCall[]): { calls: ComparableCall[]; hasControl: boolean } {
-  let model: Action[] | undefined;
-  const calls = ran.map(({ trace, events, result }): ComparableCall => {
-    const effects = actionsAmong(events, trace.sent);
-    const actions = effects.slice(0, MAX_ACTIONS).map(actionOf);
-    if (trace.valid && actions.length > 0) model ??= actions;
-    const names = namesOf(actions, model ?? []);
-    const outputs = new Map<string, CallOutput>();
-    for (const [index, { effect, outputs: own }] of actions.entries()) {
-      for (const [key, output] of own) outputs.set(`${names[index]} ${key}`, { ...output, effect });
-    }
-    for (const [key, output] of outputsOfReply(result ?? { content: [trace.detail ?? ""] }))
-      outputs.set(key, output);
-    const sentText = trace.sent ?? "";
-    const steady = new Map([...outputs].map(([key, { text }]) => [key, withoutVolatile(text, sentText)]));
-    const [sent, failed] = [sentValue(trace.sent), trace.reply !== "success"];
-    return { trace, sent, effects: new CallEffects(effects, sentText), events, failed, outputs, steady };
-  });
-
-  const valid = calls.filter(({ trace }) => trace.valid);
-  const equals = [...groupBy(valid, ({ trace }) => `${trace.principal} ${trace.sent}`).values()];
-  const noisy = new Set(
-    equals.flatMap(([first, ...rest]) => rest.flatMap((call) => differingKeys(first, call))),
+  const valid = ran.filter(({ trace }) => trace.valid);
+  const acting = valid.find(({ trace, events }) => actionsAmong(events, trace.sent).length > 0);
+  const model = acting ? actionsOf(actionsAmong(acting.events, acting.trace.sent)) : [];
+  const repeated = [...groupBy(valid, ({ trace }) => `${trace.principal} ${trace.sent}`).values()].filter(
+    (group) => group.length > 1,
   );
-  for (const { steady } of calls) for (const key of steady.keys()) if (noisy.has(key)) steady.delete(key);
-  return { calls, hasControl: equals.some((group) => group.length > 1) };
+  const noisy = new Set(
+    repeated.flatMap((group) => {
+      const [first, ...rest] = group.map((each) => new ComparableCall(each, { model, noisy: new Set() }));
+      return rest.flatMap((call) => differingKeys(first as ComparableCall, call));
+    }),
+  );
+  const norm = { model, noisy };
+  return { calls: ran.map((each) => new ComparableCall(each, norm)), hasControl: repeated.length > 0 };
 }
 
 /** The keys of the steady outputs in which two calls differ. */
 export function differingKeys({ steady: a }: ComparableCall, { steady: b }: ComparableCall): string[] {
   return [...new Set([...a.keys(), ...b.keys()])].filter((key) => a.get(key) !== b.get(key));
 }
+
+const actionsOf = (effects: Effect[]) => effects.slice(0, MAX_ACTIONS).map(actionOf);
 
 function actionOf(effect: Effect): Action {
   const outputs = outputsOfAction(effect);
