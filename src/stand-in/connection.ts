@@ -1,4 +1,5 @@
 // Speaks HTTP/1.1 and HTTP/2 on a connection, whether that is a real socket or a stream in memory.
+import { isUtf8 } from "node:buffer";
 import type { IncomingMessage, Server, ServerResponse } from "node:http";
 import type { Http2ServerRequest, Http2ServerResponse } from "node:http2";
 import { Duplex } from "node:stream";
@@ -61,7 +62,8 @@ export function serve(connection: Duplex, start: string, caller: Caller): void {
       .createServer(
         { maxHeaderSize: MAX_BODY_BYTES, requireHostHeader: false, keepAliveTimeout: 0 },
         (request, response) => handle(request, response, callers.get(request.socket) as Caller),
-      );
+      )
+      .on("clientError", handleUnparsed);
     callers.set(connection, caller);
     http1.emit("connection", connection);
     connection.resume();
@@ -99,9 +101,28 @@ function actionOf(request: IncomingMessage | Http2ServerRequest, { scheme }: Cal
   return {
     kind: "http",
     target: `${method} ${origin}${url}`,
-    headers: Object.fromEntries(own.map(([name, value]) => [name, String(value)])),
+    headers: Object.fromEntries(own.map(([name, value]) => [name, asUtf8(String(value))])),
     body,
   };
+}
+
+/** Node reads a header as Latin-1, which would garble text that went out intact. */
+function asUtf8(header: string): string {
+  const bytes = Buffer.from(header, "latin1");
+  return isUtf8(bytes) ? bytes.toString() : header;
+}
+
+/** Go sends a query's letters unescaped, which Node's parser refuses. The request was made all the same. */
+function handleUnparsed({ rawPacket }: Error & { rawPacket?: Buffer }, connection: Duplex): void {
+  const head = /^([A-Z]+) (\/.*) HTTP\/1\.1\r\n(?:.+\r\n)*?host: *(.*)/i.exec(String(rawPacket));
+  const caller = callers.get(connection) as Caller;
+  const [, method, url, host] = head ?? [];
+  const answer =
+    head && caller.answer({ kind: "http", target: `${method} ${caller.scheme}://${host}${url}` }, 1);
+  if (!answer) return void connection.destroy();
+  connection.end(
+    `HTTP/1.1 ${answer.status} \r\ncontent-type: application/json\r\nconnection: close\r\n\r\n${answer.body}`,
+  );
 }
 
 /** An empty message is valid for every protobuf type. */

@@ -1,11 +1,11 @@
 import { once } from "node:events";
 import { connect } from "node:http2";
-import { createServer } from "node:net";
-import { buffer } from "node:stream/consumers";
+import { createConnection, createServer } from "node:net";
+import { buffer, text } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
 import { peek, serve } from "../../src/stand-in/connection.js";
 
-test("a gRPC call over plain HTTP/2 is recorded, and gets an empty message", async () => {
+async function listen() {
   const requests = [];
   const caller = {
     scheme: "http",
@@ -13,8 +13,25 @@ test("a gRPC call over plain HTTP/2 is recorded, and gets an empty message", asy
   };
   const server = createServer((socket) => peek(socket, 80, (start) => serve(socket, start, caller)));
   await once(server.listen(0, "127.0.0.1"), "listening");
-  const client = connect(`http://127.0.0.1:${server.address().port}`);
-  onTestFinished(() => [client.close(), server.close()]);
+  onTestFinished(() => server.close());
+  return { requests, port: server.address().port };
+}
+
+test.for([
+  ["a query", "/search?q=회의", "", { target: "GET http://shop/search?q=회의" }],
+  ["a header", "/", "X-Title: 회의\r\n", { headers: { "x-title": "회의" } }],
+])("unescaped UTF-8 in %s is recorded as it was sent, and answered", async ([, url, header, expected]) => {
+  const { requests, port } = await listen();
+  const client = createConnection(port, "127.0.0.1");
+  client.write(`GET ${url} HTTP/1.1\r\nHost: shop\r\n${header}Connection: close\r\n\r\n`);
+  expect(await text(client)).toMatch(/^HTTP\/1.1 200 .*\r\n\r\n\{\}$/s);
+  expect(requests).toMatchObject([expected]);
+});
+
+test("a gRPC call over plain HTTP/2 is recorded, and gets an empty message", async () => {
+  const { requests, port } = await listen();
+  const client = connect(`http://127.0.0.1:${port}`);
+  onTestFinished(() => client.close());
 
   const headers = {
     ":method": "POST",

@@ -39,6 +39,11 @@ describe("handlers with faults", () => {
     ["parsed_string", "error meaning-changed /name"],
     ["lost_offset", "warning valid-changed /at"],
     ["ascii_only", "warning valid-rejected /title"],
+    ["open_here_document", "error value-unescaped /note"],
+    ["raw_form", "error value-unescaped /note"],
+    ["flag_by_presence", "warning value-swallowed /force"],
+    ["defaults_to_nothing", "error value-garbled /id"],
+    ["default_in_a_list", "warning default-hidden /owner"],
   ])("%s gets %s, and nothing else", async ([tool, expected]) => {
     const { run } = await auditOf("faulty.js");
     const own = faultsIn(run).filter((finding) => finding.tool === tool);
@@ -65,7 +70,7 @@ describe("handlers with faults", () => {
       /Arguments of zero_to_default\n.*\n +limit +50 +50 +rejected +rejected +50 +100 +query n\n/,
     );
     expect(terminal).toMatch(/\n +name +required .* path, unescaped\n/);
-    expect(terminal).toContain("23 of 24 fields followed to their use");
+    expect(terminal).toContain("28 of 29 fields followed to their use");
     expect(await report("--format", "markdown")).toContain("| `limit` | required |");
     expect(await report("--format", "html", "--lang", "ko")).toContain('aria-label="clamped의 인자"');
   });

@@ -18,17 +18,17 @@ const factsOf = (call: FieldCall) => ({ ...sentAndOut(call), shownBy: "action" }
 
 /** A string that went out as another type, at a place where other strings stay strings. */
 export function* parsedStringsInUse(subject: Subject): Iterable<HitOf<"meaning-changed">> {
-  for (const { path, place, name, description, shapes, calls } of followedFields(subject)) {
+  for (const { path, place, name, prose, shapes, calls } of followedFields(subject)) {
     const takesOnlyText = shapes.every((shape) =>
       typesOf(shape)?.every((type) => type === "string" || type === "null"),
     );
-    if (place === REPLY || !takesOnlyText || SAYS_PARSED.test(description)) continue;
+    if (place === REPLY || !takesOnlyText || SAYS_PARSED.test(prose)) continue;
     const parsed = calls.filter(
       ({ sent, out }) => typeof sent === "string" && sent !== "" && out != null && typeof out !== "string",
     );
     // Digits alone may be turned into a number on purpose, as for an id.
     const parsesAnyJson = parsed.some(({ out }) => typeof out === "object");
-    if (!parsesAnyJson && /(^|-)ids?$/.test(name)) continue;
+    if (!parsesAnyJson && (/(^|-)(ids?|port)$/.test(name) || /\bids?\b/i.test(prose))) continue;
     for (const call of parsed) {
       yield {
         path,

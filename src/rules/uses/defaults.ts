@@ -14,6 +14,7 @@ import { isAdvertisedDefault } from "../trace/defaults.js";
 import {
   actAlike,
   callWith,
+  explainsAbsence,
   type FieldCall,
   type FollowedField,
   followedFields,
@@ -87,9 +88,12 @@ function defaultInUse(field: FollowedField, omitted: FieldCall, explicit: FieldC
     : { value, facts: { before: undefined, after: stringifyExact(value), shownBy: "same-action" } };
 }
 
+/** How a back end is told "off" or "no filter". */
+const NEUTRAL_TEXT = /^(false|0|null|none|all|any|\*|-1)$/i;
+
 export function* hiddenDefaultsInUse(subject: Subject): Iterable<HitOf<"default-hidden">> {
   for (const field of followedFields(subject)) {
-    const { path, place, whenMissing: after, description } = field;
+    const { path, place, whenMissing: after } = field;
     const omitted = callWith(field);
     if (after === undefined || omitted === undefined || omitted.use.garbled || place === REPLY) continue;
     const value = parseExact(after);
@@ -97,6 +101,7 @@ export function* hiddenDefaultsInUse(subject: Subject): Iterable<HitOf<"default-
     // An empty value, the first page, or a copy of another argument is what leaving a field out means.
     const isObvious =
       !value ||
+      NEUTRAL_TEXT.test(text) ||
       leavesOf(value).length + Number(value === true) === 0 ||
       (value === 1 && field.name.includes("page"));
     const isDerived =
@@ -107,7 +112,7 @@ export function* hiddenDefaultsInUse(subject: Subject): Iterable<HitOf<"default-
     const isTold =
       (defaultOf(field.shapes) ?? null) !== null ||
       statedDefaults(field).length > 0 ||
-      /\bdefault|기본/i.test(description);
+      explainsAbsence(field);
     if (
       isObvious ||
       isDerived ||

@@ -35,11 +35,11 @@ export const fieldIgnored: Rule<"field-ignored"> = {
   },
 };
 
-function isMeantToBeUnused({ name, description, shapes }: FollowedField): boolean {
+function isMeantToBeUnused({ name, prose, shapes }: FollowedField): boolean {
   // A field with one possible value, such as `confirm: true`, has done its work once it is validated.
   const isFixed = shapes.every(hasOneValue);
-  const isDeprecated = shapes.some((shape) => shape.deprecated === true) || SAYS_UNUSED.test(description);
-  return isFixed || isDeprecated || REASONING_NAME.test(name) || ASKS_FOR_REASONS.test(description);
+  const isDeprecated = shapes.some((shape) => shape.deprecated === true) || SAYS_UNUSED.test(prose);
+  return isFixed || isDeprecated || REASONING_NAME.test(name) || ASKS_FOR_REASONS.test(prose);
 }
 
 function hasOneValue(shape: Shape): boolean {

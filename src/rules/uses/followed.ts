@@ -18,6 +18,8 @@ export interface FollowedField extends FieldUse {
   /** In lower case, with hyphens between its words. An item has its list's name and description. */
   name: string;
   description: string;
+  /** The description, with the field's entry in the tool's. It may excuse a handler, but is too loose to blame one. */
+  prose: string;
   shapes: Shape[];
   /** The valid, generated calls that differ in this field alone. */
   calls: FieldCall[];
@@ -48,16 +50,32 @@ function join({ tool, traces }: Subject, { shapes: root }: Reference): FollowedF
     });
   });
   const byPath = groupBy(calls, ({ use }) => use.path);
+  const entries = entriesIn(tool.description ?? "");
   return (tool.fields ?? []).map((field) => {
     const own: FieldCall[] = byPath.get(field.path) ?? [];
     const { shapes, parents } = fieldAt(root, field.path, own[0] && sentValue(own[0].trace.sent));
     const isItem = parents.some(({ type }) => type === "array");
-    const name = kebab(lastKey(isItem ? parentPointer(field.path) : field.path));
-    const description = [...shapes, ...(isItem ? parents : [])].find(
-      (shape) => shape.description,
-    )?.description;
-    return { ...field, name, description: description ?? "", shapes, calls: own };
+    const key = lastKey(isItem ? parentPointer(field.path) : field.path);
+    const { description = "" } =
+      [...shapes, ...(isItem ? parents : [])].find((shape) => shape.description) ?? {};
+    const prose = [description, ...(entries.get(key) ?? []).map(([, , entry]) => entry)].join("\n");
+    return { ...field, name: kebab(key), description, prose, shapes, calls: own };
   });
+}
+
+/** By its first word, the rest of each line from a sentence's start on. A docstring describes arguments so. */
+function entriesIn(description: string) {
+  const starts = description.matchAll(/(?:^|\. )[ \t*-]{0,20}(?::param )?`?([\w-]+)(?=(.{0,300}))/gm);
+  return groupBy(starts, ([, word]) => word);
+}
+
+const SAYS_IF_LEFT_OUT =
+  /\b(default|omit|(if|when|unless) (not|unset|absent|empty|left|given)|leave (it )?(out|empty|blank))|기본|생략/i;
+const DEFAULTS_TO_NOTHING = /\bdefaults?( to| is|:)? `?(None|null)\b/gi;
+
+/** Whether the prose says what happens where the field is left out. */
+export function explainsAbsence({ prose }: FollowedField): boolean {
+  return SAYS_IF_LEFT_OUT.test(prose.replace(DEFAULTS_TO_NOTHING, ""));
 }
 
 /** The call that sent this value, or with none, the first that left the field out. */
@@ -75,7 +93,7 @@ export const ranToItsEnd = ({ trace }: FieldCall) => trace.reply === "success";
 
 /** Whether the text names this number, as "at most 1,000" names 1000. */
 export function mentions(text: string, number: number): boolean {
-  const numbers = text.matchAll(/(?<![\w.])(\d+(?:,\d{3})*(?:\.\d+)?)(k\b)?/gi);
+  const numbers = text.matchAll(/(?<!\w|(?<!\.)\.)(\d+(?:,\d{3})*(?:\.\d+)?)(k\b)?/gi);
   return [...numbers].some(
     ([, digits = "", k]) => Number(digits.replaceAll(",", "")) * (k ? 1000 : 1) === Math.abs(number),
   );

@@ -1,4 +1,5 @@
 import { stringifyExact } from "../../json/text.js";
+import type { Tool } from "../../run/types.js";
 import { isWrite } from "../../trace/uses/in-use.js";
 import type { Rule } from "../rule.js";
 import { type FieldCall, type FollowedField, followedFields } from "./followed.js";
@@ -7,7 +8,7 @@ import { type FieldCall, type FollowedField, followedFields } from "./followed.j
 const MEANT_FOR = {
   slash: [
     /(^|-)(path|file|file-?name|dir|directory|folder|ref|branch|prefix)s?$/,
-    /\bpath\b|[\w>}]\/[\w<{]/i,
+    /\bpath\b|[\w>}]\/[\w<{]|경로/i,
   ],
   url: [
     /(^|-)(url|uri|endpoint|route|query-?string|params)$/,
@@ -15,11 +16,11 @@ const MEANT_FOR = {
   ],
   shell: [
     /(^|-)(command|cmd|script|args|arguments|flags|options|shell)s?$/,
-    /\b(shell|command[- ]line|command to)\b/i,
+    /\b(shell|bash|command[- ]line|command to)\b|셸|쉘|명령/i,
   ],
   replacement: [
     /(^|-)(template|pattern)$/,
-    /\$[1&]|\b(regex|regular expression|capture group|back-?reference)/i,
+    /\$[1&]|\b(regex|regular expression|capture group|back-?reference)|정규/i,
   ],
 } as const;
 
@@ -31,6 +32,7 @@ export const valueUnescaped: Rule<"value-unescaped"> = {
       for (const call of field.calls) {
         const { trace, sent = null, effect, use } = call;
         if (use.unescaped === undefined || isMeantFor(field, use.unescaped)) continue;
+        if (toolOffers(use.unescaped, field, subject.tool)) continue;
         if (trace.scenario === "slash" && keepsSlashesOnPurpose(field)) continue;
         const severity = effect && isWrite(effect, subject.tool) ? "error" : "warning";
         const facts = { before: stringifyExact(sent) };
@@ -40,14 +42,23 @@ export const valueUnescaped: Rule<"value-unescaped"> = {
   },
 };
 
-function isMeantFor({ name, description }: FollowedField, what: keyof typeof MEANT_FOR): boolean {
+function isMeantFor({ name, prose }: FollowedField, what: keyof typeof MEANT_FOR): boolean {
   const [byName, byDescription] = MEANT_FOR[what];
-  return byName.test(name) || byDescription.test(description);
+  return byName.test(name) || byDescription.test(prose);
+}
+
+/** A tool that replaces by regular expression, or that makes any request from a method and a path. */
+function toolOffers(syntax: keyof typeof MEANT_FOR, { name }: FollowedField, tool: Tool): boolean {
+  if (syntax === "replacement") return MEANT_FOR.replacement[1].test(tool.description ?? "");
+  return syntax === "url" && name === "path" && (tool.fields ?? []).some(({ path }) => path === "/method");
 }
 
 /** A handler that escapes the other signs, or that takes the value apart at its slash, means it as a path. */
 function keepsSlashesOnPurpose(field: FollowedField): boolean {
   const escapes = ({ trace, use, sent, out }: FieldCall) =>
     trace.scenario === "url-punctuation" && use.unescaped === undefined && sent === out;
-  return isMeantFor(field, "slash") || field.use !== "forwarded" || field.calls.some(escapes);
+  const needsSlash = field.calls.every(
+    ({ trace, sent }) => !trace.effects?.length || String(sent).includes("/"),
+  );
+  return isMeantFor(field, "slash") || field.use !== "forwarded" || needsSlash || field.calls.some(escapes);
 }

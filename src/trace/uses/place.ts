@@ -14,6 +14,8 @@ export interface Place {
   after: string;
   /** A value that was seen there. */
   example: Json;
+  /** Where the place is in a list: how many outputs the list had then. */
+  listSize?: number;
 }
 
 /** What one call has at a place. Without `value`, it has nothing there. */
@@ -64,9 +66,16 @@ export function findPlace(siblings: ComparableCall[], path: string): Place | und
     // An action comes before the reply, then the place that more values follow, then one that is the value alone.
     return (outputs[0]?.effect ? 100 : 0) + outputs.length * 2 + Number(isWhole(place));
   };
-  return [...candidates.values()]
+  const best = [...candidates.values()]
     .map((place) => ({ place, rank: rank(place) }))
     .sort((a, b) => b.rank - a.rank)[0]?.place;
+  const witness = witnesses.find(({ value }) => value === best?.example);
+  return best && witness && { ...best, listSize: listSizeAt(witness.call, best.key) };
+}
+
+function listSizeAt({ outputs }: ComparableCall, key: string): number | undefined {
+  const list = /^.*?\/(?=\d+(\/|$))/s.exec(key)?.[0];
+  return list === undefined ? undefined : [...outputs.keys()].filter((each) => each.startsWith(list)).length;
 }
 
 /** Each output where both calls have their own value, between the same text. */
@@ -130,6 +139,10 @@ export function readPlace(
   const sent = valueAt(call.sent, path);
   const output = call.outputs.get(place.key);
   if (output === undefined) return readMissing(call, place, sent);
+  // Where the field's item is left out of a list, the next one moves up into its place.
+  const isOwn = sent !== undefined && sent !== "" && hasValueAt(call, place, sent);
+  if (place.listSize !== undefined && !isOwn && (listSizeAt(call, place.key) ?? 0) < place.listSize)
+    return isSibling ? { output } : undefined;
   if (isWhole(place) && output.json !== undefined) return { output, value: output.json };
   if (sent !== undefined && sent !== null && hasValueAt(call, place, sent)) return { output, value: sent };
 

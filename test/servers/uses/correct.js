@@ -118,4 +118,146 @@ tool("takes_an_empty_object", { params: z.strictObject({}).optional().describe("
   api("GET", "/status"),
 );
 
+// Punctuation that stays text, or that is meant as syntax.
+const shell = (line) => reply(String(execSync(line)));
+const post = async (body, type) => {
+  await fetch("https://api.example.invalid/notes", {
+    method: "POST",
+    body,
+    headers: { "content-type": type },
+  });
+  return reply("done");
+};
+tool("here_document", { note: text() }, ({ note }) =>
+  shell(`git commit -m "$(cat <<'END_7f3a'\n${note}\nEND_7f3a\n)"`),
+);
+tool("runs_any_job", { job: text("What to run") }, ({ job }) => shell(`cd /tmp && ${job}`));
+tool("runs_as_root", { line: text("실행할 셸 명령") }, ({ line }) => shell(`sudo ${line}`));
+tool("plain_text_body", { note: text() }, ({ note }) => post(`note=${note}`, "text/plain"));
+tool("any_request", { method: z.enum(["GET", "POST"]).describe("How"), path: text("Where") }, (args) =>
+  api(args.method, `/v1/${args.path}`),
+);
+tool("owner_and_name", { repo: text("The repository's full name") }, ({ repo }) => {
+  const [owner, name] = repo.split("/");
+  return name
+    ? api("GET", `/repos/${part(owner)}/${part(name)}`)
+    : { ...reply("need owner and name"), isError: true };
+});
+tool(
+  "replaces_by_pattern",
+  { replacement: text() },
+  ({ replacement }) =>
+    reply(writeFileSync(`${tmpdir()}/page.txt`, "<p>BODY</p>".replace(/BODY/, replacement))),
+  { description: "Replaces by a regular expression." },
+);
+tool(
+  "has_a_docstring",
+  { where: text(), limit: count(), order: text().optional() },
+  ({ where, limit, order = "name" }) =>
+    api("GET", `/${where.split("/").map(part).join("/")}?by=${part(order)}${limit ? `&n=${limit}` : ""}`),
+  {
+    description: "Lists.\n\nArgs:\n    where: A path\n    limit: 0 for all\n    order: Defaults to the name",
+  },
+);
+
+// Text that only looks broken.
+tool("calls_it_none", { login: z.enum(["Basic", "Digest"]).nullable().describe("Kind") }, ({ login }) =>
+  api("POST", "/connections", { login: login ?? "None" }),
+);
+tool(
+  "lists_undefined",
+  { state: z.enum(["undefined", "open"]).default("undefined").describe("State") },
+  (args) => api("POST", "/items", args),
+);
+let signedIn;
+tool("keeps_the_answer", { user: text().optional() }, async ({ user }) => {
+  signedIn ??= await (await fetch("https://api.example.invalid/me")).json();
+  return api("GET", `/users/${part(user ?? signedIn.login)}/notes`);
+});
+tool("reads_a_variable", { team: text("Uses TEAM_ID when left out").optional() }, ({ team }) =>
+  api("GET", `/teams/${part(team ?? process.env.TEAM_ID)}`),
+);
+tool("utf8_header", { title: text() }, ({ title }) =>
+  api("POST", "/notify", {}, { "x-title": Buffer.from(title).toString("latin1") }),
+);
+tool("other_charset", { term: text() }, ({ term }) =>
+  api("GET", `/search?charset=euc-kr&q=${part(term.normalize()).replace(part("회의"), "%C8%B8%C0%C7")}`),
+);
+tool("asks_back", { name: text() }, ({ name }) => ({
+  content: [{ type: "text", text: /^[ -~]*$/.test(name) ? name : "Did you mean another name?" }],
+}));
+tool("port_or_name", { port: text() }, ({ port }) =>
+  api("POST", "/routes", { port: /^\d+$/.test(port) ? Number(port) : port }),
+);
+
+// Numbers and lists that only look cut.
+const positive = (description) => z.int().min(1).describe(description);
+const names = z.array(z.string()).min(1).describe("Names");
+const upTo = (bound) => (args) => api("GET", `/items?n=${Math.min(args.n, bound)}`);
+tool("says_a_range", { n: positive("In 1..100") }, upTo(100));
+tool("says_another_unit", { n: positive("Milliseconds, capped at 30s") }, upTo(30_000));
+tool("says_a_total", { n: positive("The total to fetch") }, upTo(100));
+tool("works_in_batches", { n: positive("How many").max(5000) }, async ({ n }) => {
+  for (let left = n; left > 0; left -= 1000) await api("POST", "/make", { n: Math.min(left, 1000) });
+  return reply("done");
+});
+tool("orders_a_range", { from: positive("First"), to: positive("Last").default(100) }, ({ from, to }) =>
+  api("GET", `/lines?a=${Math.min(from, to)}&b=${Math.max(from, to)}`),
+);
+tool("fetches_more", { limit: positive("How many").max(100) }, async ({ limit }) =>
+  reply((await rows(`/items?n=${Math.max(limit, 10)}`)).slice(0, limit)),
+);
+tool("stops_at_a_hit", { names }, async ({ names }) => {
+  for (const name of names) if ((await fetch(`https://api.example.invalid/${part(name)}`)).ok) break;
+  return reply("done");
+});
+tool("encodes_the_rest", { names }, ({ names }) =>
+  api("POST", "/mail", { to: names[0], raw: Buffer.from(names.join()).toString("base64") }),
+);
+const row = z.strictObject(Object.fromEntries([..."abcdefghijklmnopqrstuvwxy"].map((key) => [key, text()])));
+tool("sends_many_rows", { rows: z.array(row).min(1).max(100).describe("Rows") }, (args) =>
+  api("POST", "/rows", args),
+);
+
+// Values that rightly act as if left out.
+for (const [index, description] of [
+  "0 means never expire",
+  "Zero means unlimited",
+  "Unlimited if 0",
+  "Omit it or use 0 for the top level",
+  "Lines to show (default: 100, 0 means use default)",
+  "0이면 제한 없음",
+].entries()) {
+  tool(`explains_zero_${index}`, { n: count(description) }, ({ n }) => api("POST", "/jobs", n ? { n } : {}));
+}
+tool("no_limit_is_minus_one", { n: count("0 for no limit") }, ({ n }) => api("GET", `/items?n=${n || -1}`));
+tool("zero_is_no_id", { parentId: count("Its parent") }, ({ parentId }) =>
+  api("POST", "/items", parentId ? { parentId } : {}),
+);
+tool("filters_by_a_flag", { done: z.boolean().optional().describe("Done or open") }, async ({ done }) =>
+  reply(
+    (await rows(done === undefined ? "/items" : "/items?with=state")).filter((row) => row.done !== !done),
+  ),
+);
+tool("get_change_log", { term: text().optional() }, ({ term }) =>
+  api("POST", "/search", term ? { term } : {}),
+);
+tool("update_with_a_remark", { reason: text().optional() }, ({ reason }) =>
+  api("PATCH", "/item", reason ? { reason } : {}),
+);
+tool("update_clears_by_null", { note: text().nullish() }, ({ note }) =>
+  api("PATCH", "/item", note === "" ? {} : { note }),
+);
+tool("no_filter", { state: text().optional(), force: z.boolean().optional().describe("Force") }, (args) =>
+  api("POST", "/search", { state: args.state ?? "all", force: String(args.force ?? false) }),
+);
+tool(
+  "list_of_filters",
+  { owner: text().optional(), size: positive("Size (default: 10)").optional() },
+  (args) =>
+    api("POST", "/search", {
+      filters: Object.entries({ ...args, state: "open" }).map(([by, is]) => ({ by, is })),
+    }),
+);
+
 await start();

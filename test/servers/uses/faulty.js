@@ -65,4 +65,20 @@ tool("lost_offset", { at: z.iso.datetime({ offset: true }).describe("When") }, (
 );
 tool("ascii_only", { title: text() }, ({ title }) => api("POST", "/notes", { title: btoa(title) }));
 
+tool("open_here_document", { note: text() }, ({ note }) =>
+  reply(String(execSync(`cat <<END\n${note}\nEND`))),
+);
+tool("raw_form", { note: text() }, async ({ note }) => {
+  const headers = { "content-type": "application/x-www-form-urlencoded" };
+  await fetch("https://api.example.invalid/notes", { method: "POST", headers, body: `note=${note}` });
+  return reply("done");
+});
+tool("flag_by_presence", { force: flag() }, (args) => api("DELETE", "force" in args ? "/all?f=1" : "/all"));
+tool("defaults_to_nothing", { id: text("Defaults to None").optional() }, ({ id }) =>
+  api("GET", `/items/${encodeURIComponent(id)}`),
+);
+tool("default_in_a_list", { owner: text().optional() }, ({ owner = "admin" }) =>
+  api("POST", "/search", { filters: [{ by: "owner", is: owner }] }),
+);
+
 await start();
