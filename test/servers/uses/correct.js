@@ -251,13 +251,10 @@ tool("update_clears_by_null", { note: text().nullish() }, ({ note }) =>
 tool("no_filter", { state: text().optional(), force: z.boolean().optional().describe("Force") }, (args) =>
   api("POST", "/search", { state: args.state ?? "all", force: String(args.force ?? false) }),
 );
-tool(
-  "list_of_filters",
-  { owner: text().optional(), size: positive("Size (default: 10)").optional() },
-  (args) =>
-    api("POST", "/search", {
-      filters: Object.entries({ ...args, state: "open" }).map(([by, is]) => ({ by, is })),
-    }),
+tool("list_of_filters", { owner: text().optional() }, (args) =>
+  api("POST", "/search", {
+    filters: Object.entries({ ...args, state: "open" }).map(([by, is]) => ({ by, is })),
+  }),
 );
 
 await start();
