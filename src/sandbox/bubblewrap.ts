@@ -75,7 +75,10 @@ export async function openBubblewrap(
     return {
       pendingTest,
       confine: (inner) => limited(confine(inner), overlay),
-      withNetwork: async () => ((await pendingTest) ? undefined : withNetwork(overlay)),
+      async withNetwork() {
+        const [failure, confineWithNetwork] = await Promise.all([pendingTest, withNetwork(overlay)]);
+        return failure ? undefined : confineWithNetwork;
+      },
       close,
     };
   };

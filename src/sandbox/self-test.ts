@@ -12,6 +12,8 @@ import { type Escape, type Targets, WRITING_ESCAPES } from "./escapes.js";
 const PROBE_TIMEOUT_MS = 30_000;
 const IS_WINDOWS = process.platform === "win32";
 
+let testCount = 0;
+
 /** The pipe that the self-test tries to write to. A sandbox that masks pipes must find it there. */
 export function testPipeIn(folder: string): string {
   const pipe = join(folder, "p");
@@ -25,7 +27,8 @@ export function testPipeIn(folder: string): string {
  * The sandbox must show `folder` as it shows a project.
  */
 export async function selfTest(folder: string, confine: (launch: Launch) => Launch): Promise<Escape[]> {
-  const socket = IS_WINDOWS ? join("\\\\?\\pipe", folder) : join(folder, "s");
+  // Two tests may run side by side.
+  const socket = join(IS_WINDOWS ? "\\\\?\\pipe" : "", folder, `s${testCount++}`);
   const pipe = IS_WINDOWS ? undefined : testPipeIn(folder);
   // Without a reader, opening the pipe would fail even with no sandbox.
   const reader = pipe && openSync(pipe, constants.O_RDONLY | constants.O_NONBLOCK);

@@ -1,5 +1,5 @@
 // How the script gets from argproof to the observer: a small file that the sandbox shows read-only.
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, statSync, writeFileSync } from "node:fs";
 import type { RequestId } from "../mcp/types.js";
 import { commandOutputOf, DEFAULT_SCRIPT, type Script } from "./answers.js";
 
@@ -18,8 +18,12 @@ export interface SharedScript extends Script {
 export function writeScript(file: string, script: SharedScript): void {
   // The Python tap answers commands too, and has no copy of the generic answers.
   const forBothTaps = { ...script, commandOutput: commandOutputOf(script.generic) };
-  // In place, since the sandbox's mount would keep showing a file that was replaced.
-  writeFileSync(file, JSON.stringify(forBothTaps), { mode: 0o600 });
+  // In place, since the sandbox's mount would keep showing a file that was replaced. Spaces cover what is
+  // left of a longer script, because shortening a file can wait milliseconds for the disk.
+  const text = JSON.stringify(forBothTaps);
+  const size = statSync(file, { throwIfNoEntry: false })?.size;
+  const spaces = " ".repeat(Math.max(0, (size ?? 0) - Buffer.byteLength(text)));
+  writeFileSync(file, text + spaces, { mode: 0o600, flag: size === undefined ? "w" : "r+" });
 }
 
 /** A function that gives the current script. */

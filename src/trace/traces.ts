@@ -1,7 +1,7 @@
 import { groupBy } from "../common/group.js";
 import type { LayerObservation } from "../layers/pass-samples.js";
 import type { Targets } from "../mcp/targets.js";
-import type { Layer, Trace } from "../run/types.js";
+import type { Layer, Tool, Trace } from "../run/types.js";
 import type { Sample } from "../samples/types.js";
 import type { Reference } from "../schema/reference.js";
 import type { Modes } from "../server/modes.js";
@@ -49,29 +49,40 @@ export function tracesOf(observations: Observations, context: TraceContext): Tra
   return [...samples.flatMap((sample) => direct.get(sample) ?? []), ...throughLayers];
 }
 
+/** A tool is traced once to decide on retries, and again for the run. Most get no further call in between. */
+const byFirstCall = new WeakMap<Observation, { calls: Observation[]; traces: Map<Sample, Trace> }>();
+
 function serverTraces(observations: Observation[], { targets, server }: TraceContext): Map<Sample, Trace> {
   const traces = new Map<Sample, Trace>();
   if (server === undefined) return traces;
-  for (const [tool, ofTool] of groupBy(observations, ({ sample }) => sample.tool)) {
-    const reference = targets.get(tool)?.reference;
-    const toolMode = server.modes.ofTool(tool);
-    const calls = [...groupBy(ofTool, ({ sample }) => sample).values()].map((ofSample) =>
-      callOf(ofSample, reference, server.layer),
-    );
-    for (const { sample, mode, trace } of calls) {
-      if (mode !== toolMode) trace.mode = mode;
-      traces.set(sample, trace);
-    }
-    for (const [trace, valid] of repliesLikeValid(calls)) trace.repliedLike = valid;
-    const unseenEntry = calls.filter(
-      ({ mode, trace }) => mode === "sandbox" && trace.evidence === "response",
-    );
-    for (const [index, trace] of withEffects(unseenEntry, reference).entries())
-      traces.set(unseenEntry[index]?.sample as Sample, trace);
-    for (const { sample, events } of calls)
-      traces.set(sample, withStages(traces.get(sample) as Trace, events));
+  for (const [tool, calls] of groupBy(observations, ({ sample }) => sample.tool)) {
+    const earlier = byFirstCall.get(calls[0]);
+    const own =
+      earlier?.calls.length === calls.length && earlier.calls.every((call, index) => call === calls[index])
+        ? earlier.traces
+        : toolTraces(calls, targets.get(tool)?.reference, server.layer, server.modes.ofTool(tool));
+    byFirstCall.set(calls[0], { calls, traces: own });
+    for (const [sample, trace] of own) traces.set(sample, trace);
   }
   return traces;
+}
+
+/** One tool's calls are read beside each other. */
+function toolTraces(
+  observations: Observation[],
+  reference: Reference | undefined,
+  layer: Layer,
+  toolMode: Tool["mode"],
+): Map<Sample, Trace> {
+  const calls = [...groupBy(observations, ({ sample }) => sample).values()].map((ofSample) =>
+    callOf(ofSample, reference, layer),
+  );
+  for (const { mode, trace } of calls) if (mode !== toolMode) trace.mode = mode;
+  for (const [trace, valid] of repliesLikeValid(calls)) trace.repliedLike = valid;
+  const unseenEntry = calls.filter(({ mode, trace }) => mode === "sandbox" && trace.evidence === "response");
+  const extended = withEffects(unseenEntry, reference);
+  for (const [index, call] of unseenEntry.entries()) call.trace = extended[index] as Trace;
+  return new Map(calls.map(({ sample, trace, events }) => [sample, withStages(trace, events)]));
 }
 
 /** A sample's trace, with its last observation: the one in which its handler ran, if it did. */

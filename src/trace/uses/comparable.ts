@@ -1,5 +1,6 @@
 // Makes one tool's calls comparable: the same action gets the same keys in each, and noise is set aside.
 import { groupBy } from "../../common/group.js";
+import { oncePer } from "../../common/once.js";
 import type { Json, JsonObject } from "../../json/value.js";
 import type { Effect, Trace } from "../../run/types.js";
 import { sentValue } from "../../run/values.js";
@@ -28,8 +29,6 @@ const MAX_ACTIONS = 20;
 interface Action {
   effect: Effect;
   outputs: Outputs;
-  /** Its parts, by which it is recognised in another call. */
-  traits: Set<string>;
 }
 
 /** What a tool's calls have in common. */
@@ -116,18 +115,21 @@ export function differingKeys({ steady: a }: ComparableCall, { steady: b }: Comp
   return [...new Set([...a.keys(), ...b.keys()])].filter((key) => a.get(key) !== b.get(key));
 }
 
-const actionsOf = (effects: Effect[]) => effects.slice(0, MAX_ACTIONS).map(actionOf);
+const actionsOf = (effects: Effect[]) =>
+  effects.slice(0, MAX_ACTIONS).map((effect) => ({ effect, outputs: outputsOfAction(effect) }));
 
-function actionOf(effect: Effect): Action {
-  const outputs = outputsOfAction(effect);
+/** An action's parts, by which it is recognised in another call. */
+const traitsOf = oncePer(({ outputs }: Action) => {
   const traits = [...outputs].flatMap(([key, { text, isPrivate }]) =>
     isPrivate ? [] : [key, ...text.split(/[^\p{L}\p{N}]+/u, 50).map((word) => `${key} ${word}`)],
   );
-  return { effect, outputs, traits: new Set(traits) };
-}
+  return new Set(traits);
+});
 
 /** Names each action after the most similar one of the model call, since a lookup may come and go before it. */
 function namesOf(actions: Action[], model: Action[]): string[] {
+  if (actions.length === 1 && model.length === 1 && actions[0]?.effect.kind === model[0]?.effect.kind)
+    return ["0"];
   const pairs = actions.flatMap((action, index) =>
     model.flatMap((other, slot) =>
       action.effect.kind === other.effect.kind ? { index, slot, likeness: likeness(action, other) } : [],
@@ -144,7 +146,8 @@ function namesOf(actions: Action[], model: Action[]): string[] {
   return actions.map((_, index) => String(slots.get(index) ?? next++));
 }
 
-function likeness({ traits: a }: Action, { traits: b }: Action): number {
+function likeness(action: Action, other: Action): number {
+  const [a, b] = [traitsOf(action), traitsOf(other)];
   let shared = 0;
   for (const trait of a) if (b.has(trait)) shared++;
   return shared / (a.size + b.size - shared);
