@@ -92,11 +92,15 @@ export function diffRuns(older: Run, newer: Run, { ignoreVersions = false } = {}
       ]
     : runs;
   const [was, is] = [tracesByKey(before), tracesByKey(after)];
+  // Some samples are made only once a handler has run, so a run in another mode may lack them.
+  const inAnotherMode = toolsInAnotherMode(before, after);
+  const isOfOneMode = ({ trace }: Seen) => trace.origin === "generated" && inAnotherMode.has(trace.tool);
   const samples: SampleMove[] = [];
   let [compared, usesNotCompared] = [0, 0];
   for (const key of new Set([...is.keys(), ...was.keys()])) {
     const [a, b] = [was.get(key), is.get(key)];
-    const atEntry = a && b ? changeBetween(a, b) : a ? "removed" : "added";
+    const atEntry =
+      a && b ? changeBetween(a, b) : isOfOneMode((a ?? b) as Seen) ? "unseen" : a ? "removed" : "added";
     const isSameCall = a && b && [undefined, "unseen"].includes(atEntry) && sameValue(madeOf(a), madeOf(b));
     const out = isSameCall ? outgoingChanges(a.outgoing, b.outgoing) : [];
     if (isSameCall)
@@ -189,6 +193,13 @@ function changeBetween(a: Seen, b: Seen): SampleMove["change"] | undefined {
   // A new schema gives a sample of the same id other values. Then it counts what was done to them.
   if (!sameValue(correctionsOf(a), correctionsOf(b))) return "arguments";
   return sameCorrectors(was, is) ? undefined : "corrector";
+}
+
+function toolsInAnotherMode(before: Run, after: Run): Set<string> {
+  const modes = new Map(before.tools.map(({ name, mode }) => [name, mode]));
+  return new Set(
+    after.tools.filter(({ name, mode }) => (modes.get(name) ?? mode) !== mode).map(({ name }) => name),
+  );
 }
 
 function madeOf({ trace: { made = "{}" }, tool }: Seen) {

@@ -110,6 +110,19 @@ test("what one run did not see is not called the same", async () => {
   expect(await diffJson("old.json", blind)).toMatchObject({ code: 3, samples: [{ change: "unseen" }] });
 });
 
+test("a sample that only a deeper mode makes is no difference", async () => {
+  const lacking = (mode) =>
+    edited(`${mode}.json`, (run, trace) => {
+      run.traces = run.traces.filter((each) => each !== trace);
+      for (const tool of run.tools) tool.mode = mode ?? tool.mode;
+    });
+  expect(await diffJson("old.json", lacking("live"))).toMatchObject({
+    code: 3,
+    samples: [{ change: "unseen" }],
+  });
+  expect(await diffJson("old.json", lacking())).toMatchObject({ code: 1, samples: [{ change: "removed" }] });
+});
+
 test.each([
   ["calls.jsonl", "is a recording"],
   ["other.json", "other.json"],
