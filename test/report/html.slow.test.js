@@ -5,7 +5,7 @@ import { afterAll, beforeEach, expect, test } from "vitest";
 import { argproof, scratch } from "../support/cli.js";
 import { need, onPath } from "../support/needs.js";
 import { launchBrowser } from "./browser.js";
-import { finding, fullRun, HOSTILE, run, runFilledWith, trace } from "./runs.js";
+import { contract, finding, fullRun, HOSTILE, run, runFilledWith, trace } from "./runs.js";
 
 let browser;
 beforeEach(async (context) => {
@@ -202,6 +202,27 @@ test("a handler's own error is not drawn as a plain success", async () => {
     "handled, then an error",
   ]);
   expect(await page.locator(".flow li").last().innerText()).toContain("Out of stock");
+});
+
+test("two findings on one field each link to their own samples", async () => {
+  const ids = ["search/one", "search/two"];
+  const findings = ids.map((id) => finding({ tool: "search", path: "/limit", samples: [id] }));
+  const { page, samples } = await open(run({ traces: ids.map((id) => trace(id)), findings }));
+  await page.locator('.finding a[href^="#samples-of"]').first().click();
+  await expect.poll(samples).toEqual(["search/one"]);
+});
+
+test("a back end's answer has a status only where the contract gives one", async () => {
+  const backend = [
+    { when: "git rev-parse *", reply: '"main"' },
+    { when: "GET /orders/*", status: 403 },
+  ];
+  const cases = [{ sample: "search/one", tool: "search", expect: "handled" }];
+  const { page } = await open(run({ contract: { ...contract, backend, cases } }));
+  expect(await page.locator("#cases li").allTextContents()).toEqual([
+    'git rev-parse * → "main"',
+    "GET /orders/* → 403",
+  ]);
 });
 
 test("a long run is paged", async () => {

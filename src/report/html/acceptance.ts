@@ -35,7 +35,8 @@ function exampleRow(
   const { run, words } = context;
   const { trace, expected, observed } = example;
   const broken = run.findings.find(
-    ({ rule, samples }) => rule === "contract-broken" && samples[0] === trace?.sample,
+    ({ rule, samples, via = DIRECT }) =>
+      rule === "contract-broken" && samples[0] === trace?.sample && via === trace?.via,
   );
   const agreed = row.boundary === 2 ? policySentence(broken?.facts?.rule, words) : undefined;
   return markup`<tr class="example"><td colspan="4"><div>${facts([
@@ -63,8 +64,8 @@ export function casesPart({ cases, backend = [] }: ContractSummary, context: Pag
     ])}</tr>`;
   });
   const answers = backend.map(
-    ({ when, as, status = 200, reply }) =>
-      markup`<code>${when}</code>${as && ` (${words.as(as)})`} → <code>${joined([String(status), reply])}</code>`,
+    ({ when, as, status, reply }) =>
+      markup`<code>${when}</code>${as && ` (${words.as(as)})`} → <code>${joined([status?.toString(), reply]) || "{}"}</code>`,
   );
   return [
     markup`<table class="stacked">${tableHead(head)}<tbody>${rows}</tbody></table>`,

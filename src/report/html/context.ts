@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { isRefusal } from "../../acceptance/explain.js";
+import { getOrCompute } from "../../common/once.js";
 import { shellLine } from "../../common/shell.js";
 import { replaySource } from "../../run/replay-line.js";
 import type { Mode, Run, Trace } from "../../run/types.js";
@@ -17,6 +18,8 @@ export class PageContext {
   readonly selections: PageData["selections"] = {};
   readonly #modes: Map<string, Mode | "skipped">;
   readonly #keys = new Map<string, string>();
+  readonly #ids = new Map<object, string>();
+  readonly #timesTaken = new Map<string, number>();
 
   constructor(
     readonly run: Run,
@@ -40,6 +43,15 @@ export class PageContext {
     const key = this.#keys.get(name) ?? createHash("sha256").update(name).digest("hex").slice(0, 10);
     this.#keys.set(name, key);
     return key;
+  }
+
+  /** `wanted`, with a number after it where another item has taken that id. */
+  uniqueId(item: object, wanted: string): string {
+    return getOrCompute(this.#ids, item, () => {
+      const times = (this.#timesTaken.get(wanted) ?? 0) + 1;
+      this.#timesTaken.set(wanted, times);
+      return times === 1 ? wanted : `${wanted}-${times}`;
+    });
   }
 
   /** The attributes by which the filters know an item. */

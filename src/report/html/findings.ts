@@ -37,7 +37,7 @@ export function findingId(finding: Finding, context: PageContext): string {
   const { rule, tool, path, key, schemaPath, layer, variant, facts: own } = finding;
   // Some findings are about no field, and differ only in their facts: two cases of one tool, say.
   const about = [rule, tool, path, key, schemaPath, layer, variant, own?.other, path ? undefined : own];
-  return `finding-${context.keyOf(JSON.stringify(about))}`;
+  return context.uniqueId(finding, `finding-${context.keyOf(JSON.stringify(about))}`);
 }
 
 function findingPart(
