@@ -1,20 +1,13 @@
 // Checks a judged run against its contract and baseline.
 
-import { globPattern } from "../common/glob.js";
 import { groupBy } from "../common/group.js";
-import {
-  type Baseline,
-  baselineOf,
-  isUnchecked,
-  type RecordedTrace,
-  updatedBaseline,
-} from "../contract/baseline.js";
+import { type Baseline, baselineOf, type RecordedTrace, updatedBaseline } from "../contract/baseline.js";
 import { baselinePath, updateBaselineFile } from "../contract/baseline-file.js";
 import type { Contract } from "../contract/read.js";
 import { getOwn, sameValue } from "../json/value.js";
 import { layerMoves } from "../layers/moves.js";
 import { baselineChanged, changesIn, pairedTraces } from "../rules/contract/baseline-changed.js";
-import { datePassed, layersMoved, reviewDue, toolsChanged } from "../rules/contract/review-due.js";
+import { datePassed, layersMoved, toolsChanged } from "../rules/contract/review-due.js";
 import { bySeverity, findingsFrom } from "../rules/findings.js";
 import { findingMatcher } from "../run/finding-pattern.js";
 import { type ContractSummary, DIRECT, type Finding, type Notice, type Run } from "../run/types.js";
@@ -22,7 +15,8 @@ import { usesUnseen } from "../trace/outgoing.js";
 import { notice } from "../wording/notice.js";
 import { casesWithResults } from "./case-results.js";
 import { IndexedRun } from "./rows/indexed-run.js";
-import { acceptanceTable, isNarrowed } from "./rows/table.js";
+import { acceptanceTable } from "./rows/table.js";
+import { STALE, staleEntries } from "./stale-accept.js";
 
 interface ContractOptions {
   updateBaseline: boolean;
@@ -33,8 +27,6 @@ interface ContractOptions {
 }
 
 type ContractRun = Run & { contract: ContractSummary };
-
-const STALE = "stale-accept";
 
 /** Takes and returns a run with its true values. */
 export function applyContract(judged: Run, contract: Contract, options: ContractOptions): Run {
@@ -52,7 +44,8 @@ export function applyContract(judged: Run, contract: Contract, options: Contract
 /** Applies `accept` and draws the acceptance table, from nothing but the run. */
 export function withAcceptance(run: ContractRun): Run {
   const current = run.findings.filter((finding) => finding.variant !== STALE);
-  const findings = bySeverity(withAccepted(current, run.contract).concat(staleEntries(run, current)));
+  const stale = staleEntries(run, run.contract, current);
+  const findings = bySeverity(withAccepted(current, run.contract).concat(stale));
   const indexed = new IndexedRun({ ...run, findings });
   const contract = { ...run.contract, cases: casesWithResults(indexed) };
   return { ...run, findings, contract, acceptance: acceptanceTable(indexed) };
@@ -114,15 +107,4 @@ function withAccepted(findings: Finding[], { accept }: ContractSummary): Finding
     const entry = entries.find(({ matches }) => matches(finding));
     return entry ? { ...finding, accepted: entry.reason } : finding;
   });
-}
-
-/** Only a run that looked everywhere can say that an entry matches nothing. */
-function staleEntries(run: ContractRun, findings: Finding[]): Finding[] {
-  if (isNarrowed(run)) return [];
-  const { contract, tools } = run;
-  const unchecked = tools.filter(isUnchecked).map((tool) => tool.name);
-  return contract.accept
-    .filter(({ tool = "*" }) => !unchecked.some((name) => globPattern(tool).test(name)))
-    .filter((entry) => !findings.some(findingMatcher(entry)))
-    .map(({ rule, tool, path }) => reviewDue(STALE, { rule }, { tool, path }));
 }

@@ -1,11 +1,19 @@
 // What should have happened and what did, in sentences. It reads a masked run, so any report may use it.
+import { canCheckOut } from "../contract/actions.js";
 import { getOwn } from "../json/value.js";
-import { type AcceptanceRow, type ContractCase, DIRECT, type Run, type Trace } from "../run/types.js";
+import {
+  type AcceptanceRow,
+  type ContractCase,
+  DIRECT,
+  type Finding,
+  type Run,
+  type Trace,
+} from "../run/types.js";
 import { explanations as en } from "../wording/en/acceptance.js";
 import { explanations as ko } from "../wording/ko/acceptance.js";
 import type { Language } from "../wording/types.js";
 import { ruleText } from "../wording/wording.js";
-import { ROW_RULES } from "./rows/indexed-run.js";
+import { ROW_RULES, showsOnlyRequests } from "./rows/indexed-run.js";
 
 export interface Explanation {
   trace?: Trace;
@@ -32,7 +40,7 @@ export function isRefusal(run: Run, trace: Trace): boolean {
 export function explainCase(run: Run, agreed: ContractCase, language: Language): Explanation {
   const trace = run.traces.find(({ sample, via }) => sample === agreed.sample && via === DIRECT);
   const words = WORDS[language];
-  const faults = faultsOf(run, agreed.sample, ["contract-broken"], language);
+  const faults = faultsOf(run.findings, agreed.sample, ["contract-broken"], language);
   const seen = trace ? seenText(run, trace, language) : words.outcome.skipped;
   return { trace, expected: words.agreed(agreed), observed: [seen, ...faults].join(" ") };
 }
@@ -42,7 +50,8 @@ export function explainRow(run: Run, row: AcceptanceRow, language: Language): Ex
   const [sample] = row.samples;
   if (row.status !== "failed" || sample === undefined) return undefined;
   const traces = run.traces.filter((each) => each.sample === sample);
-  const layers = row.facts?.layers?.split(", ") ?? [];
+  // A run of argproof 0.2.0 or older has no `via`.
+  const layers = row.facts?.via ? [row.facts.via] : (row.facts?.layers?.split(", ") ?? []);
   const trace = traces.find(({ via }) => layers.includes(via)) ?? traces[0];
   if (trace === undefined) return undefined;
   const words = WORDS[language];
@@ -52,18 +61,24 @@ export function explainRow(run: Run, row: AcceptanceRow, language: Language): Ex
     ? words.agreed(agreed)
     : (getOwn(words.rowExpects, row.code) ?? words.rowExpects[row.boundary]);
   const direct = trace.via === DIRECT ? undefined : traces.find(({ via }) => via === DIRECT);
+  const onTheWay = run.findings.filter(({ via }) => via === undefined || via === trace.via);
   const observed = [
     words.made(trace.made),
     direct ? words.through(trace.via, trace.sent) : [],
     seenText(run, trace, language),
     direct ? words.directly(seenText(run, direct, language)) : [],
-    faultsOf(run, sample, ROW_RULES[row.boundary], language).slice(0, 1),
+    faultsOf(onTheWay, sample, ROW_RULES[row.boundary], language).slice(0, 1),
   ];
   return { trace, expected, observed: observed.flat().join(" ") };
 }
 
 /** In the order of `rules`. */
-function faultsOf({ findings }: Run, sample: string, rules: readonly string[], language: Language): string[] {
+function faultsOf(
+  findings: Finding[],
+  sample: string,
+  rules: readonly string[],
+  language: Language,
+): string[] {
   // A finding's sentence speaks of its first sample.
   const own = findings.filter(({ samples }) => samples[0] === sample);
   return rules.flatMap((id) =>
@@ -73,18 +88,23 @@ function faultsOf({ findings }: Run, sample: string, rules: readonly string[], l
 
 function seenText(run: Run, trace: Trace, language: Language): string {
   const words = WORDS[language];
-  const { outcome, received, reply, detail } = trace;
-  const mode = trace.mode ?? run.tools.find(({ name }) => name === trace.tool)?.mode;
+  const { outcome, received, detail } = trace;
   const wasRefused = isRefusal(run, trace);
   const hasEntered = outcome === "handled" && !wasRefused;
-  const actions = (trace.effects ?? []).map(({ target }) => target);
   const sentences = [
     hasEntered && received ? words.received(received) : words.outcome[wasRefused ? "refused" : outcome],
     detail && outcome !== "rejected" && words.replied(detail),
-    mode === "sandbox" &&
-      reply &&
-      outcome !== "rejected" &&
-      words.acted(actions.slice(0, MOST_ACTIONS), actions.length),
+    outcome !== "rejected" && actionsText(run, trace, language),
   ];
   return sentences.filter(Boolean).join(" ");
+}
+
+/** It says that nothing was done only where all of the call was watched. */
+function actionsText(run: Run, trace: Trace, language: Language): string | undefined {
+  const words = WORDS[language];
+  const actions = (trace.effects ?? []).map(({ target }) => target);
+  if (actions.length > 0) return words.acted(actions.slice(0, MOST_ACTIONS), actions.length);
+  const tool = run.tools.find(({ name }) => name === trace.tool);
+  if (tool === undefined || !canCheckOut([], trace, tool)) return undefined;
+  return showsOnlyRequests(run) ? words.noRequest : words.noAction;
 }

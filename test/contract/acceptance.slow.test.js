@@ -1,4 +1,6 @@
 import { describe, expect, test } from "vitest";
+import { withAcceptance } from "../../src/acceptance/apply-contract.ts";
+import { explainRow } from "../../src/acceptance/explain.ts";
 import { audit, findingsOf, GUEST_PAGE, MEMBER_PAGE, project, row, STRICT, statuses } from "./support.js";
 
 const NULL_IS_MISSING = { policy: { ...STRICT, onNull: "missing" } };
@@ -31,6 +33,8 @@ describe("a row fails", () => {
       },
     ]);
     expect(statuses(run)).toEqual(["failed", "failed", "passed", "passed", "not-checked", "failed"]);
+    // The direct call of that sample was as agreed, so it is no example of the failure.
+    expect(explainRow(run, row(run, 2), "en").trace.via).toBe("mastra");
     expect(code).toBe(1);
   });
 
@@ -126,6 +130,39 @@ describe("a row is not checked", () => {
     });
     expect(findingsOf(run, "contract-broken")).toEqual([]);
     expect(code).toBe(3);
+  });
+
+  test("3 while only the tool's own policy asks for a correction", async () => {
+    const rowUnder = async (onQuoted) => {
+      const folder = project({ on: "library.js", policy: { ...STRICT, onQuoted } });
+      return row((await audit(folder, { POLICY: '{"onQuoted":"convert"}' })).run, 3);
+    };
+    expect(await rowUnder(undefined)).toMatchObject({
+      ...unchecked("validation-undecided"),
+      samples: ["search/limit:quoted-number"],
+    });
+    expect((await rowUnder("convert")).status).toBe("passed");
+  });
+
+  test("2 to 4 where a tool was added during the audit", async () => {
+    const { run } = await audit(project());
+    const notices = [{ code: "tools-added", facts: { tools: "late" } }];
+    expect(withAcceptance({ ...run, notices }).acceptance.slice(1, 4)).toMatchObject(
+      Array(3).fill({ ...unchecked("row-tool-unchecked"), facts: { tool: "late" } }),
+    );
+  });
+
+  test("3 where an unseen sample's accepted finding is about something else", async () => {
+    const { run } = await audit(project({ accept: [{ rule: "wrong-error-channel", reason: "Known" }] }));
+    const sample = "search/limit:above-maximum";
+    const traces = run.traces.map((trace) =>
+      trace.sample === sample ? { ...trace, outcome: "error", evidence: "response" } : trace,
+    );
+    const findings = [{ rule: "wrong-error-channel", severity: "note", tool: "search", samples: [sample] }];
+    expect(row(withAcceptance({ ...run, traces, findings }), 3)).toMatchObject({
+      ...unchecked("row-unseen"),
+      samples: [sample],
+    });
   });
 
   test("5 without a case, and in a dry run for a check inside the handler", async () => {

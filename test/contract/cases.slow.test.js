@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { explainCase, explainRow, isRefusal } from "../../src/acceptance/explain.ts";
+import { server } from "../support/cli.js";
 import { AGENT, audit, MANAGER, messagesOf, needSandbox, orders, project, results, row } from "./support.js";
 
 needSandbox();
@@ -23,6 +24,16 @@ describe("a refusal in the sandbox", () => {
       expected: 'The call is refused. The refusal says "over the limit". Nothing is done outside.',
       observed: 'The call was refused. The error said "That is over the limit.". Nothing was done outside.',
     });
+  });
+
+  test("is not said to have done nothing, where only its requests can be seen", async () => {
+    const command = ["env", "-u", "NODE_OPTIONS", ...server("contract/orders.js")];
+    const run = await refund("sound", [PAID, REFUSED], { server: { command } });
+    const unseen = "This server's commands and file writes can't be seen.";
+    expect(row(run, 5).reason).toContain(unseen);
+    expect(explainCase(run, run.contract.cases[1], "en").observed).toContain(
+      `No request was made. ${unseen}`,
+    );
   });
 
   test.each([

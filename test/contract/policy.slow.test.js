@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { need, onPath } from "../support/needs.js";
 import { audit, findingsOf, project, row, STRICT } from "./support.js";
 
 const broken = async (keys, env) => findingsOf((await audit(project(keys), env)).run, "contract-broken");
@@ -100,7 +101,8 @@ describe("accept", () => {
     expect(code).toBe(0);
   });
 
-  test("is reported once it matches nothing", async () => {
+  test("is reported once it matches nothing", async (context) => {
+    need(context, onPath("bwrap"), "bubblewrap is not installed");
     const accept = [{ ...keys.accept[0], path: "/query" }];
     const { run } = await audit(project({ ...keys, accept }), { LIMIT: "quoted" });
     expect(findingsOf(run, "value-converted")[0].accepted).toBeUndefined();
@@ -110,6 +112,19 @@ describe("accept", () => {
         message: "The accept entry for value-converted at /query no longer matches a finding.",
       },
     ]);
+  });
+
+  test("is not called stale by a run that could not find it, nor where it waits for a change", async () => {
+    const rules = [
+      "field-ignored",
+      "provider-unsupported",
+      "baseline-changed",
+      "review-*",
+      "default-invalid",
+    ];
+    const accept = rules.map((rule) => ({ rule, reason: "Known" }));
+    const { run } = await audit(project({ accept }), {}, "--dry-run");
+    expect(findingsOf(run, "review-due").map(({ facts }) => facts.rule)).toEqual(["default-invalid"]);
   });
 
   test("is not called stale by a narrowed run", async () => {

@@ -1,6 +1,7 @@
 import { groupBy } from "../../common/group.js";
+import { oncePer } from "../../common/once.js";
 import { canCheckOut } from "../../contract/actions.js";
-import { Permissions } from "../../contract/permission.js";
+import { type Permission, Permissions } from "../../contract/permission.js";
 import { passedValidation } from "../../contract/policy.js";
 import {
   type AcceptanceRow,
@@ -101,9 +102,11 @@ export class IndexedRun {
     return this.#directByTool.get(trace.tool) ?? [];
   }
 
-  permissionsOf(trace: Trace): Permissions {
-    return new Permissions(this.toolOf(trace), this.siblingsOf(trace), this.contract.backend);
-  }
+  /** For a case's trace. Each answer reads all of the tool's traces, and is asked for many times. */
+  readonly permissionOf = oncePer((trace: Trace): Permission => {
+    const permissions = new Permissions(this.toolOf(trace), this.siblingsOf(trace), this.contract.backend);
+    return permissions.of(trace, this.caseOf(trace) as ContractCase);
+  });
 
   hasUncheckedOut(trace: Trace): boolean {
     const out = this.caseOf(trace)?.out;
@@ -153,6 +156,12 @@ export function isSeenInside(trace: Trace): boolean {
   const { outcome, received, attested } = trace;
   if (outcome === "handled") return received !== undefined || attested === true;
   return outcome === "rejected" || (outcome === "refused" && passedValidation(trace));
+}
+
+/** The sandbox sees any server's requests, but commands and file writes only in Node and Python. */
+export function showsOnlyRequests({ layers }: Run): boolean {
+  const versions = layers.find(({ kind }) => kind === "server")?.versions ?? {};
+  return !("node" in versions || "python" in versions);
 }
 
 /** Not checked, with the likeliest remedy. */

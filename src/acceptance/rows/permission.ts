@@ -1,8 +1,15 @@
 // Row 5: business and permission checks.
 import { isWellFormed } from "../../contract/permission.js";
 import { ACTION_VARIANTS } from "../../rules/contract/case-hits.js";
-import type { ContractCase, Trace } from "../../run/types.js";
-import { failed, type IndexedRun, notChecked, passed, type RowResult } from "./indexed-run.js";
+import type { Trace } from "../../run/types.js";
+import {
+  failed,
+  type IndexedRun,
+  notChecked,
+  passed,
+  type RowResult,
+  showsOnlyRequests,
+} from "./indexed-run.js";
 
 const FAILURES = [
   ["permission-allowed", ["case-verdict", "case-authorized"]],
@@ -25,11 +32,13 @@ export function permission(indexed: IndexedRun): RowResult {
   );
   if (overreaching.length > 0) return failed("permission-overreach", overreaching);
   if (cases.length === 0) return notChecked("permission-no-cases");
+  const inMode = (mode: string) => cases.filter((trace) => indexed.modeOf(trace) === mode).length;
   return (
     gapInRefusals(indexed, cases) ??
     passed("permission-refused", cases.concat(cases.flatMap((trace) => controlOf(indexed, trace) ?? [])), {
       refused: String(cases.length),
-      unwatched: String(cases.filter((trace) => indexed.modeOf(trace) === "live").length),
+      unwatched: String(inMode("live")),
+      requestsOnly: String(showsOnlyRequests(indexed.run) ? inMode("sandbox") : 0),
     })
   );
 }
@@ -39,9 +48,9 @@ export function gapInRefusals(indexed: IndexedRun, cases: Trace[]): RowResult | 
   const malformed = cases.filter((trace) => trace.outcome === "rejected" || !isWellFormed(trace));
   if (malformed.length > 0) return notChecked("permission-malformed", malformed);
 
-  const madeUp = cases.filter((trace) => shown(indexed, trace).seen === "made-up");
+  const madeUp = cases.filter((trace) => indexed.permissionOf(trace).seen === "made-up");
   if (madeUp.length > 0) return notChecked("permission-made-up", madeUp);
-  const unshown = cases.filter((trace) => shown(indexed, trace).seen !== "refused");
+  const unshown = cases.filter((trace) => indexed.permissionOf(trace).seen !== "refused");
   if (unshown[0]) {
     const hasRun = ["live", "sandbox"].includes(indexed.modeOf(unshown[0]));
     return notChecked(hasRun ? "permission-unseen" : "permission-needs-live", unshown, {
@@ -54,10 +63,7 @@ export function gapInRefusals(indexed: IndexedRun, cases: Trace[]): RowResult | 
   return unwatched.length > 0 ? notChecked("actions-unseen", unwatched) : undefined;
 }
 
-const shown = (indexed: IndexedRun, trace: Trace) =>
-  indexed.permissionsOf(trace).of(trace, indexed.caseOf(trace) as ContractCase);
-
 function controlOf(indexed: IndexedRun, trace: Trace): Trace | undefined {
-  const permission = shown(indexed, trace);
+  const permission = indexed.permissionOf(trace);
   return permission.seen === "refused" ? permission.control : undefined;
 }

@@ -30,11 +30,12 @@ function isValidationError(trace: Trace, { inputSchema }: Tool): boolean {
   return COMPLAINT.test(detail) && (detail.match(/[\p{L}\d_-]+/gu) ?? []).some((word) => fields.has(word));
 }
 
+export const isRemote = ({ source }: Run) => /^https?:\/\//i.test(source.label);
+
 /** Where samples of a remote server were not sent, names the flags that would send them. */
-export function withLiveFlags(result: RowResult, boundary: Boundary, { source }: Run): RowResult {
+export function withLiveFlags(result: RowResult, boundary: Boundary, run: Run): RowResult {
   const unsent = result.traces.filter(({ outcome }) => outcome === "skipped");
-  if (!/^https?:\/\//i.test(source.label) || result.status !== "not-checked" || unsent.length === 0)
-    return result;
+  if (!isRemote(run) || result.status !== "not-checked" || unsent.length === 0) return result;
   const generated = new Set(unsent.filter(({ origin }) => origin === "generated").map(({ tool }) => tool));
   const tools = [...new Set(unsent.map(({ tool }) => tool))];
   const words = tools

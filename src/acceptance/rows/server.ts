@@ -1,10 +1,15 @@
 // Rows 3 and 4: what validation turns away, and what gets to the handler.
-import { passedValidation } from "../../contract/policy.js";
+import { oncePer } from "../../common/once.js";
+import { passedValidation, policyFor, wasCorrected } from "../../contract/policy.js";
 import { sameValue } from "../../json/value.js";
+import { Corrector } from "../../policy/correct.js";
+import { policyAt } from "../../policy/scope.js";
+import { POLICY_KEYS } from "../../policy/types.js";
 import { ACTION_VARIANTS } from "../../rules/contract/case-hits.js";
 import { NOT_REJECTED, OVERWRITTEN } from "../../rules/contract/contract-broken.js";
-import type { Trace } from "../../run/types.js";
-import { receivedValue } from "../../run/values.js";
+import type { Tool, Trace } from "../../run/types.js";
+import { receivedValue, sentValue } from "../../run/values.js";
+import { shapesOf } from "../../trace/behaviour.js";
 import {
   failed,
   type IndexedRun,
@@ -19,6 +24,8 @@ import { rejectedByReply } from "./remote.js";
 
 const FAILS_TO_REJECT = ROW_RULES[3].filter((rule) => rule !== "contract-broken");
 const CORRECTS_UNASKED = ["value-converted", "key-dropped"];
+/** To accept a finding of one of these is to agree to what became of an invalid sample. */
+const TELLS_VERDICT = [...ROW_RULES[3], ...CORRECTS_UNASKED];
 
 /** A format is advertised like any other constraint, but a reply can't show whether it was enforced. */
 function isBad(indexed: IndexedRun, trace: Trace): boolean {
@@ -46,11 +53,13 @@ export function validation(indexed: IndexedRun): RowResult {
   const bad = indexed.direct.filter((trace) => isBad(indexed, trace));
   const byReply = rejectedByReply(indexed);
   const notSeen = bad.filter(
-    (trace) => !isSeenInside(trace) && !indexed.hasAccepted(trace) && !byReply.has(trace),
+    (trace) => !isSeenInside(trace) && !indexed.hasAccepted(trace, TELLS_VERDICT) && !byReply.has(trace),
   );
   if (notSeen.length > 0) return unseen(notSeen);
   const unagreed = bad.filter(
-    (trace) => trace.outcome !== "rejected" && indexed.hasUnaccepted(trace, CORRECTS_UNASKED),
+    (trace) =>
+      trace.outcome !== "rejected" &&
+      (indexed.hasUnaccepted(trace, CORRECTS_UNASKED) || hasUndecidedCorrection(indexed, trace)),
   );
   if (unagreed.length > 0) return notChecked("validation-undecided", unagreed);
   const rejected = bad.filter((trace) => trace.outcome === "rejected" || byReply.has(trace)).length;
@@ -63,6 +72,21 @@ export function validation(indexed: IndexedRun): RowResult {
       agreed: String(bad.length - rejected),
     },
   );
+}
+
+const correctorOf = oncePer((tool: Tool) => new Corrector({}, shapesOf(tool).advertised));
+
+/** A correction that the tool's own policy asks for, or a supplier's log lists, has no finding. The owners must still agree it. */
+function hasUndecidedCorrection(indexed: IndexedRun, trace: Trace): boolean {
+  if (trace.origin === "case" || indexed.hasAccepted(trace, TELLS_VERDICT)) return false;
+  const policy = policyFor(indexed.contract, trace.tool) ?? {};
+  const undecided = trace.changes.filter(({ cause, path }) => {
+    const key =
+      POLICY_KEYS.find((each) => each === cause) ??
+      correctorOf(indexed.toolOf(trace)).governingKey(sentValue(trace.sent), path);
+    return key !== undefined && policyAt(policy, path)[key] === undefined;
+  });
+  return wasCorrected({ ...trace, changes: undecided });
 }
 
 export function handlerEntry(indexed: IndexedRun): RowResult {

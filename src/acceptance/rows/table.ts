@@ -1,6 +1,6 @@
 // The acceptance table is a pure function of the run, so that it can be drawn again when evidence is joined.
 import { isUnchecked } from "../../contract/baseline.js";
-import type { AcceptanceRow, Boundary, Facts, Run } from "../../run/types.js";
+import { type AcceptanceRow, type Boundary, DIRECT, type Facts, type Run } from "../../run/types.js";
 import { correction } from "./correction.js";
 import { hostSwap, madeAndSent } from "./hosts.js";
 import { type IndexedRun, notChecked, type RowResult } from "./indexed-run.js";
@@ -26,6 +26,9 @@ export function acceptanceTable(indexed: IndexedRun): AcceptanceRow[] {
     if (status === "failed") samples.sort((a, b) => Number(explained.has(b)) - Number(explained.has(a)));
     const named: Facts =
       samples[0] === undefined ? {} : { count: String(samples.length), sample: samples[0] };
+    // The sample may have gone several ways, and failed by only one.
+    const via = status === "failed" ? traces.find(({ sample }) => sample === samples[0])?.via : undefined;
+    if (via !== undefined && via !== DIRECT) named.via = via;
     const waiver = run.contract.waive.find((each) => each.boundary === boundary);
     return {
       boundary,
@@ -44,7 +47,15 @@ export function acceptanceTable(indexed: IndexedRun): AcceptanceRow[] {
 function withCoverage(result: RowResult, run: Run, restsOnCases: boolean): RowResult {
   if (result.status === "failed") return result;
   if (isNarrowed(run)) return notChecked("row-narrowed");
-  const unchecked = run.tools.filter(isUnchecked);
+  const unchecked = uncheckedNames(run);
   if (result.status !== "passed" || restsOnCases || unchecked[0] === undefined) return result;
-  return notChecked("row-tool-unchecked", [], { tools: String(unchecked.length), tool: unchecked[0].name });
+  return notChecked("row-tool-unchecked", [], { tools: String(unchecked.length), tool: unchecked[0] });
+}
+
+/** A tool that was added during the audit is in no list of tools, and only a notice names it. */
+function uncheckedNames({ tools, notices = [] }: Run): string[] {
+  const added = notices.flatMap(
+    ({ code, facts }) => (code === "tools-added" && facts?.tools?.split(", ")) || [],
+  );
+  return [...new Set([...tools.filter(isUnchecked).map(({ name }) => name), ...added])];
 }

@@ -29,6 +29,8 @@ function sentBy(facts: HostFacts): string {
 
 const SCRIPTED = "The model was a script. No host met the server: argproof passed on what each one sent.";
 
+const REQUESTS_ONLY = "This server's commands and file writes can't be seen.";
+
 const asAgreed = ({ acting = "0" }: { acting?: string }) =>
   acting === "0" ? "" : ` ${count(Number(acting), "case")} made the agreed actions.`;
 
@@ -96,9 +98,14 @@ export const notices = {
   "actions-unseen": (facts: Facts<"count" | "sample">) =>
     `out was not checked for ${named(facts)}. A call's actions show only where its handler runs to its end in the sandbox.`,
 
-  "permission-refused": ({ refused, unwatched = "0" }: Facts<"refused"> & { unwatched?: string }) =>
+  "permission-refused": ({
+    refused,
+    unwatched = "0",
+    requestsOnly = "0",
+  }: Facts<"refused"> & { unwatched?: string; requestsOnly?: string }) =>
     `The server refused ${count(Number(refused), "well-formed call")} as agreed, and allowed a like call beside ${refused === "1" ? "it" : "each"}.` +
-    (unwatched === "0" ? "" : ` For ${count(Number(unwatched), "live call")}, only the reply was seen.`),
+    (unwatched === "0" ? "" : ` For ${count(Number(unwatched), "live call")}, only the reply was seen.`) +
+    (requestsOnly === "0" ? "" : ` ${REQUESTS_ONLY}`),
   "permission-wrote": (facts: Facts<"count" | "sample">) =>
     `Ended in an error, but only after the write that it must not make: ${named(facts)}.`,
   "permission-program-error": (facts: Facts<"count" | "sample">) =>
@@ -182,8 +189,8 @@ export const explanations = {
   directly: (seen: string) => `Without it: ${seen}`,
   received: (text: string) => `The handler got ${text}.`,
   replied: (text: string) => `The error said "${text}".`,
+  noAction: "Nothing was done outside.",
+  noRequest: `No request was made. ${REQUESTS_ONLY}`,
   acted: (actions: string[], amount: number) =>
-    amount === 0
-      ? "Nothing was done outside."
-      : `It led to ${actions.join(", then ")}${amount > actions.length ? `, and ${amount - actions.length} more` : ""}.`,
+    `It led to ${actions.join(", then ")}${amount > actions.length ? `, and ${amount - actions.length} more` : ""}.`,
 };

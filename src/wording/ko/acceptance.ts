@@ -13,6 +13,8 @@ function tallies(facts: Facts<"count" | "layers">): string {
 const SCRIPTED =
   "모델은 실제 LLM이 아닌 스크립트이며, 호스트를 서버에 바로 연결하지 않고 argproof가 전송값을 받아 전달했습니다.";
 
+const REQUESTS_ONLY = "이 서버의 명령 실행과 파일 쓰기는 관찰할 수 없습니다.";
+
 const asAgreed = (acting = "0") =>
   acting === "0" ? "" : ` 케이스 ${acting}건의 외부 동작도 합의와 같습니다.`;
 
@@ -75,9 +77,10 @@ export const notices: typeof english.notices = {
   "actions-unseen": (facts) =>
     `합의한 외부 동작(out)을 확인하지 못했습니다(${named(facts)}). 외부 동작은 핸들러가 샌드박스에서 끝까지 실행되어야 볼 수 있습니다.`,
 
-  "permission-refused": ({ refused, unwatched = "0" }) =>
+  "permission-refused": ({ refused, unwatched = "0", requestsOnly = "0" }) =>
     `형식은 맞지만 거절하기로 한 호출 ${refused}건을 거절했고, 조건만 다른 정상 호출은 허용했습니다.` +
-    (unwatched === "0" ? "" : ` 실제 호출 ${unwatched}건은 응답만으로 판정했습니다.`),
+    (unwatched === "0" ? "" : ` 실제 호출 ${unwatched}건은 응답만으로 판정했습니다.`) +
+    (requestsOnly === "0" ? "" : ` ${REQUESTS_ONLY}`),
   "permission-wrote": (facts) => `오류를 돌려주기 전에, 해서는 안 될 처리를 이미 했습니다(${named(facts)}).`,
   "permission-program-error": (facts) => `거절한 것이 아니라 프로그램 오류로 끝났습니다(${named(facts)}).`,
   "permission-other-refusal": (facts) => `합의한 거절 사유가 아닌 다른 오류로 끝났습니다(${named(facts)}).`,
@@ -146,8 +149,8 @@ export const explanations: typeof english.explanations = {
   directly: (seen) => `직접 호출한 경우: ${seen}`,
   received: (text) => `수신값은 ${text}입니다.`,
   replied: (text) => `오류 응답은 "${text}"입니다.`,
+  noAction: "외부 동작은 없었습니다.",
+  noRequest: `외부 요청은 없었습니다. ${REQUESTS_ONLY}`,
   acted: (actions, amount) =>
-    amount === 0
-      ? "외부 동작은 없었습니다."
-      : `외부 동작(${actions.join(" → ")}${amount > actions.length ? ` 외 ${amount - actions.length}건` : ""})이 일어났습니다.`,
+    `외부 동작(${actions.join(" → ")}${amount > actions.length ? ` 외 ${amount - actions.length}건` : ""})이 일어났습니다.`,
 };
