@@ -1,6 +1,7 @@
 // A suppression names one finding. It has no line number and no value, so it outlives edits to the server.
-import { SCHEMA_RULES } from "../rules/schema/index.js";
-import { type Finding, type Run, SEVERITIES, type Severity } from "../run/types.js";
+import { isListingRule } from "../acceptance/listing-rules.js";
+import { isRemote } from "../acceptance/rows/remote.js";
+import { DIRECT, type Finding, type Run, SEVERITIES, type Severity } from "../run/types.js";
 import { callsServer, uncheckedTools } from "../run/verdict.js";
 
 export interface Suppression {
@@ -14,8 +15,8 @@ export interface Suppression {
   layer?: string;
   /** A finding that has grown worse than this is a new one. */
   severity: Severity;
-  /** "dry-run" where a dry run found it, so that another can show it fixed. */
-  mode?: "dry-run";
+  /** How it was found, where that was not the usual way, so that a like run can show it fixed. */
+  mode?: "dry-run" | "live";
   /** The user's own note. */
   reason?: string;
 }
@@ -53,11 +54,23 @@ export interface Extent {
   hasGeneratedSamples: boolean;
 }
 
-export const isSchemaRule = (id: string) => SCHEMA_RULES.some((rule) => rule.id === id);
+/** By tool, how its generated samples were sent. Undefined is the usual way: the sandbox, or live for a remote server. */
+export function modesOf(run: Run): Map<string, Suppression["mode"] | "skipped"> {
+  // With `--live`, they go in another mode than their tool's.
+  const generated = run.traces.filter(({ origin, via }) => origin === "generated" && via === DIRECT);
+  const ownModes = new Map(generated.map(({ tool, mode }) => [tool, mode]));
+  return new Map(
+    run.tools.map((tool) => {
+      const mode = ownModes.get(tool.name) ?? tool.mode;
+      return [tool.name, mode === "sandbox" || (mode === "live" && isRemote(run)) ? undefined : mode];
+    }),
+  );
+}
 
 /** Whether the run would have found an entry's finding again. Only then does its absence show a fix. */
 export function wouldFind(run: Run, extent: Extent): (entry: Suppression) => boolean {
   const tools = new Map(run.tools.map((tool) => [tool.name, tool]));
+  const modes = modesOf(run);
   const unchecked = new Set(uncheckedTools(run));
   const layers = [...run.layers.map(({ id }) => id), ...(run.profiles ?? [])];
   return (entry) => {
@@ -65,9 +78,10 @@ export function wouldFind(run: Run, extent: Extent): (entry: Suppression) => boo
     if (entry.layer !== undefined && !layers.includes(entry.layer)) return false;
     const tool = tools.get(entry.tool ?? "");
     if (tool === undefined) return extent.dropsAbsentTools;
-    // A call can show an empty schema to be wrong, which `lint` can't.
-    if (isSchemaRule(entry.rule) && entry.rule !== "schema-empty") return true;
-    const isDeepEnough = tool.mode !== "dry-run" || entry.mode === "dry-run";
-    return callsServer(run) && extent.hasGeneratedSamples && !unchecked.has(tool) && isDeepEnough;
+    if (isListingRule(entry.rule)) return !tool.notices?.some(({ code }) => code === "schema-too-slow");
+    const mode = modes.get(tool.name);
+    // The sandbox and live calls each show what the other can't, and both show what a dry run does.
+    const showsAsMuch = mode === entry.mode || (entry.mode === "dry-run" && mode !== "skipped");
+    return callsServer(run) && extent.hasGeneratedSamples && !unchecked.has(tool) && showsAsMuch;
   };
 }

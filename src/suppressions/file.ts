@@ -19,7 +19,7 @@ const MEMBERS = [...NAMING_MEMBERS, "severity", "mode", "reason"] as const;
 const CHOICES: Record<string, readonly string[]> = {
   rule: RULE_IDS,
   severity: SEVERITIES,
-  mode: ["dry-run"],
+  mode: ["dry-run", "live"],
 };
 const MERGE_MARKER = /^(?:<{7}|={7}|>{7}|\|{7})(?: |$)/m;
 

@@ -1,5 +1,6 @@
 // The last step of a run. It comes after acceptance, so it passes no row, and after masking, so the file contains no secret.
 import { existsSync } from "node:fs";
+import { isListingRule } from "../acceptance/listing-rules.js";
 import { InputError } from "../common/errors.js";
 import { SUPPRESSIONS_FILE } from "../files/names.js";
 import type { AuditOptions } from "../inputs/options.js";
@@ -7,7 +8,7 @@ import { inFolder } from "../inputs/source.js";
 import { CONTRACT_RULE_IDS, type Finding, type Notice, type Run } from "../run/types.js";
 import { withReason } from "../wording/english-run.js";
 import { notice } from "../wording/notice.js";
-import { isSchemaRule, isWorse, nameOf, type Suppression, suppressionOf, wouldFind } from "./entry.js";
+import { isWorse, modesOf, nameOf, type Suppression, suppressionOf, wouldFind } from "./entry.js";
 import { readSuppressions, updateSuppressions } from "./file.js";
 import { ignoring } from "./ignore.js";
 
@@ -66,14 +67,14 @@ export function prepareSuppressions(options: AuditOptions, server?: string): (ru
 const isOpen = ({ accepted, suppressed }: Finding) => accepted === undefined && suppressed === undefined;
 
 /** A contract's own findings are left out: an entry for one would hide every later change to that field. */
-function newEntries({ findings, tools }: Run, server: string | undefined): Suppression[] {
-  const dryRun = new Set(tools.filter(({ mode }) => mode === "dry-run").map(({ name }) => name));
-  return findings
+function newEntries(run: Run, server: string | undefined): Suppression[] {
+  const modes = modesOf(run);
+  return run.findings
     .filter((finding) => isOpen(finding) && !CONTRACT_RULE_IDS.includes(finding.rule))
-    .map((finding) => ({
-      ...suppressionOf(finding, server),
-      mode: dryRun.has(finding.tool ?? "") && !isSchemaRule(finding.rule) ? "dry-run" : undefined,
-    }));
+    .map((finding) => {
+      const mode = isListingRule(finding.rule) ? undefined : modes.get(finding.tool ?? "");
+      return { ...suppressionOf(finding, server), mode: mode === "skipped" ? undefined : mode };
+    });
 }
 
 /** Of two entries for one finding the first stays, with the worse severity. */

@@ -78,7 +78,9 @@ test("the servers of a fleet share one file, each with entries of its own", asyn
 const DROPPED = { tool: "a", path: "/force", rule: "key-dropped", severity: "warning" };
 const runOf = (findings, tool, more) => ({
   kind: "audit",
+  source: { label: "node server.js" },
   layers: [{ id: "server", kind: "server" }],
+  traces: [],
   tools: [{ name: "a", mode: "sandbox", ...tool }],
   findings,
   ...more,
@@ -102,6 +104,9 @@ test("a failed acceptance row stays failed, and a contract's own findings are no
   expect(entriesIn(cwd)).toEqual([DROPPED]);
 });
 
+const REMOTE = { source: { label: "https://mcp.example.com" } };
+const generatedIn = (mode) => ({ traces: [{ tool: "a", via: "direct", origin: "generated", mode }] });
+
 test.each([
   ["a full run", {}, runOf([]), 0],
   ["a run in which the tool is gone", {}, runOf([], { name: "b" }), 0],
@@ -109,12 +114,40 @@ test.each([
   ["a run that skips the tool", { skipTool: ["a"] }, runOf([], { name: "b" }), 1],
   ["a run of given samples", { samples: "samples.json" }, runOf([]), 1],
   ["a dry run", {}, runOf([], { mode: "dry-run" }), 1],
+  ["a live run, which sees no action", {}, runOf([], { mode: "live" }), 1],
+  ["a live run of a remote server", {}, runOf([], { mode: "live" }, REMOTE), 0],
+  ["live cases beside a dry run", {}, runOf([], { mode: "live" }, generatedIn("dry-run")), 1],
+  ["live cases beside the sandbox", {}, runOf([], { mode: "live" }, generatedIn("sandbox")), 0],
+  ["live cases alone", {}, runOf([], { mode: "live" }, { ...REMOTE, ...generatedIn("skipped") }), 1],
   ["an inconclusive run", {}, runOf([], { inconclusive: true }), 1],
   ["a lint", {}, runOf([], {}, { kind: "lint" }), 1],
 ])("pruning after %s", (_, options, run, left) => {
   const cwd = scratch({ [FILE]: fileOf(DROPPED) });
   prepareSuppressions({ cwd, pruneSuppressions: true, ...options })(run);
   expect(entriesIn(cwd)).toHaveLength(left);
+});
+
+test("what a live run found is pruned only by another", () => {
+  const cwd = scratch();
+  prepareSuppressions({ cwd, suppressAll: true })(runOf([DROPPED], { mode: "live" }));
+  prepareSuppressions({ cwd, pruneSuppressions: true })(runOf([]));
+  expect(entriesIn(cwd)).toEqual([{ ...DROPPED, mode: "live" }]);
+  prepareSuppressions({ cwd, pruneSuppressions: true })(runOf([], { mode: "live" }));
+  expect(entriesIn(cwd)).toEqual([]);
+});
+
+test.each([
+  ["default-dynamic", runOf([], {}, { kind: "lint" })],
+  ["default-invalid", runOf([], { inconclusive: true, notices: [{ code: "schema-too-slow" }] })],
+])("%s is not pruned by a run that could not look for it", (rule, run) => {
+  const cwd = scratch({ [FILE]: fileOf({ ...DROPPED, rule }) });
+  prepareSuppressions({ cwd, pruneSuppressions: true })(run);
+  expect(entriesIn(cwd)).toHaveLength(1);
+});
+
+test.each(["review-due", "baseline-changed"])("--ignore knows %s", (rule) => {
+  const setAside = prepareSuppressions({ cwd: scratch(), ignore: [rule] });
+  expect(setAside(runOf([{ ...DROPPED, rule }])).findings[0].suppressed).toBe("ignore");
 });
 
 test("an update keeps a reason, in a file with a byte order mark and CRLF", () => {
