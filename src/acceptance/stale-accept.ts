@@ -1,7 +1,7 @@
 // The `accept` entries whose finding is gone. Only a run that would have found it again can say so.
 import { globPattern } from "../common/glob.js";
 import { isUnchecked } from "../contract/baseline.js";
-import { RULE_IDS } from "../rules/all.js";
+import { RULE_IDS, RULES_OF_CHANGE } from "../rules/all.js";
 import { reviewDue } from "../rules/contract/review-due.js";
 import { findingMatcher } from "../run/finding-pattern.js";
 import type { ContractSummary, Finding, Run, Tool } from "../run/types.js";
@@ -9,9 +9,6 @@ import { isListingRule } from "./listing-rules.js";
 import { isNarrowed } from "./rows/table.js";
 
 export const STALE = "stale-accept";
-
-/** These find a change, so an entry for one waits for the next. */
-const RULES_OF_CHANGE = ["baseline-changed", "review-due"];
 
 export function staleEntries(run: Run, { accept }: ContractSummary, findings: Finding[]): Finding[] {
   if (isNarrowed(run)) return [];
@@ -26,7 +23,8 @@ export function staleEntries(run: Run, { accept }: ContractSummary, findings: Fi
     .filter((entry) => {
       const [rule, tool] = [globPattern(entry.rule), globPattern(entry.tool ?? "*")];
       const tools = run.tools.filter(({ name }) => tool.test(name));
-      if (RULES_OF_CHANGE.some((id) => rule.test(id))) return false;
+      // An entry for such a rule waits for the next change.
+      if (RULES_OF_CHANGE.some(({ id }) => rule.test(id))) return false;
       return RULE_IDS.every((id) => !rule.test(id) || wasSought(id, tools));
     })
     .map(({ rule, tool, path }) => reviewDue(STALE, { rule }, { tool, path }));

@@ -99,7 +99,7 @@ export class Permissions {
     };
     const rank = ({ reply, origin }: Trace) =>
       2 * Number(reply !== "success" && refusal.outcome !== "refused") + Number(origin !== "case");
-    return this.traces.filter(isControl).sort((a, b) => rank(a) - rank(b))[0];
+    return this.traces.toSorted((a, b) => rank(a) - rank(b)).find(isControl);
   }
 }
 

@@ -24,6 +24,8 @@ const FORMS = [
 ];
 /** Prose has this form too, as in "the token returned". */
 const AFTER_SCHEME = /(\b(?:[Bb]earer|Basic|token) +)([\w.~+/=-]{8,})/g;
+/** Most text has none of them, and one search says so sooner than ten. */
+const ANY_FORM = new RegExp([...FORMS, AFTER_SCHEME].map(({ source }) => source).join("|"), "i");
 /** A name, then what joins it to its value: in a query or form, JSON, YAML, XML, a header, a flag or a multipart form. */
 const NAMED =
   /(?<![\w.-])([\w.-]{1,64})(?![\w.-])(\\*"\r\n\r\n|(?<=<[\w.:-]{1,64})>|\\*"?[ \t]*[:=][ \t]*|(?<=(?:^|\s)--?[\w-]+) +(?!-))/g;
@@ -59,10 +61,13 @@ export function replaceCredentials(text: string, replace: Replace): string {
     const [, open = "", value = "", close = ""] = /^(\\*["']|)(.*?)(\\*["']|)$/s.exec(spelled) ?? [];
     return NEVER_SECRET.test(value) ? spelled : open + replace(value, mayBeProse) + close;
   };
-  const rest = FORMS.reduce(
-    (each, pattern) => each.replace(pattern, (_, before, value) => before + insideQuotes(value)),
-    text,
-  ).replace(AFTER_SCHEME, (_, before, value) => before + insideQuotes(value, true));
+  const rest = ANY_FORM.test(text)
+    ? FORMS.reduce(
+        (each, pattern) => each.replace(pattern, (_, before, value) => before + insideQuotes(value)),
+        text,
+      ).replace(AFTER_SCHEME, (_, before, value) => before + insideQuotes(value, true))
+    : text;
+  if (rest.search(NAMED) < 0) return rest;
   let result = "";
   let copied = 0;
   for (const { 0: lead, 1: name = "", index } of rest.matchAll(NAMED)) {

@@ -85,20 +85,16 @@ function suppliedValues({ inputSchema, dynamicDefaults = [], fields = [] }: Tool
     const key = lastKey(at.replace(/(\/(any|one|all)Of\/\d+|\/items)+$/, ""));
     if (!dynamicDefaults.includes(`${at}/default`)) defaults.push(keyedLeaves(node.default, key));
   });
-  const supplied = traces.flatMap(({ changes, principal }) =>
-    changes.flatMap(({ path, kind, layer, after }) =>
-      after === undefined || kind === "converted" ? [] : { path, kind, layer, after, principal },
-    ),
-  );
-  const byField = groupBy(
-    supplied,
-    ({ path, kind, layer, principal }) => `${path} ${kind} ${layer} ${principal}`,
-  );
+  const byField = new Map<string, { path: string; after: string | undefined }>();
+  for (const { changes, principal } of traces) {
+    for (const { path, kind, layer, after } of changes) {
+      if (after === undefined || kind === "converted") continue;
+      const first = getOrCompute(byField, `${path} ${kind} ${layer} ${principal}`, () => ({ path, after }));
+      if (first.after !== after) first.after = undefined;
+    }
+  }
   const isSamples = sampleValueTest(traces.map((trace) => trace.made));
-  const steady = [...byField.values()].flatMap((changes) => {
-    const [{ after, path }] = changes;
-    return changes.every((each) => each.after === after) ? leavesIn(after, lastKey(path)) : [];
-  });
+  const steady = [...byField.values()].flatMap(({ path, after }) => leavesIn(after, lastKey(path)));
   const inHandler = fields.flatMap(({ path, whenMissing }) => leavesIn(whenMissing, lastKey(path)));
   return defaults.flat().concat([...steady, ...inHandler].filter(([, text]) => !isSamples(text)));
 }

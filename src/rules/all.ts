@@ -1,4 +1,6 @@
+import { baselineChanged } from "./contract/baseline-changed.js";
 import { CONTRACT_RULES } from "./contract/index.js";
+import { REVIEW_DUE } from "./contract/review-due.js";
 import { LAYER_RULES } from "./layers/index.js";
 import type { Rule } from "./rule.js";
 import { SCHEMA_RULES } from "./schema/index.js";
@@ -13,5 +15,8 @@ export const RULES: Rule[] = [
   ...LAYER_RULES,
   ...SCHEMA_RULES,
 ];
+
+/** These find a change since the baseline, in the run as a whole, so acceptance/apply-contract.ts applies them. */
+export const RULES_OF_CHANGE = [baselineChanged, REVIEW_DUE];
 
 export const RULE_IDS: string[] = RULES.map(({ id }) => id);

@@ -36,14 +36,14 @@ const CAUTIOUS_CALLS = 50;
 /** It says nothing, so one copy serves for all. */
 const TAPS_ANSWER: Reply = { type: "result", result: { isError: true } };
 
-/** To stop each call before its handler, to run it, or to run it after its entry has been seen. */
+/** To stop each call before its handler, to run it, or to run it where a failure is no finding. */
 export type Purpose = "intercept" | "run" | "follow";
 
 export interface Pass {
   mode: Mode;
   principal?: string;
   purpose: Purpose;
-  onAnswer?(): void;
+  onAnswer?(sample: Sample): void;
 }
 
 interface Attempt {
@@ -189,11 +189,11 @@ export class CallSender {
 
   /** A sample's first answer counts, though the search for a failure may send it again. */
   #keep(observation: Observation): void {
-    const { mode, purpose, onAnswer } = this.pass;
+    const { mode, onAnswer } = this.pass;
     if (this.#observed.has(observation.sample)) return;
     this.#observed.set(observation.sample, observation);
     this.#slippedPast ||= mode === "dry-run" && isAnsweredPastTap(observation);
-    if (purpose !== "follow") onAnswer?.();
+    onAnswer?.(observation.sample);
   }
 
   /** Sends until all is answered or something fails. */

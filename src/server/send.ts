@@ -4,9 +4,10 @@ import type { Targets } from "../mcp/targets.js";
 import type { Mode } from "../run/types.js";
 import type { Sample } from "../samples/types.js";
 import { notice } from "../wording/notice.js";
-import { CallSender, type Purpose } from "./call-sender.js";
+import { CallSender } from "./call-sender.js";
 import type { Modes } from "./modes.js";
-import { allSeen, isFailure, type Observation, type Seen, unsent } from "./observation.js";
+import { allSeen, type Observation, type Seen, unsent } from "./observation.js";
+import { type Send, sendConfined } from "./send-confined.js";
 import type { Server } from "./server.js";
 
 /** The safe modes go first, so that nothing real has happened if the audit is stopped early. */
@@ -33,34 +34,22 @@ export async function sendSamples(samples: Sample[], sending: Sending): Promise<
     return false;
   });
 
-  let done = 0;
-  const onAnswer = () => onProgress?.(Math.min(++done, wanted.length - 1), wanted.length);
+  const answered = new Set<Sample>();
+  const onAnswer = (sample: Sample) =>
+    onProgress?.(Math.min(answered.add(sample).size, wanted.length - 1), wanted.length);
   const byMode = groupBy(wanted, modes.ofSample);
   const parts: Partial<Seen>[] = [{ observations: withheld }];
   for (const mode of MODE_ORDER) {
     for (const [principal, own] of groupBy(byMode.get(mode) ?? [], (sample) => sample.principal)) {
       const send: Send = (each, purpose) =>
         new CallSender(server, targets, { mode, principal, purpose, onAnswer }).send(each);
-      if (mode === "sandbox") parts.push(...(await sendConfined(own, send, modes)));
+      if (mode === "sandbox") parts.push(...(await sendConfined(own, send, sending)));
       else parts.push(await send(own, mode === "live" ? "run" : "intercept"));
     }
   }
   onProgress?.(wanted.length, wanted.length);
   const caveats = [...server.first.noise].map((noise) => ({ notice: notice(`stdout-noise:${noise}`) }));
   return allSeen([...parts, { caveats }]);
-}
-
-type Send = (samples: Sample[], purpose: Purpose) => Promise<Seen>;
-
-/** Handler entry is seen first, with the handlers stopped, so that a slow or crashing handler costs none of it. */
-async function sendConfined(samples: Sample[], send: Send, modes: Modes): Promise<Seen[]> {
-  const groups = groupBy(samples, (sample) => modes.isIntercepted(sample.tool));
-  const atEntry = await send(groups.get(true) ?? [], "intercept");
-  const entered = atEntry.observations.filter(
-    ({ reply, events }) => !isFailure(reply) && events.some(({ type }) => type === "entry"),
-  );
-  const followed = entered.map(({ sample }) => sample);
-  return [atEntry, await send(groups.get(false) ?? [], "run"), await send(followed, "follow")];
 }
 
 function isNotJson({ valid, origin, text }: Sample): boolean {

@@ -106,5 +106,7 @@ function policyHit(
     received: hasValues ? textOf(received) : undefined,
   };
   const isUnadvertised = kind === "value" && expected === undefined && choice === "default";
-  return { trace, path, variant: isUnadvertised ? "unadvertised" : kind, facts };
+  // Rows 3 and 4 list this kind's samples, so no other breach of the field may join its finding.
+  const apart = kind === NOT_REJECTED ? kind : undefined;
+  return { trace, path, apart, variant: isUnadvertised ? "unadvertised" : kind, facts };
 }

@@ -9,12 +9,14 @@ import { baselineChanged } from "./baseline-changed.js";
 
 const MOST_NAMED = 5;
 
+export const REVIEW_DUE = { id: "review-due", severity: "warning" } as const;
+
 export function reviewDue(
   variant: string,
   facts: FactsOf<"review-due">,
   where: Partial<Finding> = {},
 ): Finding {
-  return { rule: "review-due", severity: "warning", ...where, samples: [], variant, facts };
+  return { rule: REVIEW_DUE.id, severity: REVIEW_DUE.severity, ...where, samples: [], variant, facts };
 }
 
 /** `now` is in ISO 8601, whose dates sort as text. */

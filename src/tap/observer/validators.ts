@@ -103,6 +103,14 @@ const RUN = Symbol("run");
 
 interface Zod4Internals {
   [RUN]?: { real: Method; watched?: unknown };
+  def?: { type: string; innerType?: { _zod: Zod4Internals } };
+}
+
+const SCALAR_TYPE = /^(string|number|boolean|enum|literal)$/;
+
+/** Such a schema can't validate a call's arguments. Most are such, and a parse is faster where they are left alone. */
+function isForScalar({ def }: Zod4Internals): boolean {
+  return def?.innerType ? isForScalar(def.innerType._zod ?? {}) : SCALAR_TYPE.test(def?.type ?? "");
 }
 
 /** Zod 4 defines `_zod` on every schema, and parses through `_zod.run`. */
@@ -143,7 +151,8 @@ function watchZod4(): void {
 
   wrap(Object, "defineProperty", (original, self, args) => {
     const internals = args[1] === "_zod" ? (args[2] as PropertyDescriptor | undefined)?.value : undefined;
-    if (isObject(internals) && !Object.hasOwn(internals, "run")) watchInternals(internals);
+    if (isObject(internals) && !Object.hasOwn(internals, "run") && !isForScalar(internals))
+      watchInternals(internals);
     return Reflect.apply(original, self, args);
   });
 }

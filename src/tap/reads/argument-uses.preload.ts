@@ -12,7 +12,7 @@ export function addUses(uses: Uses, tool: string, code: ArgumentCode): void {
   const analysis = new Analysis(tool, uses);
   const follow = (each: unknown, given: Value) =>
     each && analysis.follow(each, [given, undefined], code.self);
-  for (const path of usedByInput(code.input)) uses.whole.add(path);
+  for (const path of code.input ? usedByInput(code.input) : []) uses.whole.add(path);
   for (const handler of code.handlers ?? []) follow(handler, all());
   follow(code.dispatcher, record({ params: withName("name") }));
   follow(code.hook, withName("toolName"));

@@ -1,4 +1,5 @@
 // A validator uses a field where it runs the user's code on it: a refinement may act, and a transform may rename.
+import { oncePer } from "../../common/once.js";
 import { appendPointer } from "../../json/pointer.js";
 
 interface Definition {
@@ -31,15 +32,14 @@ const definitionOf = (schema: unknown) => (schema as AnySchema)?._zod?.def ?? (s
 export const isZodSchema = (schema: unknown) => definitionOf(schema) !== undefined;
 
 /** The pointers that a tool's declared input may use: a zod schema, a shape of them, or JSON Schema. */
-export function usedByInput(input: unknown): string[] {
-  if (!input) return [];
+export const usedByInput = oncePer((input: object): string[] => {
   const standard = (input as AnySchema)["~standard"];
   if (isZodSchema(input) || standard) return standard?.vendor === "mcp" ? [] : usedBy(input, "");
   if ((input as { type?: unknown }).type === "object") return [];
   const members = Object.entries(input);
   if (!members.every(([, member]) => isZodSchema(member))) return [""];
   return members.flatMap(([key, member]) => usedBy(member, appendPointer("", key)));
-}
+});
 
 export function usedBy(schema: unknown, path: string, ancestors: unknown[] = []): string[] {
   const definition = definitionOf(schema);
