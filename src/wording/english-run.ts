@@ -45,6 +45,20 @@ function replayLine(
   // Only the whole audit, checked against the contract, shows these again.
   if (CONTRACT_RULE_IDS.includes(rule)) return undefined;
   const profile = rule === "provider-unsupported" && layer ? ["--profile", layer] : undefined;
-  const command = layer && !profile ? ["compare", "--through", layer] : ["lint", ...(profile ?? [])];
-  return commandLine([...command, "--tool", tool], replaySource(source.args));
+  if (layer && !profile)
+    return commandLine(["compare", "--through", layer, "--tool", tool], replaySource(source.args));
+  return commandLine(
+    ["lint", ...(profile ?? []), "--tool", tool],
+    replaySource(withoutCallFlags(source.args)),
+  );
+}
+
+/** `lint` makes no call, and refuses these. */
+const CALL_FLAGS = ["--samples", "--sandbox-read"];
+
+/** A source's arguments are flags with one value each, then perhaps `--` and a command. */
+function withoutCallFlags(args: string[]): string[] {
+  const [flag = "--", value = "", ...rest] = args;
+  if (flag === "--") return args;
+  return [...(CALL_FLAGS.includes(flag) ? [] : [flag, value]), ...withoutCallFlags(rest)];
 }

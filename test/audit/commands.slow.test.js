@@ -158,7 +158,7 @@ test("every rule is explained in both languages, and has its section in the docs
     .map((line) => line.split(" ")[0]);
   const docs = readFileSync(join(root, "docs/rules.md"), "utf8");
   const { explain } = await import("../../src/report/explain.js");
-  expect(rules).toContain("key-dropped");
+  expect(rules.toSorted()).toEqual(Array.from(docs.matchAll(/^### `?([a-z-]+)`?$/gm), ([, id]) => id).sort());
   for (const rule of rules) {
     expect(docs).toMatch(new RegExp(`^### \`?${rule}\`?$`, "m"));
     // That rule is about the text "undefined".

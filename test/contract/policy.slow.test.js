@@ -41,6 +41,13 @@ describe("the policy", () => {
     expect(row(run, 2)).toMatchObject({ status: "failed", samples: ["search/limit:missing"] });
   });
 
+  test("has a finding of its own for an invalid value that got through", async () => {
+    const keys = { policy: { ...STRICT, onMissing: "keep" } };
+    const { run } = await audit(project(keys), { LIMIT: "unenforced" });
+    expect(row(run, 2).samples).toContain("search:base");
+    expect(row(run, 3).samples).toEqual(["search/limit:above-maximum"]);
+  });
+
   test("may say that a default stays unfilled", async () => {
     const [finding] = await broken({ policy: { ...STRICT, onMissing: "keep" } });
     expect(finding.message).toBe(

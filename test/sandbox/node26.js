@@ -15,7 +15,7 @@ export function withoutBubblewrap() {
   const PATH = scratch();
   chmodSync(PATH, 0o755);
   symlinkSync(node26, join(PATH, "node"));
-  for (const name of ["npm", "npx", "sh", "cat", "find", "mkfifo", "mkdir"])
+  for (const name of ["npm", "npx", "sh", "cat", "mkfifo", "mkdir"])
     symlinkSync(onPath(name), join(PATH, name));
   return { PATH };
 }

@@ -46,6 +46,14 @@ test.each(["fastmcp-hook", "middleware"])("a key that a %s uses is not unused", 
   expect((await call("destructured", values)).reads.unused).toEqual([]);
 });
 
+test("after 200 calls with the same keys, only a call with other keys is watched", async () => {
+  const { call } = await start("sdk1");
+  for (let count = 0; count < 200; count++)
+    expect(await call("destructured", values)).toHaveProperty("reads");
+  expect(await call("destructured", values)).not.toHaveProperty("reads");
+  expect((await call("destructured", { a: "1" })).reads.read).toEqual(["/a"]);
+});
+
 test("a live server's arguments are not watched", async () => {
   const { call } = await start("sdk1", "live");
   expect(await call("destructured", values)).not.toHaveProperty("reads");

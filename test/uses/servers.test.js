@@ -1,7 +1,8 @@
+import { spawnSync } from "node:child_process";
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, describe, expect, test } from "vitest";
-import { argproof, argproofJson, scratch, server } from "../support/cli.js";
+import { argproof, argproofJson, cliPath, scratch, server } from "../support/cli.js";
 import { need, onPath } from "../support/needs.js";
 
 beforeEach((context) => need(context, onPath("bwrap"), "bubblewrap is not installed"));
@@ -13,6 +14,19 @@ function auditOf(file) {
 }
 const faultsIn = ({ findings }) => findings.filter(({ severity }) => severity !== "note");
 const fieldsOf = (run, name) => run.tools.find((tool) => tool.name === name).fields;
+
+test.for([
+  ["field-ignored", "uses/faulty.js", { tool: "ignored_filter", arguments: { owner: "a" } }],
+  ["field-undeclared", "uses/faulty.js", { tool: "undeclared", arguments: { limit: 5 } }],
+  ["description-missing", "sandbox/ledger.js", { tool: "open", arguments: { name: "a" } }],
+])("the Replay line of %s works after an audit with given samples", async ([rule, file, sample]) => {
+  const cwd = scratch({ "samples.json": JSON.stringify([sample]) });
+  const flags = ["--samples", "samples.json", "--sandbox-read", "."];
+  const { run } = await argproofJson(["audit", ...flags, "--", ...server(file)], { cwd });
+  const { replay } = run.findings.find((finding) => finding.rule === rule);
+  const script = `argproof() { "${process.execPath}" "${cliPath}" "$@"; }; ${replay}`;
+  expect(spawnSync("sh", ["-c", script], { cwd, encoding: "utf8" }).stdout).toContain(rule);
+});
 
 describe("handlers with faults", () => {
   test.for([

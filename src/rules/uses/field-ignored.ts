@@ -1,5 +1,6 @@
 import { groupBy } from "../../common/group.js";
-import { isWithin, parentPointer } from "../../json/pointer.js";
+import { isWithin, parentPointer, valueAt } from "../../json/pointer.js";
+import { sentValue } from "../../run/values.js";
 import { membersOf, type Shape, typesOf } from "../../schema/shapes.js";
 import { isWrite } from "../../trace/uses/in-use.js";
 import type { Rule } from "../rule.js";
@@ -27,7 +28,10 @@ export const fieldIgnored: Rule<"field-ignored"> = {
     for (const field of ignored) {
       const { path, shapes } = field;
       if (paths.has(parentPointer(path))) continue;
-      const trace = examples.get(path)?.[0] ?? usable.find((each) => isWithin(each.path ?? "", path));
+      const trace =
+        examples.get(path)?.[0] ??
+        usable.find((each) => isWithin(each.path ?? "", path)) ??
+        usable.find(({ sent }) => valueAt(sentValue(sent), path) !== undefined);
       const isFlag = shapes.some((shape) => typesOf(shape)?.includes("boolean"));
       if (isRetired || isMeantToBeUnused(field)) yield { path, trace, severity: "note", variant: "said" };
       else yield isFlag && writes ? { path, trace, severity: "error", variant: "flag" } : { path, trace };

@@ -16,7 +16,8 @@ export const fieldUndeclared: Rule<"field-undeclared"> = {
       );
       const isAlias = tool.fields?.some((field) => isAliasOf(path, field.path));
       if (isShared || isAlias || lastKey(path).startsWith("_")) continue;
-      yield { path, trace: traces.find(({ scenario }) => scenario === BASE_SCENARIO) };
+      const base = traces.find(({ scenario }) => scenario === BASE_SCENARIO);
+      yield { path, trace: base ?? traces.find(({ valid, reply }) => valid && reply) };
     }
   },
 };
