@@ -1,8 +1,9 @@
 // node checks/sandbox-corpus.js CORPUS INSTALLED [RUNS]
 //
 // Audits each real server that has a NAME.json ({command, env}) in CORPUS and is installed in INSTALLED/NAME,
-// with no network and a throw-away HOME. Counts the fields that were followed, and looks for the faults
-// that these servers are known to have. RUNS is a folder to keep the runs in.
+// with no network and a throw-away HOME. Counts the fields that were followed, times the audit against `lint`,
+// which only starts the server and lists its tools, and looks for the faults that these servers are known to have.
+// RUNS is a folder to keep the runs in.
 import { spawnSync } from "node:child_process";
 import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -34,16 +35,17 @@ const [corpus, installed, kept] = process.argv.slice(2).map((path) => resolve(pa
 if (!installed) throw new Error("Usage: node checks/sandbox-corpus.js CORPUS INSTALLED [RUNS]");
 const cli = fileURLToPath(new URL("../dist/cli.js", import.meta.url));
 
-function audit(name) {
+function timed(subcommand, name) {
   const { command, env } = JSON.parse(readFileSync(join(corpus, `${name}.json`), "utf8"));
   const home = mkdtempSync(join(tmpdir(), "corpus-"));
   const out = join(kept ?? home, `${name}.json`);
   // The self-test listens on the loopback address, which starts down.
   const offline = ["-rn", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"];
   try {
+    const start = performance.now();
     const { status, stderr } = spawnSync(
       "unshare",
-      [...offline, "node", cli, "audit", "--out", out, "--", ...command],
+      [...offline, "node", cli, subcommand, "--out", out, "--", ...command],
       {
         cwd: join(installed, name),
         env: { PATH: process.env.PATH, HOME: home, ...env },
@@ -51,7 +53,7 @@ function audit(name) {
       },
     );
     if (status === 2) throw new Error(`${name}: ${stderr}`);
-    return JSON.parse(readFileSync(out, "utf8"));
+    return { seconds: (performance.now() - start) / 1000, run: JSON.parse(readFileSync(out, "utf8")) };
   } finally {
     rmSync(home, { recursive: true });
   }
@@ -88,11 +90,12 @@ const row = (cells) => console.log(`| ${cells.join(" | ")} |`);
 const verdicts = [];
 let totals = [];
 
-row(["server", "tools", "with an action", "their fields", "followed"]);
+row(["server", "tools", "with an action", "their fields", "followed", "samples", "seconds", "over lint"]);
 for (const name of names) {
-  const run = audit(name);
-  const counts = count(run);
-  row([name, ...counts]);
+  const lint = timed("lint", name);
+  const { run, seconds } = timed("audit", name);
+  const counts = [...count(run), run.traces.length];
+  row([name, ...counts, seconds.toFixed(1), (seconds / lint.seconds).toFixed(1)]);
   totals = counts.map((each, index) => each + (totals[index] ?? 0));
   for (const known of KNOWN.filter(([server]) => server === name)) {
     verdicts.push([known.slice(0, 4).join(" "), shows(run, known)]);

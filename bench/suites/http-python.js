@@ -1,4 +1,4 @@
-// A dry run over HTTP, and of Python servers, against a bare client that makes the same calls.
+// A default audit over HTTP, and of Python servers, against a bare client that makes the same calls.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";

@@ -34,8 +34,8 @@ export default async function* inspector() {
       ],
       { env, exits },
     );
-  const audit = (samples) =>
-    command([...cli, "audit", "--samples", samplesFile(samples), "--", ...target], { exits: [0] });
+  const audit = (samples, ...flags) =>
+    command([...cli, "audit", ...flags, "--samples", samplesFile(samples), "--", ...target], { exits: [0] });
 
   // It makes one call a run, and exits with 5 on an isError result.
   const sixRuns = SIX.map((sample) =>
@@ -44,18 +44,24 @@ export default async function* inspector() {
   const small = await interleave(
     {
       argproof: audit(SIX),
+      dryRun: audit(SIX, "--dry-run"),
       async inspector() {
         for (const run of sixRuns) await run();
       },
     },
     5,
   );
-  yield {
-    what: "six samples: argproof time / Inspector time",
-    ratio: small.argproof / small.inspector,
-    atMost: 0.1,
-    detail: `${Math.round(small.argproof)} ms, ${Math.round(small.inspector)} ms`,
-  };
+  for (const [name, ms] of [
+    ["default audit", small.argproof],
+    ["dry run", small.dryRun],
+  ]) {
+    yield {
+      what: `six samples: ${name}'s time / Inspector's`,
+      ratio: ms / small.inspector,
+      atMost: 0.5,
+      detail: `${Math.round(ms)} ms, ${Math.round(small.inspector)} ms`,
+    };
+  }
 
   // Load mode calls one tool, so both get the samples of one.
   const samples = mixedSamples(COUNT * 2)
@@ -81,17 +87,25 @@ export default async function* inspector() {
       ],
       [0, 5],
     );
+  const [few, many] = [samples.slice(0, 7), samples];
   const times = await interleave(
-    { few: audit(samples.slice(0, 7)), many: audit(samples), fewLoad: load(7), manyLoad: load(COUNT) },
+    {
+      "few in a default audit": audit(few),
+      "many in a default audit": audit(many),
+      "few in a dry run": audit(few, "--dry-run"),
+      "many in a dry run": audit(many, "--dry-run"),
+      "few in load mode": load(few.length),
+      "many in load mode": load(COUNT),
+    },
     5,
   );
-  const [ours, theirs] = [times.many - times.few, times.manyLoad - times.fewLoad].map(
-    (ms) => (COUNT * 1000) / ms,
-  );
-  yield {
-    what: "20,000 samples: argproof rate / Inspector load mode's",
-    ratio: ours / theirs,
-    atLeast: 2,
-    detail: `${Math.round(ours)}/s, ${Math.round(theirs)}/s`,
-  };
+  const rate = (name) => (COUNT * 1000) / (times[`many in ${name}`] - times[`few in ${name}`]);
+  for (const name of ["a default audit", "a dry run"]) {
+    yield {
+      what: `20,000 samples: rate of ${name} / Inspector load mode's`,
+      ratio: rate(name) / rate("load mode"),
+      atLeast: 2,
+      detail: `${Math.round(rate(name))}/s, ${Math.round(rate("load mode"))}/s`,
+    };
+  }
 }

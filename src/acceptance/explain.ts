@@ -50,7 +50,7 @@ export function explainRow(run: Run, row: AcceptanceRow, language: Language): Ex
   const [sample] = row.samples;
   if (row.status !== "failed" || sample === undefined) return undefined;
   const traces = run.traces.filter((each) => each.sample === sample);
-  // A run of argproof 0.2.0 or older has no `via`.
+  // A run that argproof 0.1.0 stored has no `via`.
   const layers = row.facts?.via ? [row.facts.via] : (row.facts?.layers?.split(", ") ?? []);
   const trace = traces.find(({ via }) => layers.includes(via)) ?? traces[0];
   if (trace === undefined) return undefined;
