@@ -2,11 +2,11 @@
 import { closeSync, openSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
-import { messageOf } from "../common/errors.js";
 import type { Launch } from "../mcp/types.js";
 import type { Notice } from "../run/types.js";
 import type { Network } from "../stand-in/loopback.js";
 import { notice } from "../wording/notice.js";
+import { failureFrom } from "./failure.js";
 import { withLimits } from "./limits.js";
 import { nameLookupOptions } from "./name-lookup.js";
 import { inOwnNetwork, nestedOptions } from "./network.js";
@@ -58,7 +58,6 @@ export async function openBubblewrap(
     return escapes?.length === 0 ? confine : undefined;
   };
 
-  const broken = (error: unknown) => notice("sandbox-broken", { detail: messageOf(error) });
   const open = async (overlay: boolean): Promise<Sandbox> => {
     if (!overlay) testPipeIn(folder);
     await view.maskPipes(overlay);
@@ -70,7 +69,7 @@ export async function openBubblewrap(
       .then(
         (escapes) =>
           escapes.length > 0 ? notice("sandbox-leaks", { doors: escapes.join(", ") }) : undefined,
-        broken,
+        failureFrom,
       );
     return {
       pendingTest,
@@ -86,7 +85,7 @@ export async function openBubblewrap(
   // An overlay needs bubblewrap 0.11, and a folder with no mount inside it.
   const sandbox = await open(true)
     .catch(() => open(false))
-    .catch(broken);
+    .catch(failureFrom);
   if ("code" in sandbox) close();
   return sandbox;
 }

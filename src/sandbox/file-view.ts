@@ -2,7 +2,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { text } from "node:stream/consumers";
-import { packageLinksIn } from "./package-links.js";
+import { linksAndPipesIn } from "./links-and-pipes.js";
 import { ancestorsOf, foldersIn, linksOnTheWay, realPathOf, statOf } from "./paths.js";
 import { type RequiredPaths, SYSTEM } from "./required-paths.js";
 
@@ -12,7 +12,7 @@ export class FileView {
   readonly #mounts = new Map<string, Kind>();
   readonly #links = new Map<string, string>();
   readonly #searched = new Set<string>();
-  #pipes: string[] = [];
+  readonly #pipes = new Set<string>();
 
   constructor(readonly required: RequiredPaths) {
     for (const path of SYSTEM) this.#mount(path, "system");
@@ -21,20 +21,28 @@ export class FileView {
 
   /** Shows these paths, and the packages that they link to. */
   show(paths: string[]): void {
-    const links = paths
+    const found = paths
       .toSorted((a, b) => a.length - b.length)
       .flatMap((path) => this.#mount(path, statOf(path)?.isDirectory() ? "folder" : "file") ?? [])
-      .flatMap((real) => (this.#mountKindAt(real) === "folder" ? packageLinksIn(real, this.#searched) : []));
-    const leadingOut = links.filter((link) => !this.#isShown(realPathOf(link) ?? link));
+      .flatMap((real) => (this.#mountKindAt(real) === "folder" ? linksAndPipesIn(real, this.#searched) : []));
+    const leadingOut: string[] = [];
+    for (const { path, kind } of found) {
+      if (kind === "pipe") this.#pipes.add(path);
+      else if (!this.#isShown(realPathOf(path) ?? path)) leadingOut.push(path);
+    }
     if (leadingOut.length > 0) this.show(leadingOut.flatMap((link) => this.required.ofCode(link)));
   }
 
-  /** A read-only mount still lets a write through a named pipe. An overlay has pipes of its own, and needs no search. */
+  /**
+   * A read-only mount still lets a write through a named pipe, so there every pipe must be found. In an overlay
+   * a pipe leads nowhere, and those that `show` met are masked only so that opening one doesn't wait forever.
+   */
   async maskPipes(overlay: boolean): Promise<void> {
     const mountsOf = (wanted: Kind) =>
       [...this.#mounts].flatMap(([path, kind]) => (kind === wanted ? path : []));
     const named = mountsOf("file").filter((path) => statOf(path)?.isFIFO());
-    this.#pipes = [...named, ...(overlay ? [] : await pipesIn(mountsOf("folder")))];
+    const inFolders = overlay ? [] : await pipesIn(mountsOf("folder"));
+    for (const pipe of [...named, ...inFolders]) this.#pipes.add(pipe);
   }
 
   /** Bubblewrap's options. With `overlay`, folders take writes, which go to memory and are lost. */
@@ -49,7 +57,7 @@ export class FileView {
       ...[...this.#links].flatMap(([link, target]) =>
         this.#isShown(link) ? [] : ["--symlink", target, link],
       ),
-      ...this.#pipes.flatMap((pipe) => (this.#isShown(pipe) ? ["--ro-bind", "/dev/null", pipe] : [])),
+      ...[...this.#pipes].flatMap((pipe) => (this.#isShown(pipe) ? ["--ro-bind", "/dev/null", pipe] : [])),
     ];
   }
 

@@ -1,14 +1,15 @@
 // Opens the best sandbox that this system and this server allow.
 import { readFileSync } from "node:fs";
-import { resolve, sep } from "node:path";
+import { resolve } from "node:path";
 import { attempt } from "../common/attempt.js";
-import { InputError, messageOf } from "../common/errors.js";
+import { InputError } from "../common/errors.js";
 import { scratchFolder } from "../files/cleanup.js";
 import { shippedFile } from "../files/shipped.js";
 import type { Launch } from "../mcp/types.js";
 import type { Notice } from "../run/types.js";
 import { notice } from "../wording/notice.js";
 import { openBubblewrap } from "./bubblewrap.js";
+import { failureFrom } from "./failure.js";
 import { FileView } from "./file-view.js";
 import { limitsFrom } from "./limits.js";
 import { openNodePermissions } from "./node-permissions.js";
@@ -41,11 +42,7 @@ export async function openSandbox(launch: Launch, options: SandboxOptions): Prom
       view.show([...needed, ...readable, ...own, folder.path]);
       opened = await open({ ...options, readable, folder: folder.path, view, limits });
     } catch (error) {
-      const { code, path } = error as NodeJS.ErrnoException;
-      const isProgram = code === "ENOENT" && path !== undefined && !path.includes(sep);
-      opened = isProgram
-        ? notice("sandbox-needs-program", { program: path })
-        : notice("sandbox-broken", { detail: messageOf(error) });
+      opened = failureFrom(error);
     }
     if ("code" in opened) {
       folder.remove();

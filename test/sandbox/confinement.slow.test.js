@@ -153,6 +153,12 @@ describe("with no sandbox to trust, nothing is called", () => {
     expect(await skipped(scratch())).toMatch(/apt install bubblewrap.*--network none/);
   });
 
+  test("a program that the self-test needs is absent", async () => {
+    const PATH = scratch();
+    for (const name of ["bwrap", "sh", "cat"]) symlinkSync(onPath(name), join(PATH, name));
+    expect(await skipped(PATH)).toMatch(/mkfifo.*PATH/);
+  });
+
   test("bubblewrap fails", async () => {
     const PATH = pathWithBubblewrap("echo 'bwrap: setting up uid map: Permission denied' >&2; exit 1");
     expect(await skipped(PATH)).toContain("setting up uid map: Permission denied");
@@ -225,6 +231,13 @@ describe("what the server can read", () => {
     expect(code).toBe(3);
     expect(stdout).toMatch(/--sandbox-read[\s\S]*ENOENT[\s\S]*settings\.json/);
     expect(stdout).not.toContain("calls kept ending");
+  });
+
+  test("a named pipe that the server tries at its start, as a password manager's .env, doesn't hold it up", async () => {
+    const cwd = scratch({ "server.mjs": `try { readFileSync(".env"); } catch {}\n${outward}` });
+    execFileSync("mkfifo", [join(cwd, ".env")]);
+    const { run } = await argproofJson(["audit", "--", "node", "server.mjs"], { cwd });
+    expect([run.tools[0].mode, run.notices]).toEqual(["sandbox", undefined]);
   });
 
   test("a program on PATH that the server misses at its start is shown", async () => {
