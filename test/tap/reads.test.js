@@ -54,6 +54,16 @@ test("after 200 calls with the same keys, only a call with other keys is watched
   expect((await call("destructured", { a: "1" })).reads.read).toEqual(["/a"]);
 });
 
+test("calls that look for an absent key stay watched, since a later one may not look", async () => {
+  const { call } = await start("sdk1");
+  for (let count = 0; count < 201; count++) expect(await call("undeclared", values)).toHaveProperty("reads");
+});
+
+test("a validator may make a value circular", async () => {
+  const { call } = await start("sdk1");
+  expect(await call("circular", values)).toMatchObject({ text: '"1"', reads: { absent: [] } });
+});
+
 test("a live server's arguments are not watched", async () => {
   const { call } = await start("sdk1", "live");
   expect(await call("destructured", values)).not.toHaveProperty("reads");

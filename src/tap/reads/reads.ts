@@ -39,7 +39,10 @@ const PROBE = /^(then|toJSON|[_$@~].*)$/;
 /** Each report of an unused key costs a new reading of the code, and a few are enough. */
 const MOST_REPORTS = 20;
 
-/** Watching makes a call a third slower, and more calls with the same keys show nothing new. */
+/**
+ * Watching makes a call a third slower, and more calls with the same keys show nothing new. A call that looks
+ * for an absent key doesn't count, since that is a finding only if every call does.
+ */
 const MOST_WATCHED_ALIKE = 200;
 
 const timesWatched = new Map<string, number>();
@@ -61,7 +64,8 @@ export function unwatched<Result>(step: () => Result): Result {
 export class Reads {
   #code: (() => ArgumentCode) | undefined;
   #hasEntered = false;
-  #isWanted: boolean | undefined;
+  /** The same for all calls of this tool that have the same keys. */
+  #shape: string | undefined;
   readonly #present = new Set<string>();
   readonly #read = new Set<string>();
   /** To whether the server's own code did the looking. */
@@ -103,8 +107,8 @@ export class Reads {
   }
 
   #watch(whole: unknown): void {
-    this.#isWanted ??= countedIn(timesWatched, this.#keyOf(keysIn(whole))) <= MOST_WATCHED_ALIKE;
-    if (this.#isWanted) this.#accessors.watch(whole, "");
+    this.#shape ??= this.#keyOf(keysIn(whole));
+    if ((timesWatched.get(this.#shape) ?? 0) < MOST_WATCHED_ALIKE) this.#accessors.watch(whole, "");
   }
 
   /** Ends the watch. Undefined where the arguments were never seen. */
@@ -113,14 +117,10 @@ export class Reads {
     if (this.#accessors.paths.size === 0) return undefined;
     const uses = attempt(() => this.#uses());
     const unused = uses ? this.#unused(uses) : [];
-    for (const path of unused) countedIn(timesUnused, this.#keyOf(path));
-    return {
-      type: "reads",
-      id: this.call.id,
-      read: [...this.#read],
-      absent: [...this.#absent].flatMap(([path, isOwn]) => (isOwn || uses?.named.has(path) ? path : [])),
-      unused,
-    };
+    const absent = [...this.#absent].flatMap(([path, isOwn]) => (isOwn || uses?.named.has(path) ? path : []));
+    for (const path of unused) countIn(timesUnused, this.#keyOf(path));
+    if (this.#shape && absent.length === 0) countIn(timesWatched, this.#shape);
+    return { type: "reads", id: this.call.id, read: [...this.#read], absent, unused };
   }
 
   /** The server may have swapped a function since the last call, so no key is called unused on an old reading. */
@@ -154,18 +154,17 @@ export class Reads {
   }
 }
 
-/** Counts `key` once more, and gives its count. */
-function countedIn(counts: Map<string, number>, key: string): number {
-  const count = (counts.get(key) ?? 0) + 1;
-  counts.set(key, count);
-  return count;
+function countIn(counts: Map<string, number>, key: string): void {
+  counts.set(key, (counts.get(key) ?? 0) + 1);
 }
 
-/** Equal for two values that have the same keys at every level. */
-function keysIn(value: unknown, levelsLeft = MAX_DEPTH): string {
+/** Equal for two values that have the same keys at every level. A validator may have made a part of it circular, or bytes. */
+function keysIn(value: unknown, seen = new Set<object>(), levelsLeft = MAX_DEPTH): string {
   if (typeof value !== "object" || value === null || levelsLeft === 0) return "";
+  if (seen.has(value) || ArrayBuffer.isView(value)) return "";
+  seen.add(value);
   return Object.entries(value)
-    .map(([key, member]) => `${key}(${keysIn(member, levelsLeft - 1)})`)
+    .map(([key, member]) => `${key}(${keysIn(member, seen, levelsLeft - 1)})`)
     .join();
 }
 

@@ -10,6 +10,9 @@ const isValid = new Ajv().compile({
   properties: { a: { type: "string" }, c: { type: "string" } },
 });
 
+const tree = {};
+tree.children = [{ parent: tree }, { parent: tree }];
+
 const handlers = {
   destructured: async ({ a, b: _b }) => reply(a),
   "never-reached": async (args) => reply([args.a, [].filter((row) => row.kind === args.b)]),
@@ -24,6 +27,8 @@ async function mcpServer(McpServer, Transport) {
     server.registerTool(name, { inputSchema: input }, handler);
   const refined = input.refine(({ a, b }) => a !== b);
   server.registerTool("refined", { inputSchema: refined }, handlers.destructured);
+  const circular = input.transform((args) => ({ ...args, tree }));
+  server.registerTool("circular", { inputSchema: circular }, handlers.destructured);
   await server.connect(new Transport());
 }
 
