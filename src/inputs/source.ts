@@ -152,6 +152,7 @@ function sourceArguments(options: AuditOptions): string[] {
     ["--env", options.allowEnv ?? []],
     ["--samples", [typeof options.samples === "string" ? options.samples : undefined]],
     ["--protocol", [options.protocol]],
+    ["--timeout", [options.timeout?.toString()]],
     ["--sandbox-read", options.sandboxRead ?? []],
   ];
   return [

@@ -127,6 +127,12 @@ test.each([
   });
 });
 
+test("a replay line waits as long as its audit did", async () => {
+  const { run } = await auditOf(plain, { flags: ["--timeout", "45s"] });
+  const { replay } = run.findings.find(({ rule }) => rule === "key-dropped");
+  expect(replay).toMatch(/^argproof replay \S+ .*--timeout 45 -- /);
+});
+
 test.each(["plain", "it's $(touch pwned) `touch pwned`; \u001b[31m\n한글", "--live-generated=*"])(
   "the replay line for a tool named %j is safe to paste",
   async (TOOL_NAME) => {
