@@ -21,8 +21,13 @@ const createEvent = defineTool({
   input: CreateEventInput,
   policy: { onNull: "missing" },
   authorize: ({ attendees }) => attendees.length <= 20 || "Invite 20 people at most.",
-  handler: ({ title, date, attendees }) => ({
-    content: [{ type: "text", text: `Added ${title} on ${date}, with ${attendees.length} invited` }],
+  handler: ({ title, date, attendees, allDay }) => ({
+    content: [
+      {
+        type: "text",
+        text: `Added ${title} on ${date}${allDay ? ", all day" : ""}, with ${attendees.length} invited`,
+      },
+    ],
   }),
 });
 

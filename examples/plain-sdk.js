@@ -16,8 +16,13 @@ server.registerTool(
 server.registerTool(
   "create_event",
   { description: "Add an event to the calendar", inputSchema: CreateEventInput },
-  ({ title, date, attendees }) => ({
-    content: [{ type: "text", text: `Added ${title} on ${date}, with ${attendees.length} invited` }],
+  ({ title, date, attendees, allDay }) => ({
+    content: [
+      {
+        type: "text",
+        text: `Added ${title} on ${date}${allDay ? ", all day" : ""}, with ${attendees.length} invited`,
+      },
+    ],
   }),
 );
 
