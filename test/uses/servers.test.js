@@ -58,6 +58,9 @@ describe("handlers with faults", () => {
     ["flag_by_presence", "warning value-swallowed /force"],
     ["defaults_to_nothing", "error value-garbled /id"],
     ["default_in_a_list", "warning default-hidden /owner"],
+    ["default_in_a_path", "warning default-hidden /branch"],
+    ["undefined_in_a_query", "error value-garbled /depth"],
+    ["dollar_placeholder", "error value-unescaped /body"],
   ])("%s gets %s, and nothing else", async ([tool, expected]) => {
     const { run } = await auditOf("faulty.js");
     const own = faultsIn(run).filter((finding) => finding.tool === tool);
@@ -84,7 +87,7 @@ describe("handlers with faults", () => {
       /Arguments of zero_to_default\n.*\n +limit +50 +50 +rejected +rejected +50 +100 +query n\n/,
     );
     expect(terminal).toMatch(/\n +name +required .* path, unescaped\n/);
-    expect(terminal).toContain("28 of 29 fields followed to their use");
+    expect(terminal).toContain("31 of 32 fields followed to their use");
     expect(await report("--format", "markdown")).toContain("| `limit` | required |");
     expect(await report("--format", "html", "--lang", "ko")).toContain('aria-label="clamped의 인자"');
   });

@@ -4,6 +4,7 @@ import { groupBy } from "../../common/group.js";
 import { oncePer } from "../../common/once.js";
 import { isWithin, valueAt } from "../../json/pointer.js";
 import { type Change, SERVER_LAYER, type Trace } from "../../run/types.js";
+import { receivedValue } from "../../run/values.js";
 import { type Field, fieldAt } from "../../schema/fields.js";
 import type { Reference } from "../../schema/reference.js";
 import { membersOf } from "../../schema/shapes.js";
@@ -42,8 +43,11 @@ function readAll(subject: Subject, reference: Reference): ClassifiedChange[] {
   const all: ClassifiedChange[] = [];
   /** Most changes are one default, filled in again and again. */
   const expectedFills = new Set<string>();
+  const readRaw = fieldsReadRaw(subject);
   for (const trace of subject.traces) {
     for (const change of trace.changes) {
+      const isValidatorsDrop = change.kind === "dropped" && change.layer === SERVER_LAYER && !change.inferred;
+      if (isValidatorsDrop && readRaw.has(change.path)) continue;
       const fill = change.kind === "filled" ? `${change.path} ${change.after}` : undefined;
       if (fill !== undefined && expectedFills.has(fill)) continue;
       const whole = valueBefore(trace, change);
@@ -63,6 +67,17 @@ function readAll(subject: Subject, reference: Reference): ClassifiedChange[] {
     if (isTransform(group[0], subject.traces)) for (const each of group) each.meaning = "valid-changed";
   }
   return all;
+}
+
+/** The fields that a dispatcher uses though its validator never gives them, so it reads them from the raw arguments. */
+function fieldsReadRaw({ tool, traces }: Subject): Set<string> {
+  const outputs = traces.flatMap(({ evidence, received }) =>
+    evidence === "validator" && received !== undefined ? [receivedValue(received)] : [],
+  );
+  const used = (tool.fields ?? []).filter(({ use }) => use === "forwarded" || use === "influences");
+  const isNeverGiven = (path: string) =>
+    outputs.length > 0 && outputs.every((output) => valueAt(output, path) === undefined);
+  return new Set(used.map(({ path }) => path).filter(isNeverGiven));
 }
 
 /** A declared transform converts every valid string. Guessing at types converts only those that look like JSON. */

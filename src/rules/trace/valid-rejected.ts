@@ -3,6 +3,7 @@ import { isObject } from "../../json/value.js";
 import { DIRECT, type Trace } from "../../run/types.js";
 import { sentValue } from "../../run/values.js";
 import { wordsOf } from "../../samples/guesses.js";
+import { kebab } from "../../samples/names.js";
 import { BASE_SCENARIO } from "../../samples/types.js";
 import { fieldAt } from "../../schema/fields.js";
 import type { Reference } from "../../schema/reference.js";
@@ -54,13 +55,13 @@ function isOptionalFieldDemanded(trace: Trace, base: Trace, reference: Reference
   )
     return false;
   const sent = sentValue(base.sent);
-  const { shapes } = fieldAt(reference.shapes, path, sent);
+  const { shapes, parents } = fieldAt(reference.shapes, path, sent);
   const words = wordsOf(detail);
-  // "ip or cidr is required" demands neither.
-  const hasAlternative = words.some((word) => {
-    const other = appendPointer(parentPointer(path), word);
-    return valueAt(sent, other) === undefined && fieldAt(reference.shapes, other, sent).named;
-  });
+  // "id or a user name is required" demands neither `id` nor `userName`.
+  const hasAlternative = parents
+    .flatMap(({ properties = {} }) => Object.keys(properties))
+    .filter((key) => valueAt(sent, appendPointer(parentPointer(path), key)) === undefined)
+    .some((key) => words.includes(key) || `-${kebab(detail)}-`.includes(`-${kebab(key)}-`));
   // Beside the error "date2 is required for diff", the description "Second date for diff" says when.
   const choices = leavesOf(sent).filter((value) => words.includes(value as string));
   const saysWhen = ({ description = "" }: Shape) =>

@@ -90,6 +90,8 @@ function defaultInUse(field: FollowedField, omitted: FieldCall, explicit: FieldC
 
 /** How a back end is told "off" or "no filter". */
 const NEUTRAL_TEXT = /^(false|0|null|none|all|any|\*|-1)$/i;
+/** In a path these name an endpoint of their own, as in /users/me. */
+const OWN_ENDPOINT = /^(@?me|self|current|list|search)$/;
 
 export function* hiddenDefaultsInUse(subject: Subject): Iterable<HitOf<"default-hidden">> {
   for (const field of followedFields(subject)) {
@@ -102,6 +104,7 @@ export function* hiddenDefaultsInUse(subject: Subject): Iterable<HitOf<"default-
     const isObvious =
       !value ||
       NEUTRAL_TEXT.test(text) ||
+      (place === "path" && OWN_ENDPOINT.test(text)) ||
       leavesOf(value).length + Number(value === true) === 0 ||
       (value === 1 && field.name.includes("page"));
     const isDerived =

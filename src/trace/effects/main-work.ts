@@ -21,7 +21,8 @@ export function callsThatDidTheWork(calls: Call[]): Call[] {
     return calls.filter(({ trace, sent, effects }) => trace.reply === "success" && effects.contains(sent));
   }
   if (areMisattributed(valid)) return [];
-  const preamble = preambleOf(base, valid.slice(0, MAX_COMPARED));
+  const compared = valid.slice(0, MAX_COMPARED);
+  const preamble = preambleOf(base, compared);
   const workOf = (call: Call): Call => {
     if (preamble.size === 0) return call;
     const list = call.effects.list.filter((effect) => !preamble.has(alone(effect, call).fingerprint));
@@ -29,15 +30,18 @@ export function callsThatDidTheWork(calls: Call[]): Call[] {
   };
   const least = Math.max(1, workOf(base).effects.list.length);
   const models = new Map<string, Call>();
-  for (const call of valid.slice(0, MAX_COMPARED).map(workOf)) {
+  for (const call of compared.map(workOf)) {
     if (call.effects.list.length >= least)
       models.set(`${call.effects.destinations} ${call.trace.reply}`, call);
   }
   const distinct = [...models.values()];
+  const errorsVary = compared.some(({ trace }) => !isSameError(trace, base.trace));
   return calls
     .map(workOf)
     .filter((call) => call.effects.list.some(({ kind }) => kind !== "socket"))
-    .filter((call) => call.trace.valid !== false || distinct.some((model) => didSameWork(call, model)));
+    .filter(
+      (call) => call.trace.valid !== false || distinct.some((model) => didSameWork(call, model, errorsVary)),
+    );
 }
 
 const alone = (effect: Effect, { effects }: Call) => new CallEffects([effect], effects.sentText);
@@ -56,7 +60,7 @@ function preambleOf(base: Call, valid: Call[]): Set<string> {
   return new Set(idle.map((single) => single.fingerprint));
 }
 
-function didSameWork({ trace, effects }: Call, model: Call): boolean {
+function didSameWork({ trace, effects }: Call, model: Call, errorsVary: boolean): boolean {
   const left = effects.destinations;
   for (const destination of model.effects.destinations) {
     if (!left.includes(destination)) return false;
@@ -64,8 +68,8 @@ function didSameWork({ trace, effects }: Call, model: Call): boolean {
   }
   if (trace.reply === "success") return true;
   if (model.trace.reply === "success") return false;
-  // The sandbox fails every action but a file write, so any other error may be the sandbox's.
-  return effects.list.some(({ kind }) => kind !== "file") || isSameError(trace, model.trace);
+  // An error over a made-up answer may quote the values. Where valid calls all get one error, another is a refusal.
+  return (errorsVary && effects.list.some(({ kind }) => kind !== "file")) || isSameError(trace, model.trace);
 }
 
 /** A work queue can run one call's action in another's context. Its value then shows up in the wrong call. */

@@ -1,6 +1,7 @@
 import { isWithin, valueAt } from "../../json/pointer.js";
 import { stringifyExact } from "../../json/text.js";
-import { SERVER_LAYER, type Step, type Trace } from "../../run/types.js";
+import { sameValue } from "../../json/value.js";
+import { type Change, SERVER_LAYER, type Step, type Trace } from "../../run/types.js";
 import { receivedValue, sentValue } from "../../run/values.js";
 import { fieldAt } from "../../schema/fields.js";
 import type { Reference } from "../../schema/reference.js";
@@ -63,7 +64,7 @@ function callOf({ trace, events }: { trace: Trace; events: readonly CallEvent[] 
 
 function afterValidation(
   { trace, sent }: Call,
-  { output }: Validation,
+  { input, output, firstOutput = "{}" }: Validation,
   base: Trace | undefined,
   reference: Reference | undefined,
 ): Partial<Trace> {
@@ -81,7 +82,14 @@ function afterValidation(
     (base && isSameError(trace, base)) ||
     (changed !== undefined && reference?.isValid(changed));
   if (!wasAccepted) return { steps };
-  const changes = changed === undefined ? trace.changes : changesBy(SERVER_LAYER, sent, changed, reference);
+  // A key that the schema lacks is no argument where the dispatcher put it in, or a request body's validator did.
+  const isOfArguments = ({ kind, path }: Change) =>
+    kind !== "added" ||
+    (sameValue(receivedValue(input) ?? {}, sent) && valueAt(receivedValue(firstOutput), path) !== undefined);
+  const changes =
+    changed === undefined
+      ? trace.changes
+      : changesBy(SERVER_LAYER, sent, changed, reference).filter(isOfArguments);
   return { steps, changes, outcome: "handled", evidence: "validator", received: output };
 }
 

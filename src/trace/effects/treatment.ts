@@ -4,7 +4,7 @@ import { parentPointer, valueAt } from "../../json/pointer.js";
 import { tryParseExact } from "../../json/text.js";
 import { isObject, type Json, sameValue } from "../../json/value.js";
 import type { Reference } from "../../schema/reference.js";
-import { asText, type CallEffects, leavesOf } from "./call-effects.js";
+import { asText, type CallEffects, isSameError, leavesOf } from "./call-effects.js";
 import type { Call } from "./main-work.js";
 import { withValueAt } from "./siblings.js";
 
@@ -81,7 +81,10 @@ export function treatmentOfUnknown({ call, path, siblings }: Comparison): Treatm
   return isSentOn ? { type: "carried" } : undefined;
 }
 
-const didTheSame = (a: Call, b: Call) => a.effects.fingerprint === b.effects.fingerprint;
+/** After the same lookup, another error may be a refusal. */
+const didTheSame = (a: Call, b: Call) =>
+  a.effects.fingerprint === b.effects.fingerprint &&
+  (a.trace.reply === "success" || isSameError(a.trace, b.trace));
 
 /** The valid sibling that has the same actions, provided that the field affects the actions at all. */
 function readAsSibling({ call, path, siblings }: Comparison): Treatment | undefined {

@@ -9,19 +9,25 @@ import type { CallEvent } from "../../tap/events.js";
 export interface Validation {
   input: string;
   output?: string;
+  /** What the first validator gave, since a second one may follow. */
+  firstOutput?: string;
 }
 
 /** The validation of the call's own arguments. A server also validates settings, bodies and replies. */
 export function validationOf(events: readonly CallEvent[], { sent, path }: Trace): Validation | undefined {
   let found: Validation | undefined;
+  let wasAnswered = false;
   for (const event of events) {
+    if (event.type === "effect") wasAnswered ||= event.effect.kind !== "file";
     if (event.type !== "validator") continue;
     const { input, output } = event;
+    // From then on it may be the back end's answer, or a reply that echoes some of the arguments.
+    if (wasAnswered && (input !== sent || input === "{}")) continue;
     const isNextStep = found !== undefined && (input === found.input || input === found.output);
     if (!isNextStep && input !== sent && !resembles(receivedValue(input), sentValue(sent), path)) continue;
     // A later check of some of the arguments can reject the call, but its output is not the arguments.
     if (found?.output === undefined || isNextStep || output === undefined)
-      found = { input: found?.input ?? input, output };
+      found = { input: found?.input ?? input, output, firstOutput: found?.firstOutput ?? output };
   }
   return found;
 }

@@ -7,7 +7,7 @@ import { isNonAscii, isPunctuation, OFFSET, PUNCTUATION } from "../../samples/us
 import { MADE_UP } from "../../stand-in/answers.js";
 import { leavesOf } from "../effects/call-effects.js";
 import { type ComparableCall, differingKeys } from "./comparable.js";
-import { isForm, urlParts } from "./outputs.js";
+import { isForm, urlParts, withoutUndefinedInCode } from "./outputs.js";
 import type { Reading } from "./place.js";
 
 export type Damage = Pick<Use, "garbled" | "unescaped" | "itemsKept"> & { effect?: Effect };
@@ -18,6 +18,8 @@ const SHELL = /(^|\/)(ba|da|z)?sh$/;
 /** The shell reads nothing in a here-document whose end mark is quoted. */
 const QUOTED_HERE_DOCUMENT = /<<-? *['"\\]([\w-]+)['"]?([^\n]*\n).*?^\t*\1$/gms;
 const OPENS_COMMAND = /(^|;|&&|\|\|)\s*\(?\s*$/;
+/** A slug may halve `$$` too, but it has no match in the place of `$&`. A placeholder such as $NAME$ is one. */
+const KEEPS_FIRST_DOLLAR = /\$&r1|(?<!\$\w{1,40})\$[-_ ]?r1/;
 const OTHER_CHARSET = /charset=(?!"?utf-?8)/i;
 
 /** Where the call's punctuation became syntax. A later action is preferred, as a write follows its lookups. */
@@ -30,7 +32,7 @@ export function unescapedIn({ trace, sent, effects }: ComparableCall, path: stri
     if (changesShellLine(effect, value)) return { unescaped: "shell", effect };
     // String.replace turns `$&` into the match, and `$$` into one dollar sign.
     const text = `${effect.target}\n${effect.body}`;
-    if (scenario === "dollar-pattern" && text.includes("r1$r2") && !text.includes("$&r1"))
+    if (scenario === "dollar-pattern" && text.includes("r1$r2") && !KEEPS_FIRST_DOLLAR.test(text))
       return { unescaped: "replacement", effect };
   }
   return undefined;
@@ -117,7 +119,7 @@ function garbledContainer(call: ComparableCall, sent: Json, siblings: Comparable
   const textOf = (each: ComparableCall) =>
     [...each.outputs.values()]
       .filter((output) => output.effect && output.effect === firstAnswered(each) && !output.isPrivate)
-      .map(({ text }) => text)
+      .map(({ text }) => withoutUndefinedInCode(text))
       .join("\n");
   // A made-up string may lack the parts that the handler takes from it, which is no fault of the handler.
   const hasText = leavesOf(sent).some((leaf) => typeof leaf === "string");

@@ -84,10 +84,12 @@ function changedPlaces(calls: ComparableCall[]): string[] {
 /** `flag || true` sends true for both values, so only the output's name shows that it is the field's place. */
 function stuckFlag(valid: ComparableCall[], path: string): Place | undefined {
   const [on, off] = [true, false].map((flag) => valid.find(({ sent }) => valueAt(sent, path) === flag));
+  // A flag that changes anything is used elsewhere, and its namesake is a constant.
+  if (on === undefined || off === undefined || differingKeys(on, off).length > 0) return undefined;
   const plain = (name: string) => name.replace(/[^a-z\d]/gi, "").toLowerCase();
-  for (const [key, { place, text, effect }] of off?.outputs ?? []) {
+  for (const [key, { place, text, effect }] of off.outputs) {
     const isNamesake = plain(place.split(/[ /]/).at(-1) as string) === plain(lastKey(path));
-    if (effect && isNamesake && text === "true" && on?.outputs.get(key)?.text === "true")
+    if (effect && isNamesake && text === "true" && on.outputs.get(key)?.text === "true")
       return wholeOutput(key, place, true);
   }
   return undefined;
@@ -135,11 +137,27 @@ function whenMissing({ path, siblings, others }: FieldCalls, place: Place): stri
   if (reading?.value === undefined || !mayKeep(reading, siblings, path)) return undefined;
   const text = asText(reading.value);
   if (isMadeUp(text, omitted as ComparableCall, reading)) return undefined;
+  const given = siblings.filter(
+    (call) => call.trace.valid && valueAt(call.sent, path) && call.outputs.has(place.key),
+  );
+  if (callsAnotherEndpoint(omitted as ComparableCall, given, place)) return undefined;
   const isSteady = [...siblings, ...others].filter(lacks).every((call) => {
     const value = readPlace(call, path, place, false)?.value;
     return value === undefined || sameValue(value, reading.value);
   });
   return isSteady && withoutVolatile(text, "") === text ? stringifyExact(reading.value as Json) : undefined;
+}
+
+/** Whether leaving the field out changes a part of the request that none of its values changes. */
+function callsAnotherEndpoint(omitted: ComparableCall, given: ComparableCall[], place: Place): boolean {
+  const [first] = given;
+  if (first === undefined) return false;
+  const action = `${place.key.split(" ", 1)[0]} `;
+  // Beside a default in the query or the body, a handler may well set a second one.
+  const picksEndpoint = (key: string) => place.name === "path" || /^\d+ (method|host|path)$/.test(key);
+  return differingKeys(omitted, first)
+    .filter((key) => key !== place.key && key.startsWith(action) && picksEndpoint(key))
+    .some((key) => given.every(({ steady }) => steady.get(key) === first.steady.get(key)));
 }
 
 function whyNotSeen(valid: ComparableCall[], { path, hasControl }: FieldCalls): FieldUse["reason"] {

@@ -36,6 +36,14 @@ export function urlParts({ target }: Effect): { origin: string; path: string; qu
 
 export const isForm = ({ kind, body = "" }: Effect) => kind === "http" && FORM.test(body);
 
+const JAVASCRIPT = /\) ?=>|\b(const|let|var) [\w$]+ ?=|\bfunction ?[\w$]* ?\(|\bawait [\w$.]+\(/;
+const UNDEFINED_AS_VALUE = /(?<=[(,[=:] ?)undefined(?= ?[,;)\]}\n])/g;
+
+/** In generated JavaScript, `undefined` is the right way to write a value that is not there. */
+export function withoutUndefinedInCode(text: string): string {
+  return JAVASCRIPT.test(text) ? text.replace(UNDEFINED_AS_VALUE, "") : text;
+}
+
 export function outputsOfAction(effect: Effect): Outputs {
   const { kind, target, body = "", headers = {}, words } = effect;
   const outputs: Outputs = new Map();

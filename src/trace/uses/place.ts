@@ -4,7 +4,7 @@ import { tryParseExact } from "../../json/text.js";
 import { isNumeric, type Json } from "../../json/value.js";
 import { asText, occurrences } from "../effects/call-effects.js";
 import type { CallOutput, ComparableCall } from "./comparable.js";
-import { WORD_BREAK } from "./outputs.js";
+import { WORD_BREAK, withoutUndefinedInCode } from "./outputs.js";
 
 export interface Place {
   key: string;
@@ -156,6 +156,7 @@ export function readPlace(
   const found = text.slice(start, end);
   const isGuess = !isWhole(place) && (text.includes(place.before, start) || SEPARATOR.test(found));
   if (isGuess) return undefined;
+  if (found === "undefined" && !withoutUndefinedInCode(text).includes(found)) return { output };
   const parsed = tryParseExact(found);
   const keepsType = isNumeric(place.example) ? isNumeric(parsed) : typeof parsed === typeof place.example;
   return { output, value: keepsType && typeof parsed !== "string" ? parsed : found };

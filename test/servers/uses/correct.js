@@ -257,4 +257,22 @@ tool("list_of_filters", { owner: text().optional() }, (args) =>
   }),
 );
 
+// Constants and code that only look like a field's value.
+tool("always_streams", { stream: z.boolean().optional().describe("In pieces") }, async ({ stream }) => {
+  const { content } = await api("POST", "/chat", { stream: true });
+  return stream ? { content } : reply("in one piece");
+});
+tool("asks_for_itself", { user: text().optional() }, ({ user }) =>
+  api("GET", user ? `/users/${part(user)}` : "/users/me"),
+);
+tool("picks_an_endpoint", { id: text().optional() }, ({ id }) =>
+  id ? api("GET", `/jobs/${part(id)}`) : api("POST", "/jobs/query", { open: true }),
+);
+tool("writes_a_script", { depth: count() }, ({ depth }) =>
+  api("POST", "/evaluate", { script: `const tree = await snapshot(${depth});` }),
+);
+tool("makes_a_slug", { title: text() }, ({ title }) =>
+  api("POST", "/pages", { slug: title.replace(/[^\w$]+/g, "-").replace(/\$+/g, "$") }),
+);
+
 await start();

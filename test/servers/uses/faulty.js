@@ -80,5 +80,14 @@ tool("defaults_to_nothing", { id: text("Defaults to None").optional() }, ({ id }
 tool("default_in_a_list", { owner: text().optional() }, ({ owner = "admin" }) =>
   api("POST", "/search", { filters: [{ by: "owner", is: owner }] }),
 );
+tool("default_in_a_path", { branch: text().optional() }, ({ branch = "main" }) =>
+  api("GET", `/branches/${encodeURIComponent(branch)}`),
+);
+tool("undefined_in_a_query", { depth: z.int().min(1).optional().describe("How deep") }, ({ depth }) =>
+  api("POST", "/graphql", { query: `{ tree(depth: ${depth}) { id } }` }),
+);
+tool("dollar_placeholder", { body: text() }, ({ body }) =>
+  api("POST", "/pages", { html: "<p>$BODY$</p>".replace("$BODY$", body) }),
+);
 
 await start();
