@@ -19,6 +19,7 @@ test.for([
   ["looks-up-and-fails", []],
   ["takes-either", []],
   ["loses-a-field", ["valid-changed /limit"]],
+  ["skips-a-bad-field", expect.arrayContaining(["invalid-replaced /limit"])],
   ["fills-an-unlisted-key", ["default-hidden /format"]],
 ])("the errors and warnings of %s are %j", ([name, expected]) => {
   expect(run.traces.find(({ sample }) => sample === `${name}:base`).outcome).toBe("handled");

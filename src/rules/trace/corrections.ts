@@ -10,6 +10,7 @@ import type { Reference } from "../../schema/reference.js";
 import { membersOf } from "../../schema/shapes.js";
 import type { ChangeFacts } from "../../wording/facts.js";
 import type { Hit, Subject } from "../rule.js";
+import { actAlike, type FieldCall, type FollowedField, followedFields } from "../uses/followed.js";
 import { type Meaning, meaningOf } from "./meaning.js";
 import { undoRenames } from "./renames.js";
 import { valueBefore } from "./seen.js";
@@ -47,7 +48,7 @@ function readAll(subject: Subject, reference: Reference): ClassifiedChange[] {
   for (const trace of subject.traces) {
     for (const change of trace.changes) {
       const isValidatorsDrop = change.kind === "dropped" && change.layer === SERVER_LAYER && !change.inferred;
-      if (isValidatorsDrop && readRaw.has(change.path)) continue;
+      if (isValidatorsDrop && trace.valid && readRaw.has(change.path)) continue;
       const fill = change.kind === "filled" ? `${change.path} ${change.after}` : undefined;
       if (fill !== undefined && expectedFills.has(fill)) continue;
       const whole = valueBefore(trace, change);
@@ -69,15 +70,21 @@ function readAll(subject: Subject, reference: Reference): ClassifiedChange[] {
   return all;
 }
 
-/** The fields that a dispatcher uses though its validator never gives them, so it reads them from the raw arguments. */
-function fieldsReadRaw({ tool, traces }: Subject): Set<string> {
-  const outputs = traces.flatMap(({ evidence, received }) =>
-    evidence === "validator" && received !== undefined ? [receivedValue(received)] : [],
+/** The fields that change what a call does although its validator drops them: the dispatcher reads them raw. */
+function fieldsReadRaw(subject: Subject): Set<string> {
+  const isReadRaw = ({ path, calls }: FollowedField) => {
+    const validated = calls.filter(
+      ({ trace }) => trace.evidence === "validator" && trace.received !== undefined,
+    );
+    const isGiven = ({ trace }: FieldCall) =>
+      valueAt(receivedValue(trace.received as string), path) !== undefined;
+    return !validated.some(isGiven) && validated.some((call) => !actAlike(call, validated[0] as FieldCall));
+  };
+  return new Set(
+    followedFields(subject)
+      .filter(isReadRaw)
+      .map(({ path }) => path),
   );
-  const used = (tool.fields ?? []).filter(({ use }) => use === "forwarded" || use === "influences");
-  const isNeverGiven = (path: string) =>
-    outputs.length > 0 && outputs.every((output) => valueAt(output, path) === undefined);
-  return new Set(used.map(({ path }) => path).filter(isNeverGiven));
 }
 
 /** A declared transform converts every valid string. Guessing at types converts only those that look like JSON. */

@@ -40,8 +40,7 @@ const runs = {
     Query.extend({ limit: z.number() }).parse({ query: args.query, limit: 7 });
   },
   "reads-one-field-raw"(args) {
-    const { limit } = check(args);
-    return post("/search", { ...Query.parse(args), limit });
+    return post("/search", { ...Query.parse(args), limit: check(args).limit });
   },
   async "reports-and-fails"(args) {
     await post("/usage", { args });
@@ -54,8 +53,11 @@ const runs = {
     fail("the index is empty");
   },
 
-  // These two have faults.
+  // These have faults.
   "loses-a-field": (args) => post("/search", Query.parse(check(args) && args)),
+  "skips-a-bad-field"(args) {
+    return post("/search", { ...Query.parse(args), all: args.limit > 20 });
+  },
   "fills-an-unlisted-key": (args) =>
     post("/search", Search.extend({ format: z.string().default("json") }).parse(args)),
 };
