@@ -1,4 +1,3 @@
-import { differences } from "../../json/changes.js";
 import { isWithin, valueAt } from "../../json/pointer.js";
 import { stringifyExact } from "../../json/text.js";
 import { type Json, sameValue } from "../../json/value.js";
@@ -77,12 +76,18 @@ function afterValidation(
   const steps: Step[] = [...trace.steps, { ...step, value: output, verdict: "passed" }];
   const changed = output === trace.sent ? undefined : receivedValue(output);
   // An error after the validator may be a second, hand-written check, unless a valid call gets it too.
-  // That check may read the raw arguments, so dropping what is wrong doesn't get a call past it.
+  // That check may read the raw arguments, so dropping a declared field doesn't get its bad value past it.
+  const lostField = (value: Json) =>
+    trace.path !== undefined &&
+    valueAt(sent, trace.path) !== undefined &&
+    valueAt(value, trace.path) === undefined &&
+    reference !== undefined &&
+    fieldAt(reference.shapes, trace.path, sent).named;
   const wasAccepted =
     trace.outcome === "handled" ||
     trace.valid ||
     (base && isSameError(trace, base)) ||
-    (changed !== undefined && reference?.isValid(changed) && !onlyLacks(changed, sent));
+    (changed !== undefined && reference?.isValid(changed) && !lostField(changed));
   if (!wasAccepted) return { steps };
   // A key that the schema lacks is no argument where the dispatcher put it in, or a request body's validator did.
   const isOfArguments = ({ kind, path }: Change) =>
@@ -93,12 +98,6 @@ function afterValidation(
       ? trace.changes
       : changesBy(SERVER_LAYER, sent, changed, reference).filter(isOfArguments);
   return { steps, changes, outcome: "handled", evidence: "validator", received: output };
-}
-
-/** Whether the validator dropped something, and changed nothing else but to fill defaults. */
-function onlyLacks(output: Json, sent: Json): boolean {
-  const kinds = differences(sent, output).map(({ kind }) => kind);
-  return kinds.includes("dropped") && kinds.every((kind) => kind === "dropped" || kind === "filled");
 }
 
 /** The fields that a validator's output lacks, but that the dispatcher reads from the raw arguments. */

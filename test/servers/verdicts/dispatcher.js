@@ -40,6 +40,7 @@ const runs = {
     Query.extend({ limit: z.number() }).parse({ query: args.query, limit: 7 });
   },
   "reads-one-field-raw"(args) {
+    check({ ...args, limit: undefined });
     return post("/search", { ...Query.parse(args), limit: check(args).limit });
   },
   async "reports-and-fails"(args) {
