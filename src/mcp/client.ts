@@ -223,7 +223,7 @@ function expectResult(reply: Reply, method: string): JsonObject {
 function failureOf(reply: Exclude<Reply, { type: "result" }>, method: string): string {
   switch (reply.type) {
     case "timeout":
-      return `The server did not answer ${method} in time. Is it an MCP server? If it serves HTTP, give its --url.`;
+      return `The server did not answer ${method} in time. Is it an MCP server? If it serves HTTP, give its --url. If it is slow, raise --timeout.`;
     case "error":
       return method === "tools/list" && reply.code === METHOD_NOT_FOUND
         ? "The server has no tools: it does not implement tools/list."

@@ -12,7 +12,7 @@ const MAX_EFFECT_TEXT = 2000;
 const MAX_DETAIL = 1000;
 
 const cut = (text: string, length = MAX_EFFECT_TEXT) =>
-  text.length > length ? text.slice(0, length) + LEFT_OUT : text;
+  text.length > length ? text.slice(0, length).toWellFormed() + LEFT_OUT : text;
 
 /** Use it after every other mask: no secret may be cut in half before it is found. */
 export function callMasker(

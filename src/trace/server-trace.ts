@@ -58,7 +58,8 @@ function replyFacts(reply: Reply): Pick<Trace, "reply" | "errorCode" | "detail">
   return {
     reply: replyKind(reply),
     errorCode: reply.type === "error" ? reply.code : undefined,
-    detail: failureText(reply)?.slice(0, LONGEST_RAW_DETAIL),
+    // An error may quote half of an emoji, and some readers of JSON refuse a file that has one.
+    detail: failureText(reply)?.slice(0, LONGEST_RAW_DETAIL).toWellFormed(),
   };
 }
 

@@ -91,6 +91,11 @@ test("a value that differs on each call stays, so that it is still known to be d
   expect(traces.map(({ received }) => JSON.parse(received).idempotencyKey)).toEqual(ids);
 });
 
+test("a long error that is cut keeps no half of an emoji", () => {
+  const { traces } = maskRun(runOf({ traces: [{ detail: `${"a ".repeat(499)}a😀` }] }), []);
+  expect(traces[0].detail.slice(-3)).toBe("a\ufffd…");
+});
+
 test("a sample's own stars are not recorded as a mask", () => {
   expect(maskRun(runOf({ traces: [{ made: '{"a":"***"}' }] }), ["other-1"]).traces[0].masked).toBeUndefined();
 });

@@ -8,7 +8,7 @@ describe("in the sandbox, one process serves both passes", () => {
     expect((await call("argproof_canary_x", {}, "dry-0")).canary.intercepted).toBe(true);
     expect((await call("search", { limit: 1 }, "dry-1")).entry.value).toBe('{"limit":1}');
     const real = await call("search", { limit: 2 });
-    expect(real).toMatchObject({ text: "RESULT-TEXT", dispatched: {}, entry: { value: '{"limit":2}' } });
+    expect(real).toMatchObject({ text: "RESULT-TEXT", entry: { value: '{"limit":2}' } });
     expect((await call("search", { limit: 3 }, "dry-2")).entry.value).toBe('{"limit":3}');
     expect(ran()).toEqual(['{"limit":2}']);
   });

@@ -34,6 +34,7 @@ describe("handlers with faults", () => {
     ["ignored_filter", "warning field-ignored /owner"],
     ["undeclared", "warning field-undeclared /sort"],
     ["zero_to_default", "error value-swallowed /limit"],
+    ["zero_to_other", "error value-swallowed /limit"],
     ["zero_left_out", "warning value-swallowed /radius"],
     ["false_as_true", "warning value-swallowed /notify"],
     ["update_note", "warning value-swallowed /note"],

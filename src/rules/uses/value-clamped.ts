@@ -6,7 +6,7 @@ import { kebab } from "../../samples/names.js";
 import { isWrite } from "../../trace/uses/in-use.js";
 import type { HitOf, Rule } from "../rule.js";
 import { type FieldCall, type FollowedField, followedFields, mentions, sentAndOut } from "./followed.js";
-import { actsAsOmitted } from "./value-swallowed.js";
+import { swallowsZero } from "./value-swallowed.js";
 
 type Hit = HitOf<"value-clamped">;
 
@@ -37,7 +37,7 @@ function* clampedNumber(field: FollowedField, prose: string, tool: Tool): Iterab
   const isPaged =
     PAGE_SIZE.test(kebab(field.place ?? "")) || SAYS_TOTAL.test(field.prose) || SAYS_PAGED.test(prose);
   if (isPaged && !PAGE_SIZE.test(field.name)) return;
-  const isSwallowed = actsAsOmitted(field);
+  const isSwallowed = swallowsZero(field);
   const numbers = field.calls.filter(
     ({ sent, out }) => typeof sent === "number" && typeof out === "number" && !(sent === 0 && isSwallowed),
   );

@@ -56,7 +56,7 @@ export const valueSwallowed: Rule<"value-swallowed"> = {
 function swallowedZero(field: FollowedField): Hit | undefined {
   const { path, name, description, prose, shapes, place } = field;
   const [zero, omitted] = [callWith(field, 0), callWith(field)];
-  if (zero === undefined || zero.out === 0 || !actsAsOmitted(field)) return undefined;
+  if (zero === undefined || zero.out === 0 || !swallowsZero(field)) return undefined;
   if (zero.trace.reply !== "success" && zero.trace.effects === undefined) return undefined;
   const advertised = advertisedDefault(field)?.value;
   if (advertised === 0) return undefined;
@@ -64,7 +64,16 @@ function swallowedZero(field: FollowedField): Hit | undefined {
   const meaning = ZERO_MEANS_UNSET.exec(prose)?.[0];
   const meansUnset = meaning !== undefined;
   if (/\bdefault|기본/i.test(meaning ?? "")) return undefined;
-  const hit = { path, trace: zero.trace, variant: "zero", facts: sentAndOut(zero) };
+  // The validator may fill one default, and the handler's `||` put in another.
+  const isReplaced = omitted !== undefined && !actAlike(zero, omitted);
+  // A 0 that the description explains may well be sent as some other number.
+  if (isReplaced && (isExplained || meansUnset || place === REPLY)) return undefined;
+  const hit = {
+    path,
+    trace: zero.trace,
+    variant: isReplaced ? "zero-replaced" : "zero",
+    facts: sentAndOut(zero),
+  };
 
   if (typeof zero.out === "number" && place !== REPLY) {
     // Many back ends spell "no limit" as -1.
@@ -84,11 +93,11 @@ function swallowedZero(field: FollowedField): Hit | undefined {
   return STARTS_AT_ONE.test(prose) || ZERO_IS_NEUTRAL.test(name) ? undefined : hit;
 }
 
-/** For a required field, 0 must go out as a value that is no bound: a larger one than some other goes out as. */
-export function actsAsOmitted(field: FollowedField): boolean {
+/** Whether 0 acts as if left out, or goes out as a number that is no lower bound, since a smaller one goes out too. */
+export function swallowsZero(field: FollowedField): boolean {
   const [zero, omitted] = [callWith(field, 0), callWith(field)];
   if (zero === undefined) return false;
-  if (omitted) return actAlike(zero, omitted) && field.calls.some((call) => !actAlike(call, zero));
+  if (omitted && actAlike(zero, omitted)) return field.calls.some((call) => !actAlike(call, zero));
   return field.calls.some(
     ({ sent, out }) => typeof out === "number" && out === sent && out > 0 && out < Number(zero.out),
   );

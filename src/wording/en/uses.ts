@@ -44,6 +44,8 @@ export const rules = {
     why: "The call succeeds, and does something other than what was asked: 0 becomes the default, or a value is not cleared.",
     headline({ variant }, tools) {
       if (variant === "false") return `${toolsThat(tools, "treats", "treat")} false as true`;
+      if (variant === "zero-replaced")
+        return `${toolsThat(tools, "sends", "send")} another number for a valid 0`;
       return variant === "empty"
         ? `${toolsThat(tools, "leaves", "leave")} "" out of an update, so a value can't be cleared`
         : `${toolsThat(tools, "treats", "treat")} a valid 0 as left out`;

@@ -38,6 +38,7 @@ export const rules: Translation<typeof english.rules> = {
     why: "호출은 성공하지만 요청과 다르게 동작합니다. 0이 기본값으로 바뀌거나 값이 지워지지 않습니다.",
     headline({ variant }, tools) {
       if (variant === "false") return `${toolCount(tools)}가 false를 true로 처리합니다`;
+      if (variant === "zero-replaced") return `${toolCount(tools)}가 유효한 0을 다른 수로 바꿔 보냅니다`;
       return `${toolCount(tools)}가 ${variant === "empty" ? '수정 요청에서 "" 값을 빼므로 값을 지울 수 없습니다' : "유효한 0을 생략한 것으로 처리합니다"}`;
     },
     message: (finding) =>

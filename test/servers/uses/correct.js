@@ -231,6 +231,9 @@ for (const [index, description] of [
   tool(`explains_zero_${index}`, { n: count(description) }, ({ n }) => api("POST", "/jobs", n ? { n } : {}));
 }
 tool("no_limit_is_minus_one", { n: count("0 for no limit") }, ({ n }) => api("GET", `/items?n=${n || -1}`));
+tool("zero_asks_for_all", { n: count("0 for all").default(20) }, ({ n }) =>
+  api("GET", `/items?n=${n || 500}`),
+);
 tool("zero_is_no_id", { parentId: count("Its parent") }, ({ parentId }) =>
   api("POST", "/items", parentId ? { parentId } : {}),
 );

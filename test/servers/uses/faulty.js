@@ -17,6 +17,7 @@ tool("undeclared", { limit: count() }, (args) => api("POST", "/search", { n: arg
 tool("zero_to_default", { limit: count().meta({ default: 50 }) }, ({ limit }) =>
   api("GET", `/items?n=${limit || 50}`),
 );
+tool("zero_to_other", { limit: count().default(20) }, ({ limit }) => api("GET", `/items?n=${limit || 50}`));
 tool("zero_left_out", { radius: count() }, ({ radius }) =>
   api("GET", radius ? `/near?r=${radius}` : "/near"),
 );
