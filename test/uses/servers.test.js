@@ -88,7 +88,7 @@ describe("handlers with faults", () => {
       /Arguments of zero_to_default\n.*\n +limit +50 +50 +rejected +rejected +50 +100 +query n\n/,
     );
     expect(terminal).toMatch(/\n +name +required .* path, unescaped\n/);
-    expect(terminal).toContain("31 of 32 fields followed to their use");
+    expect(terminal).toContain("32 of 33 fields followed to their use");
     expect(await report("--format", "markdown")).toContain("| `limit` | required |");
     expect(await report("--format", "html", "--lang", "ko")).toContain('aria-label="clamped의 인자"');
   });
