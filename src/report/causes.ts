@@ -65,10 +65,11 @@ export function wordFindings(run: Run, language: Language): WordedFinding[] {
     const text = ruleText(finding.rule, language);
     const tool = tools.get(finding.tool ?? "");
     const trace = bySample.get(finding.samples[0] ?? "")?.find(({ via }) => via === (finding.via ?? DIRECT));
+    const printed = onOneLine(finding);
     return {
       finding,
-      message: text?.message(onOneLine(finding)) ?? finding.message ?? finding.rule,
-      fix: text?.fix(onOneLine(finding), tool?.stack ?? {}) ?? finding.fix,
+      message: text?.message(printed) ?? finding.message ?? finding.rule,
+      fix: text?.fix(printed, tool?.stack ?? {}) ?? finding.fix,
       trace,
       weight: harmOf(trace, tool),
     };

@@ -26,6 +26,7 @@ export function prepareSuppressions(options: AuditOptions, server?: string): (ru
   if ((pruneSuppressions || options.suppressions) && !suppressAll && !existsSync(file))
     throw new InputError(`There is no ${file}. Make it with --suppress-all.`);
   const known = readSuppressions(file, updates);
+  if (known.length === 0 && !updates) return ignore;
 
   return (judged) => {
     const run = ignore(judged);
