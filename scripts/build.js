@@ -53,7 +53,12 @@ const results = await Promise.all([
   ),
   // A report quotes the demo server's lines.
   ...programs(".entry.ts", (file) => ({ minify: !file.includes("demo") && WITHOUT_SPACES })),
-  ...programs(".preload.ts", () => ({ format: "cjs", strict: true, entryFileNames: "[name].cjs" })),
+  ...programs(".preload.ts", () => ({
+    format: "cjs",
+    strict: true,
+    minify: WITHOUT_SPACES,
+    entryFileNames: "[name].cjs",
+  })),
 ]);
 
 chmodSync("dist/cli.js", 0o755);

@@ -28,7 +28,7 @@ export class Throttle {
   async send(sendOnce: () => Promise<IncomingMessage>): Promise<IncomingMessage> {
     for (let tries = 1; ; tries++) {
       while (!this.#stopped && performance.now() < this.#notBefore) {
-        await sleep(this.#notBefore - performance.now());
+        await sleep(Math.max(0, this.#notBefore - performance.now()));
       }
       if (this.#stopped) throw this.#stopped;
       if (this.polite) this.#pause(1 / POLITE_REQUESTS_PER_SECOND);
