@@ -20,3 +20,7 @@ export const RULES: Rule[] = [
 export const RULES_OF_CHANGE = [baselineChanged, REVIEW_DUE];
 
 export const RULE_IDS: string[] = RULES.map(({ id }) => id);
+
+/** Every rule that a report may name. */
+export const ALL_RULES = [...RULES, ...RULES_OF_CHANGE];
+export const ALL_RULE_IDS: string[] = ALL_RULES.map(({ id }) => id);

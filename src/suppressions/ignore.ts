@@ -1,19 +1,17 @@
 import { InputError } from "../common/errors.js";
 import { globPattern } from "../common/glob.js";
 import { didYouMean } from "../json/nearest.js";
-import { RULE_IDS } from "../rules/all.js";
+import { ALL_RULE_IDS } from "../rules/all.js";
 import { findingMatcher, parseFindingPattern } from "../run/finding-pattern.js";
-import { CONTRACT_RULE_IDS, type Run } from "../run/types.js";
-
-const KNOWN_RULES = [...RULE_IDS, ...CONTRACT_RULE_IDS];
+import type { Run } from "../run/types.js";
 
 /** Checks the patterns of `--ignore` now, and gives the step that marks what they name. */
 export function ignoring(patterns: string[] = []): (run: Run) => Run {
   const matchers = patterns.map((text) => {
     const pattern = parseFindingPattern(text);
-    if (KNOWN_RULES.some((id) => globPattern(pattern.rule).test(id))) return findingMatcher(pattern);
+    if (ALL_RULE_IDS.some((id) => globPattern(pattern.rule).test(id))) return findingMatcher(pattern);
     const hint =
-      didYouMean(pattern.rule, KNOWN_RULES) || " Give RULE[:TOOL[/PATH]]; argproof explain lists the rules.";
+      didYouMean(pattern.rule, ALL_RULE_IDS) || " Give RULE[:TOOL[/PATH]]; argproof explain lists the rules.";
     throw new InputError(`--ignore ${text}: there is no rule "${pattern.rule}".${hint}`);
   });
   return (run) => ({

@@ -57,11 +57,12 @@ function isOptionalFieldDemanded(trace: Trace, base: Trace, reference: Reference
   const sent = sentValue(base.sent);
   const { shapes, parents } = fieldAt(reference.shapes, path, sent);
   const words = wordsOf(detail);
+  const hyphenated = `-${kebab(detail)}-`;
   // "id or a user name is required" demands neither `id` nor `userName`.
   const hasAlternative = parents
     .flatMap(({ properties = {} }) => Object.keys(properties))
     .filter((key) => valueAt(sent, appendPointer(parentPointer(path), key)) === undefined)
-    .some((key) => words.includes(key) || `-${kebab(detail)}-`.includes(`-${kebab(key)}-`));
+    .some((key) => words.includes(key) || hyphenated.includes(`-${kebab(key)}-`));
   // Beside the error "date2 is required for diff", the description "Second date for diff" says when.
   const choices = leavesOf(sent).filter((value) => words.includes(value as string));
   const saysWhen = ({ description = "" }: Shape) =>

@@ -139,12 +139,13 @@ export function readPlace(
   const sent = valueAt(call.sent, path);
   const output = call.outputs.get(place.key);
   if (output === undefined) return readMissing(call, place, sent);
+  const isThere = sent !== undefined && hasValueAt(call, place, sent);
   // Where the field's item is left out of a list, the next one moves up into its place.
-  const isOwn = sent !== undefined && sent !== "" && hasValueAt(call, place, sent);
+  const isOwn = isThere && sent !== "";
   if (place.listSize !== undefined && !isOwn && (listSizeAt(call, place.key) ?? 0) < place.listSize)
     return isSibling ? { output } : undefined;
   if (isWhole(place) && output.json !== undefined) return { output, value: output.json };
-  if (sent !== undefined && sent !== null && hasValueAt(call, place, sent)) return { output, value: sent };
+  if (isThere && sent !== null) return { output, value: sent };
 
   const text = framed(output, place.example);
   const start = text.indexOf(place.before) + place.before.length;
